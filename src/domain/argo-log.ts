@@ -1,0 +1,3 @@
+export interface LogFact {
+  type: 'sync-start';
+}

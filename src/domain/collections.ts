@@ -1,0 +1,24 @@
+export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += valueOf(item);
+  return total;
+}
+
+/** Groups keep the order in which their keys first appear. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first item of each key. */
+export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  [...groupBy(items, keyOf).values()].map(([first]) => first as T);
+
+/** By code unit, so that no result depends on the machine's locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

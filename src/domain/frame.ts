@@ -1,0 +1,125 @@
+// A replayed history is a series of frames. They are all that rules, outputs and the database know of a controller.
+import type { Happening } from './happening.js';
+import type { Basis } from './kubernetes.js';
+import { type Range, UNKNOWN } from './range.js';
+import type { SourceRef } from './record.js';
+import type { Cause, Outcome, Setting, Strategy, Workload } from './report.js';
+import type { Instant } from './time.js';
+
+/** One moment: a sync, a stored write, or a snapshot. */
+export interface Frame {
+  at: Instant | null;
+  ref: SourceRef;
+  controller: { name: string; versions: Range };
+  /** Null until the record shows which revision the workload is on. */
+  progress: Progress | null;
+  /** As this moment leaves it. */
+  capacity: Capacity;
+  losses: readonly Loss[];
+  decisions: readonly Judged[];
+  happenings: readonly Happening[];
+  breaches: readonly Breach[];
+  /** A transition table or a status rule was applied here, whether or not it held. */
+  checked: boolean;
+}
+
+/** The latest update, and how it stands. */
+export interface Progress {
+  /** A new key begins a new update. Findings' ids derive from it, so it holds no path or line. */
+  key: string;
+  revision: string | null;
+  strategy: Strategy | null;
+  outcome: Outcome;
+  reason: string | null;
+  /** It is over, and the workload is at rest. */
+  settled: boolean;
+  settings: Settings;
+  /** Where the record states them; otherwise the frames' times are taken. Null: before the record begins. */
+  startedAt?: Instant | null;
+  endedAt?: Instant | null;
+}
+
+export interface Known extends Range {
+  source: Setting['source'];
+}
+
+/** In pods. */
+export type Settings = Record<'replicas' | 'maxSurge' | 'maxUnavailable', Known>;
+
+/** All that the controllers have in common. */
+export interface Capacity {
+  /** Null where the controller makes no such promise. */
+  floor: Range | null;
+  ceiling: Range | null;
+  /** The floor under the controller's defaults, where the evidence allows several and that is one of them. */
+  likelyFloor?: number;
+  /** The pods that count towards the floor; null if the record does not show them. */
+  available: number | null;
+  from: Workload['availabilityFrom'];
+  groups: readonly Group[];
+}
+
+/** The pods of one revision: a ReplicaSet, or the tasks of one version. */
+export interface Group {
+  id: string;
+  role: 'new' | 'stable' | 'old';
+  size: number | null;
+  available: number | null;
+}
+
+/** Pods that stopped being available at this moment. */
+export interface Loss {
+  pods: number;
+  cause: Cause;
+  how: 'scaled-down' | 'restarted' | 'deleted' | 'evicted' | 'crashed' | 'unready' | 'unknown';
+  /** `canary 9→6 with 1 stable pod ready`. */
+  text: string;
+  actor: string | null;
+  /** The line that did it, which may lie before this frame. */
+  ref: SourceRef;
+  at: Instant | null;
+  /** Traits of the behaviour, which the catalogue of known faults matches on. */
+  signs?: readonly string[];
+}
+
+/** A write by the controller. */
+export interface Decision {
+  kind: 'resize' | 'step' | 'traffic';
+  /** A group's id; `step`; `weight`, or the name of a Service. */
+  target: string;
+  from: number | string | null;
+  to: number | string;
+}
+
+/** A decision that was seen, beside what the model says. */
+export interface Judged {
+  seen: Decision;
+  ref: SourceRef;
+  expected: readonly Decision[];
+  result: 'reproduced' | 'diverged' | 'undetermined';
+  /** It follows from what the controller's cache held a moment earlier, and not from the latest state. */
+  stale?: boolean;
+}
+
+/** Something that a controller's own tables forbid. The rule of that name folds repeats into one finding. */
+export interface Breach {
+  rule: 'illegal-transition' | 'inconsistent-status' | 'record-gap';
+  /** Names the check that failed; breaches with one key in one update are one finding. */
+  key: string;
+  /** A whole sentence. */
+  message: string;
+  advice?: string;
+  cause: Cause;
+  basis: Basis;
+  ref: SourceRef;
+  /** Worth knowing, and no reason to doubt the verdict. */
+  minor?: boolean;
+  signs?: readonly string[];
+}
+
+export const NOT_KNOWN: Known = { ...UNKNOWN, source: 'unknown' };
+export const NO_SETTINGS: Settings = { replicas: NOT_KNOWN, maxSurge: NOT_KNOWN, maxUnavailable: NOT_KNOWN };
+export const NO_CAPACITY: Capacity = { floor: null, ceiling: null, available: null, from: null, groups: [] };
+
+/** What a frame holds when nothing happened; spread it, and add what did. */
+export const UNEVENTFUL = { losses: [], decisions: [], happenings: [], breaches: [], checked: false } as const;

@@ -1,0 +1,55 @@
+import type { SourceRef } from './record.js';
+import type { Instant } from './time.js';
+
+interface Told {
+  /** In a few words, with no capital or full stop: `the controller aborts`. */
+  text: string;
+  ref: SourceRef;
+  at: Instant | null;
+}
+
+/** Something done to the workload, other than the controller's routine decisions. */
+export interface Action extends Told {
+  type: 'action';
+  action:
+    | 'create'
+    | 'template'
+    | 'edit'
+    | 'scale'
+    | 'abort'
+    | 'retry'
+    | 'promote'
+    | 'promote-full'
+    | 'rollback'
+    | 'pause'
+    | 'resume'
+    | 'restart'
+    | 'evict'
+    | 'delete-pod'
+    | 'delete';
+  /** The controller did it by itself, as when a failed analysis aborts. */
+  automatic: boolean;
+  /** The user or service account, where the record tells. */
+  actor: string | null;
+  changes?: readonly SpecChange[];
+}
+
+export interface SpecChange {
+  /** `template.spec.containers[app].image`. */
+  field: string;
+  from: string | null;
+  to: string | null;
+}
+
+/** An analysis run, one of its metrics, or one measurement of that metric reached a phase. */
+export interface Analysis extends Told {
+  type: 'analysis';
+  level: 'run' | 'metric' | 'measurement';
+  run: string;
+  metric: string | null;
+  phase: string;
+  value?: string;
+}
+
+/** The parts of a workload's story that are not decisions. */
+export type Happening = Action | Analysis;

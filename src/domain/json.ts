@@ -1,0 +1,15 @@
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** RFC 7386. Neither argument changes, and a `__proto__` key is dropped. */
+export function mergePatch(target: unknown, patch: JsonObject): JsonObject {
+  const merged: JsonObject = isObject(target) ? { ...target } : {};
+  for (const key in patch) {
+    if (key === '__proto__') continue;
+    const value = patch[key];
+    merged[key] = isObject(value) ? mergePatch(merged[key], value) : (value ?? undefined);
+  }
+  return merged;
+}

@@ -1,0 +1,42 @@
+// What the Kubernetes API's own records say.
+import type { ApiObject } from './objects.js';
+
+export type Basis = 'stored' | 'attempted' | 'refused';
+
+/** One version of an object: as it was stored, or as somebody proposed it. */
+export interface ObjectFact<O extends ApiObject = ApiObject> {
+  type: 'object';
+  object: O;
+  /** `seen`: listed, or there when a watch began; not known to have been written just then. */
+  verb: 'create' | 'update' | 'delete' | 'seen';
+  basis: Basis;
+  subresource: string | null;
+  /** Of this version if stored; of the version it would replace if not. */
+  resourceVersion: bigint | null;
+  /** The stored version that an attempt would replace. */
+  old: O | null;
+  actor: string | null;
+  /** The `uid` of the AdmissionReview, which pairs it with its response. */
+  review: string | null;
+  /** The observation's time is the record's own. Otherwise it is the newest stamp in the object: a lower bound. */
+  timed: boolean;
+}
+
+/** A webhook's answer. Its subject is `reviewSubject(uid)`, as it may come on a line of its own. */
+export interface ResponseFact {
+  type: 'response';
+  allowed: boolean;
+  message: string | null;
+  /** RFC 6902, from a mutating webhook. */
+  patch: { op: string; path: string; from?: string; value?: unknown }[];
+}
+
+/** An object as somebody wrote it down, which gives a workload's settings as first applied. */
+export interface ManifestFact {
+  type: 'manifest';
+  object: ApiObject;
+}
+
+export type ApiFact = ObjectFact | ResponseFact | ManifestFact;
+
+export const reviewSubject = (uid: string): string => `AdmissionReview//${uid}`;

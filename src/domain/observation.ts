@@ -1,0 +1,37 @@
+import type { LogFact } from './argo-log.js';
+import type { ApiFact } from './kubernetes.js';
+import type { SourceRef } from './record.js';
+import type { Instant } from './time.js';
+import type { TimelineFact } from './timeline.js';
+
+/** The `type`s of the three families are distinct. */
+export type Fact = LogFact | ApiFact | TimelineFact;
+
+/** A typed fact from one record. Plain data, so that it can be spilled to disk or sent between threads. */
+export interface Observation<F extends Fact = Fact> extends SourceRef {
+  /**
+   * `Kind/namespace/name` of the workload, where the record tells which it is. Otherwise that of the object
+   * itself (a Service, an AnalysisRun), which the workloads that refer to it then ask for.
+   */
+  subject: string;
+  at: Instant | null;
+  fact: F;
+}
+
+/** What a parser makes of one record. */
+export type Decoded = Observation[] | 'unrelated' | { skipped: string };
+
+/** The subject of what is about the controller itself: starts, leaders, panics. */
+export const CONTROLLER = 'Controller//';
+
+export const subjectOf = (kind: string, namespace: string, name: string): string => `${kind}/${namespace}/${name}`;
+
+export function partsOf(subject: string): { kind: string; namespace: string; name: string } {
+  const [kind = '', namespace = '', ...name] = subject.split('/');
+  return { kind, namespace, name: name.join('/') };
+}
+
+export const ofType =
+  <T extends Fact['type']>(...types: T[]) =>
+  (observation: Observation): observation is Observation<Extract<Fact, { type: T }>> =>
+    (types as string[]).includes(observation.fact.type);

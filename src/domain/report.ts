@@ -1,0 +1,129 @@
+// The report, as `check --format json` prints it. Programs depend on it: fields may be added, never changed.
+
+export type Verdict = 'pass' | 'fail' | 'unknown';
+export type Severity = 'error' | 'warning' | 'note';
+export type Cause = 'controller' | 'configuration' | 'external' | 'unknown';
+export type Strategy = 'canary' | 'routed-canary' | 'blue-green' | 'rolling' | 'recreate' | 'job';
+export type Outcome =
+  'completed' | 'aborted' | 'failed' | 'rolled-back' | 'superseded' | 'paused' | 'in-progress' | 'unknown';
+
+/** RFC 3339 in UTC, with as many fraction digits as are known. */
+export type Time = string;
+
+export interface Report {
+  formatVersion: 1;
+  verdict: Verdict;
+  inputs: Input[];
+  workloads: Workload[];
+  /** Those about no one workload. */
+  findings: Finding[];
+}
+
+export interface Input {
+  /** As given. */
+  path: string;
+  lines: number;
+  records: number;
+  /** Not blank, and not understood; `skippedAt` has the first few. */
+  skipped: number;
+  skippedAt: { line: number; why: string }[];
+  /** Records about other kinds of object, and reads. */
+  unrelated: number;
+  truncated: boolean;
+}
+
+export interface Workload {
+  /** `Rollout/default/nginx`; kept if it is deleted and made again. */
+  id: string;
+  cluster: string | null;
+  verdict: Verdict;
+  /** The latest seen. */
+  controller: Controller;
+  /** What its available pods were counted from; null if nothing shows them. */
+  availabilityFrom: 'pods' | 'replica-sets' | 'status' | 'log' | 'tasks' | null;
+  /** Oldest first. */
+  updates: Update[];
+  replay: Record<'resize' | 'step' | 'traffic', Tally>;
+  findings: Finding[];
+}
+
+/** The versions are inclusive; null leaves that end open. */
+export interface Controller {
+  name: string;
+  minVersion: string | null;
+  maxVersion: string | null;
+}
+
+/** Decisions seen, by what the model says. */
+export interface Tally {
+  reproduced: number;
+  diverged: number;
+  undetermined: number;
+}
+
+export interface Update {
+  revision: string | null;
+  controller: Controller;
+  strategy: Strategy | null;
+  outcome: Outcome;
+  /** Why it ended so, or what it is waiting for. */
+  reason: string | null;
+  from: Time | null;
+  to: Time | null;
+  /** In pods, as the update began. */
+  settings: Record<'replicas' | 'maxSurge' | 'maxUnavailable', Setting>;
+  lowestAvailable: number | null;
+}
+
+/** `value` is null unless it is exact. */
+export interface Setting {
+  value: number | null;
+  min: number;
+  max: number | null;
+  source: 'given' | 'inferred' | 'default' | 'unknown';
+}
+
+export interface Finding {
+  /** Stable across runs: from the workload, rule and occasion. */
+  id: string;
+  rule: string;
+  severity: Severity;
+  cause: Cause;
+  /** Index in `updates`; null at rest. */
+  update: number | null;
+  message: string;
+  /** How it came about, where that is known. */
+  why: string | null;
+  advice: string | null;
+  from: Time | null;
+  to: Time | null;
+  /** Still so when the record ends. */
+  ongoing: boolean;
+  facts: Record<string, unknown>;
+  evidence: Evidence[];
+  knownFault: KnownFault | null;
+  /** The reason that the policy gives. */
+  ignored: string | null;
+}
+
+export interface Evidence {
+  path: string;
+  /** Both count from 1. */
+  line: number;
+  record: number;
+  role: 'trigger' | 'cause' | 'symptom';
+  time: Time | null;
+  /** What the line shows, in a few words. */
+  shows: string;
+}
+
+export interface KnownFault {
+  project: string;
+  /** The number of the fix, or of the issue while there is none. */
+  upstream: number;
+  title: string;
+  /** The affected releases, in words. */
+  affects: string;
+  fixedIn: string | null;
+  url: string;
+}

@@ -1,0 +1,29 @@
+import type { Frame } from './frame.js';
+import type { Controller, Finding, Update, Workload } from './report.js';
+import type { Instant } from './time.js';
+
+/** What one segment hands to the next. Plain data, with bigints and infinities but no Map, Set or class. */
+export interface Carry {
+  /** The UTC midnight at which the segment ends. */
+  until: Instant;
+  /** How many updates came before, and the key of the last. */
+  updates: number;
+  lastKey: string | null;
+  /** The replayer's own state. */
+  state: unknown;
+}
+
+/** A stretch of one workload's history, judged. It ends at a midnight when the workload is at rest. */
+export interface Segment {
+  updates: Update[];
+  findings: Finding[];
+  replay: Workload['replay'];
+  /** A decision, a transition or a known floor was checked. */
+  judged: boolean;
+  controller: Controller | null;
+  availabilityFrom: Workload['availabilityFrom'];
+  /** Empty unless asked for. `update` is an index in the workload's updates; null at rest. */
+  frames: { frame: Frame; update: number | null }[];
+  /** Null for the last segment, which later records may extend. */
+  carry: Carry | null;
+}

@@ -1,0 +1,69 @@
+/** Nanoseconds since 1970, UTC. A `Date` would not do: a whole timeline can fit in one millisecond. */
+export type Instant = bigint;
+
+export const SECOND = 1_000_000_000n;
+export const DAY = 86_400n * SECOND;
+
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:[.,](\d{1,9})\d*)? ?([Zz]|[+-]\d\d:?\d\d)$/;
+
+/** Null for anything but an RFC 3339 time with a zone, and for Go's zero time, which means "unset". */
+export function parseTime(text: unknown): Instant | null {
+  const match = typeof text === 'string' ? RFC_3339.exec(text) : null;
+  if (!match) return null;
+  const [, date, clock, fraction, zone = ''] = match;
+  const ms = Date.parse(`${date}T${clock}${zone.length === 5 ? `${zone.slice(0, 3)}:${zone.slice(3)}` : zone}`);
+  if (!(ms > 0)) return null;
+  return BigInt(ms) * 1_000_000n + (fraction ? BigInt(fraction.padEnd(9, '0')) : 0n);
+}
+
+/** RFC 3339 in UTC, with the fraction digits that are known. */
+export function formatTime(at: Instant): string {
+  const whole = new Date(Number(at / SECOND) * 1000).toISOString().slice(0, 19);
+  const fraction = String(at % SECOND)
+    .padStart(9, '0')
+    .replace(/0+$/, '');
+  return fraction ? `${whole}.${fraction}Z` : `${whole}Z`;
+}
+
+export const timeOrNull = (at: Instant | null): string | null => (at === null ? null : formatTime(at));
+
+export const wholeSecond = (at: Instant): Instant => at - (at % SECOND);
+
+export const plusSeconds = (at: Instant, seconds: number): Instant => at + BigInt(Math.round(seconds * 1e9));
+
+/** 0 if either end is unknown. */
+export const secondsBetween = (from: Instant | null, to: Instant | null): number =>
+  from === null || to === null ? 0 : Number(to - from) / 1e9;
+
+export const later = (a: Instant | null, b: Instant | null): Instant | null =>
+  a === null || (b !== null && b > a) ? b : a;
+
+/** For sorting; an unknown time comes first. */
+export const compareTimes = (a: Instant | null, b: Instant | null): number =>
+  a === b ? 0 : (a ?? -1n) < (b ?? -1n) ? -1 : 1;
+
+const UNITS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** Seconds in a Go duration such as `1m30s`, or in a bare number. */
+export function parseDuration(value: string | number): number | null {
+  const text = String(value);
+  if (text.length > 64) return null;
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  if (!/^(\d+(\.\d+)?(ns|us|µs|ms|s|m|h|d))+$/.test(text)) return null;
+  return [...text.matchAll(/([\d.]+)(\D+)/g)].reduce(
+    (sum, [, count, unit = '']) => sum + Number(count) * (UNITS[unit] ?? 0),
+    0,
+  );
+}
+
+/** A length of time as people say it: `40ms`, `16.8s`, `12m 5s`, `3d 4h`. */
+export function formatDuration(seconds: number): string {
+  if (seconds === 0) return '0s';
+  if (seconds < 0.001) return `${Math.round(seconds * 1e6)}µs`;
+  if (seconds < 0.1) return `${Math.round(seconds * 1e3)}ms`;
+  if (seconds < 60) return `${Number(seconds.toFixed(1))}s`;
+  const [large, small, size, part] =
+    seconds < 3600 ? ['m', 's', 60, 1] : seconds < 86_400 ? ['h', 'm', 3600, 60] : ['d', 'h', 86_400, 3600];
+  const rest = Math.floor((seconds % size) / part);
+  return `${Math.floor(seconds / size)}${large}${rest ? ` ${rest}${small}` : ''}`;
+}

@@ -1,6 +1,9 @@
 // What the Kubernetes API's own records say.
+import type { PatchOperation } from './json-patch.js';
 import type { ApiObject } from './objects.js';
+import type { Instant } from './time.js';
 
+/** `refused`: known not to have been stored. `attempted`: nothing tells, so it counts as stored. */
 export type Basis = 'stored' | 'attempted' | 'refused';
 
 /** One version of an object: as it was stored, or as somebody proposed it. */
@@ -15,6 +18,8 @@ export interface ObjectFact<O extends ApiObject = ApiObject> {
   resourceVersion: bigint | null;
   /** The stored version that an attempt would replace. */
   old: O | null;
+  /** The newest stamp in `old`. */
+  oldAt: Instant | null;
   actor: string | null;
   /** The `uid` of the AdmissionReview, which pairs it with its response. */
   review: string | null;
@@ -22,13 +27,13 @@ export interface ObjectFact<O extends ApiObject = ApiObject> {
   timed: boolean;
 }
 
-/** A webhook's answer. Its subject is `reviewSubject(uid)`, as it may come on a line of its own. */
+/** A webhook's answer. Its subject is its request's if they share a record, and otherwise `reviewSubject(uid)`. */
 export interface ResponseFact {
   type: 'response';
   allowed: boolean;
   message: string | null;
   /** RFC 6902, from a mutating webhook. */
-  patch: { op: string; path: string; from?: string; value?: unknown }[];
+  patch: PatchOperation[];
 }
 
 /** An object as somebody wrote it down, which gives a workload's settings as first applied. */
@@ -40,3 +45,18 @@ export interface ManifestFact {
 export type ApiFact = ObjectFact | ResponseFact | ManifestFact;
 
 export const reviewSubject = (uid: string): string => `AdmissionReview//${uid}`;
+
+/** A stored version, with nothing known of the write that made it. */
+export const seen = <O extends ApiObject>(object: O, resourceVersion: bigint | null): ObjectFact<O> => ({
+  type: 'object',
+  object,
+  verb: 'seen',
+  basis: 'stored',
+  subresource: null,
+  resourceVersion,
+  old: null,
+  oldAt: null,
+  actor: null,
+  review: null,
+  timed: false,
+});

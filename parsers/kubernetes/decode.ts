@@ -1,0 +1,24 @@
+import type { JsonObject } from '../../src/domain/json.js';
+import type { Decoded } from '../../src/domain/observation.js';
+import type { InputRecord, Source } from '../../src/domain/record.js';
+import { decodePlain, isApiObject } from './plain.js';
+import { decodeReview, isReview } from './review.js';
+
+/** A form of record that carries API objects. */
+interface Carrier {
+  matches(document: JsonObject): boolean;
+  decode(document: JsonObject, record: InputRecord, role: Source['role']): Decoded;
+}
+
+/** The first match decodes. Most carriers are API objects themselves, so the plain object comes last. */
+const CARRIERS: readonly Carrier[] = [
+  { matches: isReview, decode: decodeReview },
+  { matches: isApiObject, decode: decodePlain },
+];
+
+export function decodeKubernetes(record: InputRecord, role: Source['role']): Decoded {
+  const { content } = record;
+  const decoded =
+    typeof content !== 'string' && CARRIERS.find((carrier) => carrier.matches(content))?.decode(content, record, role);
+  return decoded || { skipped: 'not a Kubernetes object or an AdmissionReview' };
+}

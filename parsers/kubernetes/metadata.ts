@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Meta } from '../../src/domain/objects.js';
+import { parseTime } from '../../src/domain/time.js';
+import { count, countOrText, flag, opaque, pick, text } from './schema.js';
+
+export const metadata = pick({
+  namespace: text,
+  name: text,
+  generateName: text,
+  uid: text,
+  resourceVersion: countOrText,
+  generation: count,
+  creationTimestamp: text,
+  deletionTimestamp: text,
+  labels: opaque,
+  annotations: opaque,
+  ownerReferences: z.array(pick({ controller: flag }, { kind: text, name: text })),
+});
+
+export type Metadata = z.output<typeof metadata>;
+
+export function metaOf(metadata: Metadata): Meta {
+  const owner = metadata.ownerReferences?.find(({ controller }) => controller);
+  return {
+    namespace: metadata.namespace ?? '',
+    name: metadata.name ?? '',
+    uid: metadata.uid || null,
+    generation: metadata.generation ?? null,
+    createdAt: parseTime(metadata.creationTimestamp),
+    deleting: metadata.deletionTimestamp !== undefined,
+    owner: owner ? { kind: owner.kind, name: owner.name } : null,
+  };
+}
+
+/** A manifest with `version: 2` among its labels is still worth reading for its settings. */
+export const labelsOf = ({ labels = {} }: Metadata): Record<string, string> =>
+  Object.fromEntries(Object.entries(labels).filter((label): label is [string, string] => typeof label[1] === 'string'));
+
+/** Null for anything but digits, which cannot be ordered. */
+export const wholeNumber = (value: unknown): bigint | null =>
+  (typeof value === 'string' || typeof value === 'number') && /^\d{1,40}$/.test(String(value)) ? BigInt(value) : null;

@@ -1,0 +1,44 @@
+// The pieces that the schemas of all kinds are made of.
+import { z } from 'zod';
+import { isObject, type JsonObject } from '../../src/domain/json.js';
+
+export type Skipped = { skipped: string };
+
+type Shape = Record<string, z.ZodType>;
+type Optional<S extends Shape> = { [K in keyof S]?: z.output<S[K]> };
+
+/** kubectl writes null for some fields that are unset. */
+export const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
+  schema.nullish().transform((value) => value ?? undefined);
+
+const eachOptional = (shape: Shape): Shape =>
+  Object.fromEntries(Object.entries(shape).map(([key, schema]) => [key, optional(schema)]));
+
+/** An object cut down to these fields: any of the first, and all of the second. */
+export const pick = <S extends Shape, R extends Shape = Record<never, never>>(
+  shape: S,
+  required?: R,
+): z.ZodType<Optional<S> & z.output<z.ZodObject<R>>> => z.object({ ...eachOptional(shape), ...required }) as never;
+
+/** As `pick`, but other fields are kept, unchecked and uncopied. */
+export const whole = <S extends Shape, R extends Shape = Record<never, never>>(
+  shape: S,
+  required?: R,
+): z.ZodType<Optional<S> & z.output<z.ZodObject<R>>> => z.looseObject({ ...eachOptional(shape), ...required }) as never;
+
+export const text = z.string();
+export const flag = z.boolean();
+/** May be negative: that is for a rule to report. */
+export const count = z.int();
+export const countOrText = z.union([z.number(), text], 'expected a number or a string');
+export const opaque = z.custom<JsonObject>(isObject, 'expected an object');
+
+export const conditions = z.array(
+  pick({ reason: text, message: text, lastUpdateTime: text, lastTransitionTime: text }, { type: text, status: text }),
+);
+
+/** Names the first field that does not fit. `within` is where in the record the checked value lies. */
+export function misfit({ issues: [issue] }: z.ZodError, within: readonly string[] = []): Skipped {
+  const field = z.core.toDotPath([...within, ...(issue?.path ?? [])]);
+  return { skipped: `${field}: ${issue?.message.replace('Invalid input: ', '')}` };
+}

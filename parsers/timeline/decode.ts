@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { type Decoded, subjectOf } from '../../src/domain/observation.js';
+import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { parseTime } from '../../src/domain/time.js';
+import {
+  ACTUAL_STATUSES,
+  COUNTERS,
+  DEPLOYMENT_STATUSES,
+  DESIRED_STATUSES,
+  NO_SERVICE,
+  type Deployment,
+  type Task,
+} from '../../src/domain/timeline.js';
+
+const count = z.int().nonnegative();
+const name = z.string().min(1);
+const stamp = z.iso.datetime({ offset: true }).nullish();
+
+const deploymentSchema = z.object({
+  id: name,
+  namespace: z.string().default('default'),
+  service_id: name,
+  from_version: count,
+  to_version: count,
+  status: z.enum(DEPLOYMENT_STATUSES),
+  max_surge: count,
+  max_unavailable: count,
+  created_at: stamp,
+  updated_at: stamp,
+  started_at: stamp,
+  completed_at: stamp,
+});
+
+const taskSchema = z.object({
+  id: name,
+  version: count,
+  image: z.string().nullish(),
+  desired_status: z.enum(DESIRED_STATUSES),
+  actual_status: z.enum(ACTUAL_STATUSES),
+  failure_reason: z.string().nullish(),
+  created_at: stamp,
+  updated_at: stamp,
+  started_at: stamp,
+});
+
+const countersSchema = z.object(Object.fromEntries(COUNTERS.map((counter) => [counter, z.int().optional()])));
+
+// Go writes an empty list as null.
+const stageSchema = z.object({ at_utc: stamp, deployment: deploymentSchema, tasks: z.array(taskSchema).nullable() });
+
+const refusalsSchema = z.object({ negative_cases: z.record(z.string(), z.string()) });
+
+/** A stage, a lone deployment, or the table of refused operations. */
+export function decodeTimeline(record: InputRecord): Decoded {
+  if (typeof record.content === 'string') return { skipped: 'a timeline record is an object, not text' };
+  if ('negative_cases' in record.content) return decodeRefusals(record);
+  return 'deployment' in record.content || 'tasks' in record.content ? decodeStage(record) : decodeLone(record);
+}
+
+function decodeStage(record: InputRecord): Decoded {
+  const stage = stageSchema.safeParse(record.content);
+  if (!stage.success) return misfit('stage', stage.error);
+  const counters = countersSchema.safeParse(record.content);
+  if (!counters.success) return misfit('stage', counters.error);
+  const { at_utc, deployment, tasks } = stage.data;
+  const at = parseTime(at_utc);
+  const fact = {
+    type: 'stage',
+    takenAt: at,
+    deployment: toDeployment(deployment),
+    counters: counters.data,
+    tasks: (tasks ?? []).map(toTask),
+  } as const;
+  return [{ ...refOf(record), subject: serviceOf(deployment), at, fact }];
+}
+
+function decodeLone(record: InputRecord): Decoded {
+  const { data, error } = deploymentSchema.safeParse(record.content);
+  if (error) return misfit('deployment', error);
+  const deployment = toDeployment(data);
+  const at = deployment.updatedAt ?? deployment.createdAt;
+  return [{ ...refOf(record), subject: serviceOf(data), at, fact: { type: 'deployment', deployment } }];
+}
+
+function decodeRefusals(record: InputRecord): Decoded {
+  const { data, error } = refusalsSchema.safeParse(record.content);
+  if (error) return misfit('refusals', error);
+  return Object.entries(data.negative_cases).map(([attempt, text]) => ({
+    ...refOf(record),
+    subject: NO_SERVICE,
+    at: null,
+    fact: { type: 'refusal', attempt, error: text },
+  }));
+}
+
+const misfit = (what: string, { issues: [issue] }: z.ZodError): Decoded => ({
+  skipped: `timeline ${what}, at ${issue?.path.join('.')}: ${issue?.message}`,
+});
+
+const serviceOf = ({ namespace, service_id }: z.infer<typeof deploymentSchema>): string =>
+  subjectOf('Timeline', namespace, service_id);
+
+const toDeployment = (raw: z.infer<typeof deploymentSchema>): Deployment => ({
+  id: raw.id,
+  fromVersion: raw.from_version,
+  toVersion: raw.to_version,
+  status: raw.status,
+  maxSurge: raw.max_surge,
+  maxUnavailable: raw.max_unavailable,
+  createdAt: parseTime(raw.created_at),
+  updatedAt: parseTime(raw.updated_at),
+  startedAt: parseTime(raw.started_at),
+  completedAt: parseTime(raw.completed_at),
+});
+
+const toTask = (raw: z.infer<typeof taskSchema>): Task => ({
+  id: raw.id,
+  version: raw.version,
+  image: raw.image ?? null,
+  desired: raw.desired_status,
+  actual: raw.actual_status,
+  failureReason: raw.failure_reason ?? null,
+  createdAt: parseTime(raw.created_at),
+  updatedAt: parseTime(raw.updated_at),
+  startedAt: parseTime(raw.started_at),
+});

@@ -1,5 +1,5 @@
 // A replayed history is a series of frames. They are all that rules, outputs and the database know of a controller.
-import type { Happening } from './happening.js';
+import type { Happening, Told } from './happening.js';
 import type { Basis } from './kubernetes.js';
 import { type Range, UNKNOWN } from './range.js';
 import type { SourceRef } from './record.js';
@@ -108,6 +108,12 @@ export interface Breach {
   key: string;
   /** A whole sentence. */
   message: string;
+  /** Takes the place of `message` if it happens again; `{times}` stands for the count. */
+  repeated?: string;
+  /** What the cited line shows, in a few words. */
+  shows?: string;
+  /** Earlier lines that the proof needs. */
+  because?: readonly Told[];
   advice?: string;
   cause: Cause;
   basis: Basis;

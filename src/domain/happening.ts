@@ -1,7 +1,7 @@
 import type { SourceRef } from './record.js';
 import type { Instant } from './time.js';
 
-interface Told {
+export interface Told {
   /** In a few words, with no capital or full stop: `the controller aborts`. */
   text: string;
   ref: SourceRef;

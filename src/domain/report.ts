@@ -41,6 +41,9 @@ export interface Workload {
   controller: Controller;
   /** What its available pods were counted from; null if nothing shows them. */
   availabilityFrom: 'pods' | 'replica-sets' | 'status' | 'log' | 'tasks' | null;
+  /** The stretch that the records cover. */
+  from: Time | null;
+  to: Time | null;
   /** Oldest first. */
   updates: Update[];
   replay: Record<'resize' | 'step' | 'traffic', Tally>;

@@ -2,6 +2,12 @@ import type { Frame } from './frame.js';
 import type { Controller, Finding, Update, Workload } from './report.js';
 import type { Instant } from './time.js';
 
+/** A frame, and the index of its update among the workload's; null at rest. */
+export interface Moment {
+  frame: Frame;
+  update: number | null;
+}
+
 /** What one segment hands to the next. Plain data, with bigints and infinities but no Map, Set or class. */
 export interface Carry {
   /** The UTC midnight at which the segment ends. */
@@ -15,6 +21,8 @@ export interface Carry {
 
 /** A stretch of one workload's history, judged. It ends at a midnight when the workload is at rest. */
 export interface Segment {
+  from: Instant | null;
+  to: Instant | null;
   updates: Update[];
   findings: Finding[];
   replay: Workload['replay'];
@@ -22,8 +30,8 @@ export interface Segment {
   judged: boolean;
   controller: Controller | null;
   availabilityFrom: Workload['availabilityFrom'];
-  /** Empty unless asked for. `update` is an index in the workload's updates; null at rest. */
-  frames: { frame: Frame; update: number | null }[];
+  /** Empty unless asked for. */
+  frames: Moment[];
   /** Null for the last segment, which later records may extend. */
   carry: Carry | null;
 }

@@ -1,0 +1,9 @@
+// Control characters, and the marks that turn the direction of text round.
+// eslint-disable-next-line no-control-regex
+const UNSAFE = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** One line that a terminal shows and does not obey. */
+export const printable = (text: string): string =>
+  text.replace(UNSAFE, (char) =>
+    '\t\n\r'.includes(char) ? ' ' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );

@@ -1,0 +1,178 @@
+import { sum } from '../../domain/collections.js';
+import type { Finding, Input, Report, Update, Verdict, Workload } from '../../domain/report.js';
+import { listed, plural } from '../../domain/words.js';
+import {
+  type Placed,
+  countsInWords,
+  replayInWords,
+  settingsInWords,
+  updateInWords,
+  versionInWords,
+  worstFirst,
+} from '../phrases.js';
+import { printable } from '../printable.js';
+import { findingInFull } from './finding.js';
+import { type Paint, WIDTH, blocks, clip, labelled, painter, wrap } from './layout.js';
+
+/** How many findings, workloads or updates get a line each, so that the report fits a screen. */
+const FEW = 10;
+
+export interface TextOptions {
+  colour: boolean;
+  all: boolean;
+}
+
+/** The worst finding in full, the next few in a line each, and counts of the rest. */
+export function reportAsText(report: Report, { colour, all }: TextOptions): string {
+  const paint = painter(colour);
+  const findings = worstFirst(report);
+  const full = all
+    ? findings
+    : findings.slice(0, 1).filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null);
+  const rest = findings.slice(full.length);
+  const manyInputs = report.inputs.length > 1;
+  const [only] = report.workloads.length === 1 ? report.workloads : [];
+  const focus = only ?? full[0]?.workload;
+
+  const stories = full.map(({ finding, workload }) =>
+    blocks(heading(workload, finding, report.verdict, paint), findingInFull(finding, manyInputs, paint)),
+  );
+  const details = [
+    ...(only ? updateLines(only, full.length > 0, all, paint) : []),
+    ...otherFindings(rest, only !== undefined, paint),
+    ...labelled('Replay', [replayInWords(report.workloads)], paint),
+    ...(focus ? knowledge(focus, focus.updates[full[0]?.finding.update ?? -1] ?? focus.updates.at(-1), paint) : []),
+    ...labelled('Unjudged', [unjudged(report.workloads, all)], paint),
+    ...labelled('Input', inputTroubles(report.inputs, all), paint),
+  ];
+  const roster = only || (full.length && !all) ? [] : workloadLines(report.workloads, all, paint);
+  const body =
+    stories.length === 1 && !roster.length
+      ? [...(stories[0] ?? []), ...details]
+      : blocks(...stories, only && !stories.length ? heading(only, null, report.verdict, paint) : roster, details);
+  return `${blocks(body, footer(report, findings, paint)).join('\n')}\n`;
+}
+
+function heading(workload: Workload | null, finding: Finding | null, overall: Verdict, paint: Paint): string[] {
+  const verdict = workload?.verdict ?? overall;
+  const update = finding ? workload?.updates[finding.update ?? -1] : workload?.updates.at(-1);
+  const name = printable(workload ? nameOf(workload) : 'The controller');
+  const day = (finding?.from ?? workload?.to)?.slice(0, 10);
+  const title = `${paint(verdict, verdict.toUpperCase())} ${paint('strong', name)}`;
+  const state = printable(update ? updateInWords(update) : finding && workload ? 'at rest' : '');
+  const date = day ? `${day} UTC` : '';
+  const room = WIDTH - verdict.length - 1 - name.length - 3 - state.length - date.length;
+  if (room > 1) return [`${title}   ${state}${' '.repeat(room)}${paint('faint', date)}`.trimEnd()];
+  return [title, `${' '.repeat(verdict.length + 1)}${[state, paint('faint', date)].filter(Boolean).join('   ')}`];
+}
+
+const nameOf = ({ id, cluster }: Workload): string => (cluster === null ? id : `${id} in ${cluster}`);
+
+function updateLines({ updates }: Workload, brief: boolean, all: boolean, paint: Paint): string[] {
+  if (brief && !all) return labelled('Outcome', [updates.at(-1)?.reason ?? null], paint);
+  const shown = all ? updates : updates.slice(-FEW / 2);
+  const told = shown.map((update) =>
+    updates.length > 1 ? `${updateInWords(update)}. ${update.reason ?? ''}` : update.reason,
+  );
+  const earlier =
+    shown.length < updates.length ? `${plural(updates.length - shown.length, 'earlier update')}, then:` : null;
+  return labelled(updates.length > 1 ? 'Updates' : 'Outcome', [earlier, ...told], paint);
+}
+
+function otherFindings(rest: readonly Placed[], oneWorkload: boolean, paint: Paint): string[] {
+  const shown = rest.filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null).slice(0, FEW);
+  const hidden = rest.slice(shown.length).map(({ finding }) => finding);
+  const lines = shown.map(({ finding, workload }) => {
+    const lines = finding.evidence.map(({ line }) => `L${line}`);
+    const where = lines.length ? ` (${[...new Set([lines[0], lines.at(-1)])].join('…')})` : '';
+    const message = finding.message.replace(/\.$/, '');
+    if (oneWorkload) return `${finding.severity}: ${message}${where}`;
+    return clip(
+      `${finding.severity}: ${workload ? `${workload.id.replace(/^\w+\//, '')}: ` : ''}${message}`,
+      WIDTH - 10,
+    );
+  });
+  return labelled(
+    'Also',
+    [...lines, hidden.length ? `${shown.length ? 'and ' : ''}${countsInWords(hidden)}; --all shows them` : null],
+    paint,
+  );
+}
+
+function knowledge({ controller, availabilityFrom }: Workload, update: Update | undefined, paint: Paint): string[] {
+  const inferred = update ? settingsInWords(update, 'inferred') : '';
+  const stated = update
+    ? [settingsInWords(update, 'given'), settingsInWords(update, 'default').replace(/.+/, '$& by default')]
+    : [];
+  const version = versionInWords(controller);
+  const basis = [
+    version && `${controller.name} ${version}`,
+    availabilityFrom && `availability from the ${availabilityFrom.replace('-', ' ')}`,
+  ];
+  const confirm = controller.name === 'argo-rollouts' ? '; confirm with --spec' : '';
+  return [
+    ...labelled('Settings', [stated.filter(Boolean).join('; ')], paint),
+    ...labelled('Inferred', [inferred && inferred + confirm], paint),
+    ...labelled('Basis', [basis.filter(Boolean).join('; ')], paint),
+  ];
+}
+
+function workloadLines(workloads: readonly Workload[], all: boolean, paint: Paint): string[] {
+  const judged = workloads.filter(({ verdict }) => verdict !== 'unknown');
+  // Those that did not simply complete are the ones to look at.
+  const done = ({ updates }: Workload): number => Number(updates.at(-1)?.outcome === 'completed');
+  const shown = all ? judged : judged.toSorted((a, b) => done(a) - done(b)).slice(0, FEW);
+  const lines = shown.flatMap((workload) => [
+    ...heading(workload, null, workload.verdict, paint),
+    ...(done(workload) && !all
+      ? []
+      : [`     ${clip(workload.updates.at(-1)?.reason ?? '', all ? Infinity : WIDTH - 5)}`]),
+  ]);
+  return shown.length < judged.length
+    ? [...lines, `and ${judged.length - shown.length} more that pass; --all shows them`]
+    : lines;
+}
+
+function unjudged(workloads: readonly Workload[], all: boolean): string | null {
+  if (!workloads.length)
+    return 'No workload was found. Check the filters, or give the Argo Rollouts controller’s log, an audit log or a watch.';
+  const names = workloads.filter(({ verdict }) => verdict === 'unknown').map(nameOf);
+  if (!names.length) return null;
+  const shown = all || names.length <= 3 ? names : [...names.slice(0, 2), `${names.length - 2} more`];
+  return `Too little is recorded to judge ${listed(shown)}. Collect the records from before the update began until it settled.`;
+}
+
+/** A heading or two above a log is not worth a word; anything more may have held a record. */
+function inputTroubles(inputs: readonly Input[], all: boolean): string[] {
+  const troubles = inputs.flatMap(({ path, records, skipped, skippedAt, truncated }) => [
+    ...(truncated ? [`${path} is cut short: the verdict covers only what came before.`] : []),
+    ...(skipped > (all ? 0 : records / 100)
+      ? [`${path}: ${plural(skipped, 'line')} skipped, first at line ${skippedAt[0]?.line} (${skippedAt[0]?.why}).`]
+      : []),
+  ]);
+  return all || troubles.length <= 3
+    ? troubles
+    : [...troubles.slice(0, 2), `and ${troubles.length - 2} more; --all shows them`];
+}
+
+function footer({ verdict, inputs, workloads }: Report, findings: readonly Placed[], paint: Paint): string[] {
+  const count = (field: 'lines' | 'records' | 'skipped' | 'unrelated'): number => sum(inputs, (input) => input[field]);
+  const read = [
+    plural(count('lines'), 'line'),
+    plural(count('records'), 'record'),
+    count('skipped') && plural(count('skipped'), 'skipped', 'skipped'),
+    count('unrelated') && plural(count('unrelated'), 'unrelated', 'unrelated'),
+  ];
+  const tally = (['fail', 'pass', 'unknown'] as const)
+    .map((name) => [workloads.filter((workload) => workload.verdict === name).length, name] as const)
+    .flatMap(([many, name]) => (many ? `${many} ${name}` : []));
+  const totals = wrap(
+    `${read.filter(Boolean).join(', ')}. ${countsInWords(findings.map(({ finding }) => finding))}.`,
+    WIDTH,
+  );
+  if (workloads.length === 1) return totals;
+  return [
+    `${paint(verdict, verdict.toUpperCase())} ${plural(workloads.length, 'workload')}${tally.length ? `: ${tally.join(', ')}` : ''}.`,
+    ...totals,
+  ];
+}

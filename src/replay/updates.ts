@@ -1,0 +1,95 @@
+import type { Frame, Known, Progress } from '../domain/frame.js';
+import { exactValue } from '../domain/range.js';
+import type { Controller, Setting, Update } from '../domain/report.js';
+import type { Carry } from '../domain/segment.js';
+import { type Instant, timeOrNull } from '../domain/time.js';
+import { formatVersion } from '../domain/version.js';
+
+export const describeController = ({ name, versions: { min, max } }: Frame['controller']): Controller => ({
+  name,
+  minVersion: min > 0 ? formatVersion(min) : null,
+  // The last patch of a series is not known, and stands as 999.
+  maxVersion: max < Infinity ? formatVersion(max) : null,
+});
+
+const settingOf = (known: Known): Setting => ({
+  value: exactValue(known),
+  min: known.min,
+  max: known.max < Infinity ? known.max : null,
+  source: known.source,
+});
+
+export interface UpdateFollower {
+  /** The index of the frame's update among all of the workload's; null at rest. */
+  next(frame: Frame): number | null;
+  /** This segment's updates. */
+  updates: Update[];
+  atRest(): boolean;
+  lastKey(): string | null;
+}
+
+/** Cuts a segment's frames into updates. */
+export function followUpdates(carry: Carry | null): UpdateFollower {
+  const updates: Update[] = [];
+  let key = carry?.lastKey ?? null;
+  let open: Update | null = null;
+
+  function supersede(update: Update, by: Progress, at: Instant | null): void {
+    update.to = timeOrNull(at);
+    if (update.outcome !== 'in-progress' && update.outcome !== 'paused') return;
+    update.outcome = 'superseded';
+    update.reason = by.revision
+      ? `Revision ${by.revision} began before it had finished.`
+      : 'Another update began before it had finished.';
+  }
+
+  function begin(
+    { controller, at }: Frame,
+    { revision, strategy, outcome, reason, settings, startedAt }: Progress,
+  ): Update {
+    const { replicas, maxSurge, maxUnavailable } = settings;
+    return {
+      revision,
+      controller: describeController(controller),
+      strategy,
+      outcome,
+      reason,
+      from: timeOrNull(startedAt === undefined ? at : startedAt),
+      to: null,
+      settings: {
+        replicas: settingOf(replicas),
+        maxSurge: settingOf(maxSurge),
+        maxUnavailable: settingOf(maxUnavailable),
+      },
+      lowestAvailable: null,
+    };
+  }
+
+  return {
+    updates,
+    atRest: () => open === null,
+    lastKey: () => key,
+    next(frame) {
+      const { progress, at, capacity } = frame;
+      if (progress && progress.key !== key) {
+        if (open) supersede(open, progress, at);
+        key = progress.key;
+        updates.push((open = begin(frame, progress)));
+      }
+      if (!open) return null;
+      if (capacity.available !== null)
+        open.lowestAvailable = Math.min(open.lowestAvailable ?? Infinity, capacity.available);
+      if (progress) {
+        open.revision = progress.revision ?? open.revision;
+        open.strategy = progress.strategy ?? open.strategy;
+        open.outcome = progress.outcome;
+        open.reason = progress.reason;
+      }
+      if (progress?.settled) {
+        open.to = timeOrNull(progress.endedAt === undefined ? at : progress.endedAt);
+        open = null;
+      }
+      return (carry?.updates ?? 0) + updates.length - 1;
+    },
+  };
+}

@@ -1,0 +1,157 @@
+import { sum } from '../domain/collections.js';
+import type { Frame, Loss } from '../domain/frame.js';
+import type { Severity } from '../domain/report.js';
+import type { Moment } from '../domain/segment.js';
+import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
+import { explainLosses } from './losses.js';
+import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
+import { followTriggers } from './triggers.js';
+
+interface Dip {
+  began: Moment;
+  floor: number;
+  bar: number;
+  /** The floor is the default's, and the evidence allows a lower one. */
+  guessed: boolean;
+  /** It is bad enough for an error under every floor that the evidence allows. */
+  proven: boolean;
+  lowest: Cited & { available: number };
+  triggers: Cited[];
+  losses: Loss[];
+  levels: { at: Instant | null; available: number; short: number }[];
+}
+
+const isDeep = (available: number, bar: number): boolean =>
+  available < bar && (available === 0 || (bar - available > 1 && available <= bar / 2));
+
+/** Available pods fall below the floor. The bar follows the pods up to the floor, so only losing ground counts. */
+export const availabilityDip: Rule = {
+  id: 'availability-dip',
+  watch(report) {
+    const triggers = followTriggers();
+    let bar = 0;
+    let dip: Dip | null = null;
+
+    function close({ ref, at }: Frame, available: number): void {
+      const text = available >= (dip?.bar ?? 0) ? `${available} of ${dip?.bar} again` : `the floor falls to ${bar}`;
+      if (dip) report(draftOf(dip, at, cite('symptom', { ref, at, text }), available));
+      dip = null;
+    }
+
+    return {
+      next(moment) {
+        const { frame } = moment;
+        const { floor, likelyFloor, available } = frame.capacity;
+        triggers.next(frame);
+        if (available === null) return;
+        const promised = floor ? (likelyFloor ?? floor.min) : 0;
+        const cuts = frame.losses.filter(({ cause }) => cause === 'controller');
+        const beforeCuts = available + sum(cuts, ({ pods }) => pods);
+        bar = Math.min(promised, Math.max(bar, beforeCuts));
+        if (dip && beforeCuts >= bar) close(frame, beforeCuts);
+        if (!floor || available >= bar) return;
+
+        const lowest = {
+          role: 'symptom' as const,
+          ref: frame.ref,
+          at: frame.at,
+          text: `${available} of ${bar} available`,
+          available,
+        };
+        dip ??= {
+          began: moment,
+          floor: promised,
+          bar,
+          guessed: floor.min < promised,
+          proven: false,
+          lowest,
+          triggers: triggers.before(frame),
+          losses: [],
+          levels: [],
+        };
+        if (available < dip.lowest.available) dip.lowest = lowest;
+        if (dip.levels.at(-1)?.short !== bar - available)
+          dip.levels.push({ at: frame.at, available, short: bar - available });
+        for (const loss of frame.losses) keepFew(dip.losses, loss);
+        // Without a sign of it, no budget is presumed that lets every pod go.
+        const certainBar = Math.min(bar, Math.max(floor.min, 1));
+        dip.proven ||= isDeep(available, certainBar) || (cuts.length > 0 && available < certainBar);
+      },
+      end(at) {
+        if (dip) report(draftOf(dip, at, null, null));
+      },
+    };
+  },
+};
+
+function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovered: number | null): Draft {
+  const { began, bar, lowest, losses } = dip;
+  const from = began.frame.at;
+  const spans = dip.levels.map((level, i) => ({
+    ...level,
+    seconds: secondsBetween(level.at, dip.levels[i + 1]?.at ?? end),
+  }));
+  const seconds = secondsBetween(from, end);
+  const atLowest = sum(spans, (span) => (span.available === lowest.available ? span.seconds : 0));
+  const { cause, why, advice } = explainLosses(losses);
+  const byController = cause === 'controller';
+  const severity: Severity = dip.proven ? 'error' : began.update !== null || byController ? 'warning' : 'note';
+  const doubt =
+    dip.guessed && !dip.proven ? ' The floor assumes the default maxUnavailable: --spec would settle it.' : '';
+  const cited = losses.map((loss) => cite('cause', loss));
+  const isCited = cited.some(
+    ({ ref, at }) => at === lowest.at || (ref.source === lowest.ref.source && ref.line === lowest.ref.line),
+  );
+  return {
+    began,
+    severity,
+    cause,
+    message: describe(lowest.available, bar, atLowest, seconds, recovery === null),
+    why: why + doubt,
+    advice,
+    from,
+    to: recovery && end,
+    ongoing: recovery === null,
+    facts: {
+      floor: dip.floor,
+      lowest: lowest.available,
+      seconds: round(seconds),
+      podSeconds: round(sum(spans, (span) => span.short * span.seconds)),
+      profile: [bar, ...profileOf(spans, seconds), ...(recovered === null ? [] : [recovered])],
+    },
+    evidence: [
+      ...(byController ? dip.triggers : []),
+      ...cited,
+      ...(isCited ? [] : [lowest]),
+      ...(recovery ? [recovery] : []),
+    ],
+    signs: losses.flatMap(({ signs = [] }) => signs),
+  };
+}
+
+function describe(lowest: number, bar: number, atLowest: number, seconds: number, ongoing: boolean): string {
+  const fell = `Availability fell to ${lowest} of ${bar}`;
+  if (ongoing)
+    return `${fell}, and is still under ${bar} when the record ends${seconds ? `, ${formatDuration(seconds)} later` : ''}.`;
+  if (!seconds) return `${fell} for a moment.`;
+  const [low, whole] = [formatDuration(atLowest), formatDuration(seconds)];
+  if (low === whole) return `${fell} for ${whole}.`;
+  return `${fell}${atLowest ? ` for ${low}` : ''}, and was under ${bar} for ${whole}.`;
+}
+
+const round = (value: number): number => Math.round(value * 1e6) / 1e6;
+
+/** The fewest available pods in each of 20 equal parts of the dip. */
+function profileOf(spans: { available: number; seconds: number }[], seconds: number): number[] {
+  const parts = 20;
+  const profile = Array<number>(parts).fill(Infinity);
+  const [total, lengthOf] = seconds ? [seconds, (span: number) => span] : [spans.length, () => 1];
+  let start = 0;
+  for (const span of spans) {
+    const first = Math.min(parts - 1, Math.floor((start / total) * parts));
+    start += lengthOf(span.seconds);
+    const last = Math.min(parts, Math.max(first + 1, Math.ceil((start / total) * parts)));
+    for (let i = first; i < last; i++) profile[i] = Math.min(profile[i] ?? Infinity, span.available);
+  }
+  return profile;
+}

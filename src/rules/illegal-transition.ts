@@ -1,0 +1,14 @@
+import type { Basis } from '../domain/kubernetes.js';
+import { ruleOfBreaches } from './breaches.js';
+
+const FATE: Record<Basis, string> = {
+  stored: '',
+  attempted: ' Whether the write was stored is unknown.',
+  refused: ' The write was refused.',
+};
+
+/** A change that the state machine forbids, or a state that it cannot reach. A refused write is a guard that held. */
+export const illegalTransition = ruleOfBreaches('illegal-transition', {
+  severity: ({ basis }) => (basis === 'refused' ? 'note' : 'error'),
+  message: ({ message, basis }) => (message.includes('refused') ? message : message + FATE[basis]),
+});

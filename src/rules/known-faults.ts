@@ -1,0 +1,31 @@
+import { intersect } from '../domain/range.js';
+import type { KnownFault } from '../domain/report.js';
+import { parseVersion } from '../domain/version.js';
+import { CATALOGUE, type Fault } from './catalogue.js';
+import type { Draft } from './rule.js';
+
+const versionsOf = ({ since, fixedIn }: Fault): { min: number; max: number } => ({
+  min: parseVersion(since ?? '') ?? 0,
+  max: (parseVersion(fixedIn ?? '') ?? Infinity) - 1,
+});
+
+/** The catalogue's entry for a finding that a general rule made: by its behaviour, if the version allows. */
+export function faultBehind(rule: string, { began, cause, signs = [] }: Draft): Fault | undefined {
+  const { name, versions } = began.frame.controller;
+  if (name !== 'argo-rollouts' || cause !== 'controller') return undefined;
+  return CATALOGUE.find(
+    (fault) =>
+      fault.rules.includes(rule) &&
+      fault.signs.every((sign) => signs.includes(sign)) &&
+      intersect(versionsOf(fault), versions),
+  );
+}
+
+export const describeFault = ({ upstream, title, affects, fixedIn }: Fault): KnownFault => ({
+  project: 'argo-rollouts',
+  upstream,
+  title,
+  affects,
+  fixedIn,
+  url: `https://github.com/argoproj/argo-rollouts/${fixedIn ? 'pull' : 'issues'}/${upstream}`,
+});

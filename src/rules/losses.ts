@@ -1,0 +1,49 @@
+import { groupBy, sum } from '../domain/collections.js';
+import type { Loss } from '../domain/frame.js';
+import type { Cause } from '../domain/report.js';
+import { listed, plural, sentence } from '../domain/words.js';
+
+const WENT: Record<Loss['how'], string> = {
+  'scaled-down': 'scaled away',
+  restarted: 'restarted',
+  deleted: 'deleted',
+  evicted: 'evicted',
+  crashed: 'crashed',
+  unready: 'turned unready',
+  unknown: 'lost',
+};
+
+const ADVICE: Partial<Record<Loss['how'], string>> = {
+  deleted: 'Evict pods instead of deleting them, so that a PodDisruptionBudget can hold the floor.',
+  evicted: 'Give the workload a PodDisruptionBudget that matches its floor.',
+  crashed:
+    'Read the crashed containers’ logs (kubectl logs --previous). minReadySeconds keeps such pods from counting early.',
+  unready: 'Look at the readiness probe, and at what the pods depend on.',
+};
+
+/** Whose doing a dip was, how it came about, and what to do. */
+export function explainLosses(losses: readonly Loss[]): { cause: Cause; why: string; advice: string } {
+  if (losses.some(({ cause }) => cause === 'controller')) {
+    return {
+      cause: 'controller',
+      why: 'The controller removed pods before their replacements were ready.',
+      advice:
+        'Keep this record and report it to the controller’s maintainers. Until then, let one change settle before the next.',
+    };
+  }
+  const ways = [...groupBy(losses, ({ how, actor }) => `${WENT[how]}${actor ? ` by ${actor}` : ''}`)];
+  const told = ways.map(
+    ([way, alike]) =>
+      `${plural(
+        sum(alike, ({ pods }) => pods),
+        'pod',
+      )} ${way}`,
+  );
+  return {
+    cause: losses[0]?.cause ?? 'unknown',
+    why: told.length
+      ? sentence(`no scale-down explains it: ${listed(told)}`)
+      : 'The record does not show where the pods went.',
+    advice: ADVICE[losses[0]?.how ?? 'unknown'] ?? 'An audit log or a watch of the pods would show how they went.',
+  };
+}

@@ -1,0 +1,52 @@
+import type { SourceRef } from '../domain/record.js';
+import type { Cause, Evidence, Severity } from '../domain/report.js';
+import type { Moment } from '../domain/segment.js';
+import type { Instant } from '../domain/time.js';
+
+/** One invariant over a workload's frames. */
+export interface Rule {
+  id: string;
+  watch(report: (draft: Draft) => void): Watcher;
+}
+
+/** Is pushed one segment's moments in order, and keeps bounded state. */
+export interface Watcher {
+  next(moment: Moment): void;
+  /** `at` is when the record ends, which may be long after the last frame. */
+  end?(at: Instant | null): void;
+}
+
+/** A finding, before it has an id, paths and a known fault. */
+export interface Draft {
+  /** Where it began: this gives the update, the strategy and the controller's version. */
+  began: Moment;
+  /** Tells it from other findings of the rule that begin in the same second. */
+  key?: string;
+  severity: Severity;
+  cause: Cause;
+  message: string;
+  why?: string;
+  advice?: string;
+  from: Instant | null;
+  to: Instant | null;
+  ongoing?: boolean;
+  facts?: Record<string, unknown>;
+  evidence: Cited[];
+  /** Traits of the behaviour, which the catalogue of known faults matches on. */
+  signs?: readonly string[];
+}
+
+export interface Cited {
+  role: Evidence['role'];
+  ref: SourceRef;
+  at: Instant | null;
+  text: string;
+}
+
+export const cite = (role: Cited['role'], { ref, at, text }: Omit<Cited, 'role'>): Cited => ({ role, ref, at, text });
+
+/** Keeps the first few and the latest, so that a finding cites a handful of lines however long it lasts. */
+export function keepFew<T>(kept: T[], item: T, most = 6): void {
+  if (kept.length < most) kept.push(item);
+  else kept[most - 1] = item;
+}

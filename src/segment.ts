@@ -1,0 +1,70 @@
+import type { Frame } from './domain/frame.js';
+import type { Tally, Workload } from './domain/report.js';
+import type { Carry, Moment, Segment } from './domain/segment.js';
+import { type Instant, later } from './domain/time.js';
+import { type RuleDraft, finishFindings } from './findings.js';
+import { describeController, followUpdates } from './replay/updates.js';
+import { RULES } from './rules/index.js';
+
+export interface Stretch {
+  workload: string;
+  frames: Generator<Frame, unknown>;
+  carried: Carry | null;
+  /** The midnight at which to cut, if the workload is then at rest; null for the last stretch. */
+  until: Instant | null;
+  /** When the records end. */
+  end: Instant | null;
+  keepFrames: boolean;
+  pathOf: (source: number) => string;
+}
+
+const nothing = (): Tally => ({ reproduced: 0, diverged: 0, undetermined: 0 });
+export const noDecisions = (): Workload['replay'] => ({ resize: nothing(), step: nothing(), traffic: nothing() });
+
+/** Runs every rule over one stretch of frames. It has a carry if a segment may end there. */
+export function judgeSegment({ workload, frames, carried, until, end, keepFrames, pathOf }: Stretch): Segment {
+  const drafts: RuleDraft[] = [];
+  const watchers = RULES.map((rule) => rule.watch((draft) => drafts.push({ rule: rule.id, draft })));
+  const follower = followUpdates(carried);
+  const replay = noDecisions();
+  const kept: Moment[] = [];
+  let [from, to]: [Instant | null, Instant | null] = [null, null];
+  let last: Frame | null = null;
+  let availabilityFrom: Segment['availabilityFrom'] = null;
+  let judged = false;
+
+  let step = frames.next();
+  for (; !step.done; step = frames.next()) {
+    const frame = (last = step.value);
+    const { floor, available } = frame.capacity;
+    const moment = { frame, update: follower.next(frame) };
+    for (const watcher of watchers) watcher.next(moment);
+    for (const { seen, result } of frame.decisions) {
+      replay[seen.kind][result]++;
+      judged ||= result !== 'undetermined';
+    }
+    judged ||= frame.checked || (available !== null && floor !== null && floor.min > 0);
+    if (available !== null) availabilityFrom = frame.capacity.from;
+    [from, to] = [from ?? frame.at, later(to, frame.at)];
+    if (keepFrames) kept.push(moment);
+  }
+  for (const watcher of watchers) watcher.end?.(later(to, until ?? end));
+
+  const { updates } = follower;
+  const atRest = follower.atRest() && !drafts.some(({ draft }) => draft.ongoing);
+  return {
+    from,
+    to,
+    updates,
+    findings: finishFindings(workload, drafts, pathOf),
+    replay,
+    judged,
+    controller: last && describeController(last.controller),
+    availabilityFrom,
+    frames: kept,
+    carry:
+      until !== null && atRest
+        ? { until, updates: (carried?.updates ?? 0) + updates.length, lastKey: follower.lastKey(), state: step.value }
+        : null,
+  };
+}

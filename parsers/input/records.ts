@@ -1,0 +1,64 @@
+import type { InputRecord, Source } from '../../src/domain/record.js';
+import { readLines } from './lines.js';
+import { mask } from './mask.js';
+import { searchLine, type Sink } from './payloads.js';
+import { TextScanner, type Scanner } from './scanner.js';
+
+const PLACES_KEPT = 5;
+const OPENS_YAML = /^(?:---(?:\s|$)|%YAML |(?:- +)?["']?[\w.@/-]+["']?:(?:\s|$))/;
+
+export const newSource = (id: number, path: string, role: Source['role']): Source => ({
+  id,
+  path,
+  role,
+  lines: 0,
+  records: 0,
+  skipped: 0,
+  skippedAt: [],
+  unrelated: 0,
+  truncated: false,
+  end: null,
+});
+
+/** Counts something that was not understood. Decoders report later than scanners, hence the sorting. */
+export function skip(source: Source, why: string, line: number): void {
+  source.skipped++;
+  if (line >= (source.skippedAt[PLACES_KEPT - 1]?.line ?? Infinity)) return;
+  source.skippedAt = [...source.skippedAt, { line, why }].sort((a, b) => a.line - b.line).slice(0, PLACES_KEPT);
+}
+
+/** The masked records of a source, in batches. Keeps its account of lines, of what is skipped and of a cut. */
+export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]> {
+  const records: InputRecord[] = [];
+  let count = 0;
+  const sink: Sink = {
+    payload(found, line) {
+      try {
+        const content = mask(typeof found === 'string' ? detached(found) : found);
+        records.push({ source: source.id, line, record: ++count, content, time: null, origin: null });
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        skip(source, 'nested too deeply', line);
+      }
+    },
+    skip: (why, line) => skip(source, why, line),
+  };
+
+  let scanner: Scanner | undefined;
+  for await (const lines of readLines(source)) {
+    scanner ??= isYaml(lines) ? new (await import('./yaml.js')).YamlScanner(sink) : new TextScanner(sink);
+    for (const line of lines) scanner.scan(line, ++source.lines);
+    yield records.splice(0);
+  }
+  if (scanner?.end()) source.truncated = true;
+  yield records;
+}
+
+/** A heading such as `Logs:` opens like YAML too, so the lines after it have a say. */
+function isYaml(head: string[]): boolean {
+  const first = head.find((line) => !/^\s*(?:#|$)/.test(line)) ?? '';
+  return OPENS_YAML.test(first.trim()) && !head.some((line) => line.startsWith('{"') || searchLine(line));
+}
+
+/** A copy. V8 keeps a whole batch alive for as long as any slice of it is, and observations are kept for long. */
+const detached = (text: string): string => ` ${text}`.slice(1);

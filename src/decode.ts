@@ -1,0 +1,38 @@
+import { decodeLogLine } from '../parsers/argo-log/decode.js';
+import { shapeOf, type Shape } from '../parsers/input/shape.js';
+import type { Decoded } from './domain/observation.js';
+import type { InputRecord, Source } from './domain/record.js';
+
+type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
+
+/** What each record says, in order. It keeps no state, so stored records decode as they did when they were read. */
+export async function decodeBatch(records: readonly InputRecord[], role: Source['role']): Promise<Decoded[]> {
+  const decoders = new Map<Shape | null, Decoder>();
+  const decoded: Decoded[] = [];
+  for (const record of records) {
+    const shape = shapeOf(record.content);
+    let decode = decoders.get(shape);
+    if (!decode) decoders.set(shape, (decode = await decoderFor(shape, role)));
+    decoded.push(decode(record, role));
+  }
+  return decoded;
+}
+
+/** The decoders of documents need zod, which takes longer to load than a short log takes to judge. */
+async function decoderFor(shape: Shape | null, role: Source['role']): Promise<Decoder> {
+  if (role === 'spec' && shape !== 'object') return () => 'unrelated';
+  switch (shape) {
+    case 'log-line':
+    case 'log-entry':
+      return decodeLogLine;
+    case 'admission':
+    case 'audit-event':
+    case 'watch-event':
+    case 'object':
+      return (await import('../parsers/kubernetes/decode.js')).decodeKubernetes;
+    case 'timeline':
+      return (await import('../parsers/timeline/decode.js')).decodeTimeline;
+    case null:
+      return () => ({ skipped: 'a record of no known kind' });
+  }
+}

@@ -1,0 +1,73 @@
+import { filesIn, UnusableInput } from '../parsers/input/files.js';
+import { newSource, readRecords, skip } from '../parsers/input/records.js';
+import { decodeBatch } from './decode.js';
+import type { Observation } from './domain/observation.js';
+import type { InputRecord, Source } from './domain/record.js';
+import { later } from './domain/time.js';
+
+export interface ReadOptions {
+  /** Manifests, or folders of them. */
+  spec?: readonly string[];
+  /** Is told what was passed over. */
+  onNotice?: (notice: string) => void;
+}
+
+/** Some records of one source. Its account is complete once `last` is set. */
+export interface Batch {
+  source: Source;
+  /** The records that were understood and bear on rollouts. Chatter in a log has no observations. */
+  items: { record: InputRecord; observations: Observation[] }[];
+  last: boolean;
+}
+
+/** Reads the inputs, then the manifests. Files in a folder that give nothing are passed over; named ones are errors. */
+export async function* readInputs(inputs: readonly string[], options: ReadOptions): AsyncGenerator<Batch> {
+  let id = 0;
+  for (const role of ['records', 'spec'] as const) {
+    for (const input of role === 'spec' ? (options.spec ?? []) : inputs) {
+      const folder = await filesIn(input);
+      const firstId = id;
+      for (const path of folder ?? [input]) {
+        const source = newSource(id, path, role);
+        try {
+          yield* readSource(source);
+          id++;
+        } catch (error) {
+          if (!folder || source.records > 0 || !(error instanceof UnusableInput)) throw error;
+          options.onNotice?.(`Passed over ${path}, which ${error.problem}.`);
+        }
+      }
+      if (id === firstId) throw new UnusableInput(input, 'is a folder with no file of a known kind');
+    }
+  }
+}
+
+/** Yields nothing unless some record is understood. */
+async function* readSource(source: Source): AsyncGenerator<Batch> {
+  for await (const records of readRecords(source)) {
+    const items = await understood(records, source);
+    if (items.length > 0) yield { source, items, last: false };
+  }
+  if (source.records === 0) throw new UnusableInput(source.path, whyNothing(source));
+  yield { source, items: [], last: true };
+}
+
+/** Decodes records, and enters each in its source's account. */
+async function understood(records: InputRecord[], source: Source): Promise<Batch['items']> {
+  const items: Batch['items'] = [];
+  (await decodeBatch(records, source.role)).forEach((decoded, index) => {
+    const record = records[index] as InputRecord;
+    if (Array.isArray(decoded)) {
+      items.push({ record, observations: decoded });
+      for (const { at } of decoded) source.end = later(source.end, at);
+    } else if (decoded === 'unrelated') source.unrelated++;
+    else return skip(source, decoded.skipped, record.line);
+    source.records++;
+  });
+  return items;
+}
+
+function whyNothing({ truncated, skippedAt: [first] }: Source): string {
+  if (truncated) return 'breaks off before its first record ends';
+  return first ? `holds no record of a known kind (line ${first.line}: ${first.why})` : 'is empty';
+}

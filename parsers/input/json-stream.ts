@@ -48,7 +48,7 @@ export class JsonStream {
     searchValue({ ...Object.fromEntries(parts), timeline }, this.line, this.sink, this.starts);
   }
 
-  private ended({ value, key, parent, stack }: ParsedElementInfo.ParsedElementInfo): void {
+  private ended({ value, key, parent, stack }: ParsedElementInfo): void {
     const depth = stack.length;
     if (depth > SEARCH_DEPTH) return;
     const nested = typeof value === 'object' && value !== null;

@@ -1,0 +1,88 @@
+import { type Breach, type Frame, NO_CAPACITY, UNEVENTFUL } from '../../domain/frame.js';
+import type { Job } from '../../domain/objects.js';
+import type { Observation } from '../../domain/observation.js';
+import { type Range, UNKNOWN } from '../../domain/range.js';
+import { refOf } from '../../domain/record.js';
+import { departures } from '../../models/job/controller.js';
+import { isBuiltIn, type Violation } from '../../models/job/job.js';
+import { violations } from '../../models/job/server-rules.js';
+import { inferVersions } from '../../models/job/versions.js';
+import { order } from '../kubernetes/order.js';
+import { responseSubjects } from '../kubernetes/responses.js';
+import { type Transition, transitions } from '../kubernetes/transitions.js';
+import type { Context, Replayer } from '../replayer.js';
+import { progressOf, type Standing } from './progress.js';
+
+export interface JobState {
+  /** The last version known to have been stored. */
+  stored: Job | null;
+  /** With the attempts that count as stored. */
+  standing: Standing | null;
+  inferred: Range;
+}
+
+const START: JobState = { stored: null, standing: null, inferred: UNKNOWN };
+
+export const jobReplayer: Replayer<JobState> = { related: responseSubjects, order, replay };
+
+function* replay(
+  ordered: readonly Observation[],
+  context: Context,
+  carried: JobState | null,
+): Generator<Frame, JobState> {
+  let { stored, standing, inferred } = carried ?? START;
+  for (const transition of transitions(ordered, 'Job', stored ? [stored] : [])) {
+    const { observation } = transition;
+    const { object: job, basis, verb } = observation.fact;
+    const earlier = standing?.job.uid === job.uid ? standing : null;
+    const shown = inferVersions(job, earlier ? inferred : UNKNOWN);
+    const versions = context.kubernetesVersion ?? shown;
+    const breaches = breachesOf(transition, versions);
+
+    if (basis === 'stored') stored = job;
+    if (basis !== 'refused') {
+      inferred = shown;
+      standing = {
+        job,
+        // A deletion proposes no new content: it shows what was stored.
+        basis: verb === 'delete' ? 'stored' : basis,
+        deleted: verb === 'delete' || job.deleting,
+        lawful: (earlier?.lawful ?? true) && breaches.length === 0,
+      };
+    }
+    yield {
+      ...UNEVENTFUL,
+      at: observation.at,
+      ref: refOf(observation),
+      controller: { name: isBuiltIn(job) ? 'job-controller' : String(job.spec.managedBy), versions },
+      progress: standing && progressOf(standing),
+      capacity: NO_CAPACITY,
+      breaches,
+      checked: true,
+    };
+  }
+  return { stored, standing, inferred };
+}
+
+function breachesOf({ before, observation, consecutive }: Transition<Job>, versions: Range): Breach[] {
+  const { object: after, basis, actor, subresource } = observation.fact;
+  const byController = subresource === 'status' && actor?.endsWith(':job-controller');
+  const breach =
+    (rule: Breach['rule'], advice: string) =>
+    ({ id, text }: Violation): Breach => ({
+      rule,
+      key: id,
+      message: `${actor ? `In a write by ${actor}` : 'In a stored version'}, ${text}.`,
+      advice,
+      cause: byController ? 'controller' : actor && isBuiltIn(after) ? 'external' : 'unknown',
+      basis,
+      ref: refOf(observation),
+    });
+
+  const illegal = violations(before, after, consecutive, versions);
+  if (illegal.length) return illegal.map(breach('illegal-transition', 'Correct the client that made this write.'));
+  if (!before || basis === 'refused') return [];
+  return departures({ before, after, consecutive }).map(
+    breach('inconsistent-status', "Look for a second writer of this Job's status."),
+  );
+}

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { plural } from '../domain/words.js';
+import { printable } from '../output/printable.js';
+import { examples, repeatable } from './options.js';
+import { complain } from './terminal.js';
+
+const EXAMPLES = examples(
+  'rollout-replay ingest controller.log --db history.duckdb',
+  'rollout-replay ingest logs/ --spec manifests/ --db history.duckdb',
+  'kubectl logs -n argo-rollouts deploy/argo-rollouts | rollout-replay ingest - --db history.duckdb',
+);
+
+export function register(program: Command): void {
+  program
+    .command('ingest')
+    .summary('load records into a database')
+    .description('Load records into a database, for check --db and sql.\nFiles may overlap: only what is new is added.')
+    .argument('[inputs...]', 'files or folders, gzipped or not; - is stdin')
+    .requiredOption('--db <file>', 'the database, which is made if there is none')
+    .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
+    .addHelpText('after', EXAMPLES)
+    .action(async (inputs: string[], { db, spec }: { db: string; spec?: string[] }) => {
+      const { ingest } = await import('../ingest.js');
+      const { added } = await ingest(inputs, { db, spec, onNotice: complain });
+      process.stdout.write(`Added ${plural(added, 'record')} to ${printable(db)}.\n`);
+    });
+}

@@ -1,0 +1,151 @@
+// Opening a database: only ours, by one writer at a time, and changed wholly or not at all.
+import { rmSync } from 'node:fs';
+import { mkdtemp, open, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { InputError } from '../domain/errors.js';
+import { DERIVED } from './relations.js';
+import { FORMAT, RECORDS, SOURCES } from './schema.js';
+import { definitionOf, quoted } from './table.js';
+
+type Work<T> = (connection: DuckDBConnection) => Promise<T>;
+
+const LOCK_ATTEMPTS = 20;
+const LOCK_WAIT_MS = 100;
+
+/** The work can read the database, and can neither write it nor reach any other file. */
+export const reading = <T>(path: string, work: Work<T>): Promise<T> =>
+  inTurn(path, async (connection) => {
+    if ((await inspect(connection, path)) !== 'ours') {
+      throw new InputError(`There is no history in ${path}. Load some with: rollout-replay ingest FILE --db ${path}`);
+    }
+    await connection.run('USE history; SET enable_external_access = false; SET lock_configuration = true');
+    return work(connection);
+  });
+
+/** The work is one transaction. The database is made if there is none. */
+export const writing = <T>(path: string, work: Work<T>): Promise<T> =>
+  inTurn(path, async (connection) => {
+    const found = await inspect(connection, path);
+    await connection.run('DETACH DATABASE IF EXISTS history');
+    // DuckDB will not begin a database in the empty file that mktemp leaves.
+    if (found === 'empty') await rm(path);
+    // Stock 1.4 clients refuse the default storage format.
+    await attach(connection, path, "STORAGE_VERSION 'v1.4.0'");
+    await connection.run('USE history; BEGIN');
+    // Asked again, as another writer may have come first.
+    if ((await contentsOf(connection, path)) === 'blank') await connection.run(SCHEMA);
+    const result = await work(connection);
+    await connection.run('COMMIT');
+    return result;
+  });
+
+const SCHEMA = [
+  'CREATE SCHEMA _store',
+  `CREATE TABLE _store.meta AS SELECT 'rollout-replay' AS application, ${FORMAT} AS format`,
+  ...[SOURCES, RECORDS, ...DERIVED].map(definitionOf),
+].join(';\n');
+
+const turns = new Map<string, Promise<unknown>>();
+
+/** A file lock keeps other processes out, but not other calls in this one. */
+function inTurn<T>(path: string, work: Work<T>): Promise<T> {
+  const key = resolve(path);
+  const result = (turns.get(key) ?? Promise.resolve()).then(() => connected(path, work));
+  const over: Promise<unknown> = result.catch(() => null).then(() => turns.get(key) === over && turns.delete(key));
+  turns.set(key, over);
+  return result;
+}
+
+async function connected<T>(path: string, work: Work<T>): Promise<T> {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const scratch = await mkdtemp(join(tmpdir(), 'rollout-replay-'));
+  const tidy = (): void => rmSync(scratch, { recursive: true, force: true });
+  // The process may exit midway, as when its output is piped to `head`.
+  process.once('exit', tidy);
+  const instance = await DuckDBInstance.create(':memory:', {
+    memory_limit: '512MiB',
+    temp_directory: scratch,
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+  });
+  const connection = await instance.connect();
+  try {
+    await connection.run("SET TimeZone = 'UTC'");
+    return await work(connection);
+  } catch (error) {
+    if (!/^(IO|TransactionContext|FATAL|Serialization) Error/.test((error as Error).message)) throw error;
+    throw new InputError(
+      `Cannot use ${path}: ${firstLine(error)}. Check that the file is whole, and that its folder is writable and has space.`,
+      { cause: error },
+    );
+  } finally {
+    connection.closeSync();
+    instance.closeSync();
+    process.off('exit', tidy);
+    tidy();
+  }
+}
+
+/** Attaches what is there read-only, since opening somebody else's database to write may already change it. */
+async function inspect(connection: DuckDBConnection, path: string): Promise<'absent' | 'empty' | 'blank' | 'ours'> {
+  const header = await headerOf(path);
+  if (header === null) return 'absent';
+  if (header === '') return 'empty';
+  if (header.slice(8) !== 'DUCK') throw notOurs(path);
+  await attach(connection, path, 'READ_ONLY');
+  return contentsOf(connection, path);
+}
+
+async function headerOf(path: string): Promise<string | null> {
+  try {
+    const file = await open(path);
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(12)).finally(() => file.close());
+    return buffer.toString('latin1', 0, bytesRead);
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return null;
+    throw new InputError(`Cannot open ${path} (${firstLine(cause)}). Give --db a file that you may read.`, { cause });
+  }
+}
+
+/** A first ingest that fails or is killed leaves a blank database. */
+async function contentsOf(connection: DuckDBConnection, path: string): Promise<'blank' | 'ours'> {
+  const tables = await connection.runAndReadAll(
+    "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_catalog = 'history'",
+  );
+  const names = tables.getRows().flat();
+  if (!names.length) return 'blank';
+  if (!names.includes('_store.meta')) throw notOurs(path);
+  const [meta] = (await connection.runAndReadAll('FROM history._store.meta')).getRowObjects();
+  if (meta?.application !== 'rollout-replay') throw notOurs(path);
+  if (meta.format === FORMAT) return 'ours';
+  throw new InputError(
+    `${path} is in format ${String(meta.format)}, and this version reads format ${FORMAT}. Upgrade rollout-replay.`,
+  );
+}
+
+async function attach(connection: DuckDBConnection, path: string, option: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      // An absolute path and a type, so that no name is taken for a URL, an extension or a data file.
+      await connection.run(`ATTACH ${quoted(resolve(path))} AS history (TYPE duckdb, ${option})`);
+      return;
+    } catch (cause) {
+      if (!/Conflicting lock|Could not set lock|used by another process/.test((cause as Error).message)) throw cause;
+      if (attempt === LOCK_ATTEMPTS) {
+        throw new InputError(
+          `${path} is in use by another process. Wait for that ingest or query to end, or close the client that has it open.`,
+          { cause },
+        );
+      }
+      await sleep(LOCK_WAIT_MS);
+    }
+  }
+}
+
+const notOurs = (path: string): InputError =>
+  new InputError(`${path} is not a rollout-replay database, and was left as it is. Give --db another file.`);
+
+const firstLine = (error: unknown): string => (error as Error).message.replace(/\.?(\n.*)?$/s, '');

@@ -1,0 +1,129 @@
+// What of a new source, waiting in the table `incoming`, the database has already.
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { groupBy } from '../domain/collections.js';
+import { alignRuns } from '../domain/overlap.js';
+import type { Source } from '../domain/record.js';
+import { SECOND } from '../domain/time.js';
+import { column, insert, type Table } from './table.js';
+
+/** Flags the incoming records that are stored already, and deletes those of them that the replay can do without. */
+export async function markRepeats(connection: DuckDBConnection, role: Source['role']): Promise<void> {
+  await dropKnownDocuments(connection, role);
+  const newestFirst = await isNewestFirst(connection);
+  await placeLines(connection, newestFirst);
+  const runs = await knownRuns(connection);
+  if (!runs.length) return;
+  await connection.run('CREATE OR REPLACE TEMP TABLE runs (second BIGINT, low BIGINT, high BIGINT, whole BOOLEAN)');
+  await insert(connection, RUNS, runs, 'runs');
+  // The replay joins the pieces of a second by their overlap, so a second that brings anything new stays whole.
+  // It tells a log's direction from its times, so one that is newest first keeps all of its seconds.
+  if (!newestFirst) await connection.run('DELETE FROM incoming WHERE second IN (SELECT second FROM runs WHERE whole)');
+  await connection.run(
+    `UPDATE incoming SET repeated = true
+     WHERE EXISTS (FROM runs WHERE runs.second = incoming.second AND incoming.position BETWEEN low AND high)`,
+  );
+}
+
+/** Equal documents within a source are distinct, so the third copy is new if only two are stored. */
+async function dropKnownDocuments(connection: DuckDBConnection, role: Source['role']): Promise<void> {
+  await connection.run(
+    `DELETE FROM incoming WHERE record IN (
+       WITH arriving AS (
+         SELECT record, time, sha256(text) AS digest, row_number() OVER (PARTITION BY time, digest ORDER BY record) AS copy
+         FROM incoming WHERE NOT log_line
+       ), stored AS (
+         SELECT time, sha256(text) AS digest, count(*) AS copies
+         FROM _store.records
+         WHERE NOT log_line AND source IN (SELECT source FROM _store.sources WHERE role = $1)
+           AND (time IS NULL OR time IN (SELECT time FROM arriving))
+         GROUP BY ALL
+       )
+       SELECT record FROM arriving JOIN stored
+         ON arriving.digest = stored.digest AND arriving.time IS NOT DISTINCT FROM stored.time
+       WHERE copy <= copies
+     )`,
+    [role],
+  );
+}
+
+async function isNewestFirst(connection: DuckDBConnection): Promise<boolean> {
+  const result = await connection.runAndReadAll(
+    `SELECT sum(sign(step)) < 0 FROM (
+       SELECT epoch_ns(time) - lag(epoch_ns(time)) OVER (ORDER BY record) AS step
+       FROM incoming WHERE log_line AND time IS NOT NULL
+     )`,
+  );
+  return result.value(0, 0) === true;
+}
+
+/** A line with no time, such as a panic's, goes with the line that was written before it. */
+async function placeLines(connection: DuckDBConnection, newestFirst: boolean): Promise<void> {
+  await connection.run(
+    `UPDATE incoming SET position = placed.position, second = epoch_ns(placed.time) // ${SECOND} FROM (
+       SELECT record, record * $1 AS position, coalesce(
+         last_value(time IGNORE NULLS) OVER (ORDER BY record * $1), min(time) OVER (), make_timestamp_ns(0)
+       ) AS time
+       FROM incoming WHERE log_line
+     ) placed WHERE incoming.record = placed.record`,
+    [newestFirst ? -1 : 1],
+  );
+}
+
+/** Incoming lines of one second, from one position to another, that a stored source has too. */
+interface Run {
+  second: number;
+  low: number;
+  high: number;
+  /** The second has no other incoming lines. */
+  whole: boolean;
+}
+
+const RUNS: Pick<Table<Run>, 'name' | 'columns'> = {
+  name: 'runs',
+  columns: [
+    column('second', 'BIGINT', null, (run) => run.second),
+    column('low', 'BIGINT', null, (run) => run.low),
+    column('high', 'BIGINT', null, (run) => run.high),
+    column('whole', 'BOOLEAN', null, (run) => run.whole),
+  ],
+};
+
+/** `source` is null for an incoming line. */
+type Line = [second: number, source: number | null, position: number, digest: bigint];
+
+async function knownRuns(connection: DuckDBConnection): Promise<Run[]> {
+  const result = await connection.stream(
+    `WITH stored AS (FROM _store.records WHERE second IN (SELECT second FROM incoming))
+     SELECT second::DOUBLE, source, position::DOUBLE, hash(text) FROM stored
+     UNION ALL
+     SELECT second, NULL, position, hash(text) FROM incoming WHERE second IN (SELECT second FROM stored)
+     ORDER BY ALL`,
+  );
+  const runs: Run[] = [];
+  let lines: Line[] = [];
+  for await (const rows of result.yieldRows()) {
+    for (const line of rows as Line[]) {
+      if (line[0] !== lines[0]?.[0]) {
+        runs.push(...runsIn(lines));
+        lines = [];
+      }
+      lines.push(line);
+    }
+  }
+  return runs.concat(runsIn(lines));
+}
+
+function runsIn(linesOfSecond: readonly Line[]): Run[] {
+  const pieces = groupBy(linesOfSecond, ([, source]) => source);
+  const incoming = pieces.get(null) ?? [];
+  pieces.delete(null);
+  const digests = (piece: readonly Line[]): bigint[] => piece.map(([, , , digest]) => digest);
+  return [...pieces.values()].flatMap((stored) => {
+    const start = alignRuns(digests(incoming), digests(stored));
+    const shared = start === null ? [] : incoming.slice(Math.max(start, 0), start + stored.length);
+    const [first, last] = [shared[0], shared.at(-1)];
+    return first && last
+      ? [{ second: first[0], low: first[2], high: last[2], whole: shared.length === incoming.length }]
+      : [];
+  });
+}

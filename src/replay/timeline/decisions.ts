@@ -33,7 +33,7 @@ export function judgeCreates(gap: Gap, replicas: Range, ref: SourceRef): Judged 
   const reused = gap.changes.filter(
     (change) => isCreate(change) && !isActive(change.now) && change.now.actual !== 'failed',
   ).length;
-  const most = pass(spec, gap.before.tasks).ends ? 0 : pass(spec, stayed).create + reused;
+  const most = pass(spec, gap.before.tasks).ends === 'failed' ? 0 : pass(spec, stayed).create + reused;
   const lawful = Math.min(Math.max(created, fewest), most);
 
   const from = countTasks(spec, gap.before.tasks).target_active;
@@ -64,7 +64,6 @@ export function judgeStops(gap: Gap, replicas: Range, ref: SourceRef): Stops | n
   const wasAvailable = ({ was }: Change): boolean => was !== undefined && isAvailable(spec, was);
   const mayHavePeaked = ({ was, now }: Change): boolean =>
     (!was || isActive(was)) &&
-    now.version === spec.toVersion &&
     isAfter(now.updatedAt, later(now.startedAt, gap.before.takenAt)) &&
     now.startedAt !== null;
 

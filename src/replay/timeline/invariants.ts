@@ -19,18 +19,20 @@ import { type Gap, isAfter, shortId } from './gap.js';
 /** A breach, before it is tied to a line. */
 export type Flaw = Omit<Breach, 'ref'>;
 
-const illegal = (key: string, message: string): Flaw => ({
+const illegal = (key: string, shows: string, message: string): Flaw => ({
   rule: 'illegal-transition',
   key,
+  shows,
   message,
   advice: 'Find the write that did this: the control plane should have refused it.',
   cause: 'controller',
   basis: 'stored',
 });
 
-const inconsistent = (key: string, message: string): Flaw => ({
+const inconsistent = (key: string, shows: string, message: string): Flaw => ({
   rule: 'inconsistent-status',
   key,
+  shows,
   message,
   cause: 'unknown',
   basis: 'stored',
@@ -41,13 +43,18 @@ export function* checkStage({ deployment, tasks, counters, takenAt }: Stage): Ge
   for (const name of COUNTERS) {
     if (counters[name] === undefined || counters[name] === counted[name]) continue;
     yield {
-      ...inconsistent(name, `The stage records ${name} ${counters[name]}, but its tasks give ${counted[name]}.`),
+      ...inconsistent(
+        name,
+        `${name} ${counters[name]}, counted ${counted[name]}`,
+        `The stage records ${name} ${counters[name]}, but its tasks give ${counted[name]}.`,
+      ),
       advice: 'Check what writes the counters. The replay counts the tasks itself.',
     };
   }
   if ([deployment, ...tasks].some(({ updatedAt }) => isAfter(updatedAt, takenAt))) {
     yield inconsistent(
       'future',
+      'a write later than the snapshot',
       'The stage holds an updated_at later than its own at_utc; the clock may have stepped.',
     );
   }
@@ -60,6 +67,7 @@ export function* checkSuccess({ deployment, tasks }: Stage): Generator<Flaw> {
   const early = (key: string, task: Task, state: string): Flaw =>
     illegal(
       `early-success/${key}`,
+      `${status}, with task ${shortId(task)} ${task.actual}`,
       `Deployment ${shortId(deployment)} is ${status} while task ${shortId(task)} is ${state}.`,
     );
 
@@ -74,6 +82,7 @@ export function* checkSuccess({ deployment, tasks }: Stage): Generator<Flaw> {
   if (status !== successOf(deployment)) {
     yield inconsistent(
       'direction',
+      status,
       `A move from version ${deployment.fromVersion} to ${deployment.toVersion} ends as ${successOf(deployment)}, not ${status}.`,
     );
   }
@@ -100,10 +109,18 @@ function* checkFields<T extends Deployment | Task>(
   const what = `${kind} ${shortId(now)}`;
   for (const field in fixed) {
     if (was[field] !== null && was[field] !== now[field])
-      yield inconsistent(`${kind}/${field}`, `The ${fixed[field]} of ${what} changed after it was set.`);
+      yield inconsistent(
+        `${kind}/${field}`,
+        `${what}: another ${fixed[field]}`,
+        `The ${fixed[field]} of ${what} changed after it was set.`,
+      );
   }
   if (isAfter(was.updatedAt, now.updatedAt))
-    yield inconsistent(`${kind}/updatedAt`, `The updated_at of ${what} went back; the clock may have stepped.`);
+    yield inconsistent(
+      `${kind}/updatedAt`,
+      `${what}: an earlier updated_at`,
+      `The updated_at of ${what} went back; the clock may have stepped.`,
+    );
 }
 
 export function* checkDeployment(was: Deployment, now: Deployment): Generator<Flaw> {
@@ -111,6 +128,7 @@ export function* checkDeployment(was: Deployment, now: Deployment): Generator<Fl
     const why = isTerminal(was.status) ? `${was.status} is final` : 'no steps lead there';
     yield illegal(
       `deployment/${was.status}/${now.status}`,
+      `deployment ${was.status}→${now.status}`,
       `Deployment ${shortId(now)} went from ${was.status} to ${now.status}, but ${why}.`,
     );
   }
@@ -134,6 +152,7 @@ export function* checkOverlap(a: Sighting, b: Sighting): Generator<Flaw> {
   if (wasOpen(a, b) || wasOpen(b, a)) {
     yield illegal(
       'overlap',
+      'two deployments under way',
       `Deployments ${shortId(a.deployment)} and ${shortId(b.deployment)} were under way at once.`,
     );
   }
@@ -145,6 +164,7 @@ export function* checkTasks({ before, after, changes }: Gap): Generator<Flaw> {
     const moved = (field: 'actual' | 'desired'): Flaw =>
       illegal(
         `${field}/${was[field]}/${now[field]}`,
+        `task ${shortId(now)} ${was[field]}→${now[field]}`,
         `The ${field} status of task ${shortId(now)} went from ${was[field]} to ${now[field]}, but no steps lead there.`,
       );
     // Once a task is told to stop, reports of how it ended bypass the table.
@@ -158,7 +178,11 @@ export function* checkTasks({ before, after, changes }: Gap): Generator<Flaw> {
   const lost = before.tasks.find((task) => !kept.has(task.id) && !hasEnded(task));
   if (lost) {
     yield {
-      ...inconsistent('vanished', `Task ${shortId(lost)} was ${lost.actual}, and the next stage does not list it.`),
+      ...inconsistent(
+        'vanished',
+        `task ${shortId(lost)} is missing`,
+        `Task ${shortId(lost)} was ${lost.actual}, and the next stage does not list it.`,
+      ),
       rule: 'record-gap',
     };
   }

@@ -43,6 +43,7 @@ export const checkRefusal = (refusal: Refusal): Flaw => ({
   rule: 'illegal-transition',
   key: `refused/${refusal.attempt}`,
   message: describe(refusal),
+  shows: `${refusal.attempt} is refused`,
   cause: 'external',
   basis: 'refused',
 });

@@ -1,6 +1,6 @@
 // A timeline never states the replica count, but it cannot change while a deployment is under way.
 import { type Known, NOT_KNOWN } from '../../domain/frame.js';
-import { exactly, spanOf } from '../../domain/range.js';
+import { type Range, spanOf } from '../../domain/range.js';
 import type { Stage, Task } from '../../domain/timeline.js';
 import { countTasks, isActive, oldOf, targetsOf } from '../../models/timeline/counters.js';
 import { isSuccess, isTerminal } from '../../models/timeline/transitions.js';
@@ -12,8 +12,8 @@ export function inferReplicas(all: readonly Stage[]): Known {
   const end = all.findIndex(({ deployment }) => isTerminal(deployment.status));
   const stages = end < 0 ? all : all.slice(0, end + 1);
 
-  const finished = stages.map(atSuccess).find((count) => count > 0);
-  if (finished) return { ...exactly(finished), source: 'inferred' };
+  const finished = stages.map(atSuccess).find((range) => range !== null);
+  if (finished) return { ...finished, source: 'inferred' };
 
   // The service may have been short of tasks to begin with, so this is only a lower bound.
   const pending = stages.find(({ deployment }) => deployment.status === 'pending');
@@ -25,14 +25,13 @@ export function inferReplicas(all: readonly Stage[]): Known {
 }
 
 /** The targets that stood when the deployment finished: creation stops at the replica count, and finishing needs it. */
-function atSuccess({ deployment, tasks }: Stage): number {
+function atSuccess({ deployment, tasks }: Stage): Range | null {
   const { status, completedAt } = deployment;
-  if (!isSuccess(status) || oldOf(deployment, tasks).some(isActive)) return 0;
-  return targetsOf(deployment, tasks).filter(
-    (task) =>
-      !isAfter(task.createdAt, completedAt) &&
-      (isActive(task) || (isAfter(task.updatedAt, completedAt) && isAfter(task.createdAt, deployment.createdAt))),
-  ).length;
+  if (!isSuccess(status) || oldOf(deployment, tasks).some(isActive)) return null;
+  const targets = targetsOf(deployment, tasks).filter(({ createdAt }) => !isAfter(createdAt, completedAt));
+  // One that has been written since may have left before or after.
+  const max = targets.filter((task) => isActive(task) || isAfter(task.updatedAt, completedAt)).length;
+  return max > 0 ? { min: Math.max(1, targets.filter(isActive).length), max } : null;
 }
 
 const hadPass = ({ deployment, tasks }: Stage): boolean =>

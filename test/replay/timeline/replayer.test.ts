@@ -75,6 +75,11 @@ describe('look-alikes', () => {
       'a deletion before the first pass',
       () => new Service().stage().status('failed').stop('old-1').stop('old-2').stage(),
     ],
+    [
+      'a replacement for a target that exits',
+      () =>
+        surged({ replicas: 1 }).report('new-1', 'healthy').stage().report('new-1', 'stopped').create('new-2').stage(),
+    ],
     ['a scale-down after success', () => finished().stop('new-2').stage()],
     [
       'a node drain',

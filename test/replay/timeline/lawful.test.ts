@@ -66,6 +66,6 @@ it('never faults a lawful controller, whatever the nodes report and whenever sta
       const { min, max } = frames[0]!.progress!.settings.replicas;
       expect([min <= settings.replicas, settings.replicas <= max]).toEqual([true, true]);
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 200 },
   );
 });

@@ -7,7 +7,7 @@ import { flag, misfit, pick, type Skipped, text } from './schema.js';
 function fromBase64Json(encoded: unknown): unknown {
   if (typeof encoded !== 'string') return encoded;
   try {
-    return JSON.parse(Buffer.from(encoded, 'base64').toString() || 'null') ?? [];
+    return encoded ? (JSON.parse(Buffer.from(encoded, 'base64').toString()) ?? []) : [];
   } catch {
     return encoded;
   }

@@ -73,6 +73,7 @@ function breachesOf({ before, observation, consecutive }: Transition<Job>, versi
       rule,
       key: id,
       message: `${actor ? `In a write by ${actor}` : 'In a stored version'}, ${text}.`,
+      shows: text,
       advice,
       cause: byController ? 'controller' : actor && isBuiltIn(after) ? 'external' : 'unknown',
       basis,

@@ -22,7 +22,7 @@ const sameWrite = ({ fact: a }: Version, { fact: b }: Version): boolean =>
 
 const isStored = ({ fact }: Version): boolean => fact.basis === 'stored';
 const isRefused = ({ fact }: Version): boolean => fact.basis === 'refused';
-const refuse = (version: Version): Version => ({ ...version, fact: { ...version.fact, basis: 'refused' } });
+export const refuse = (version: Version): Version => ({ ...version, fact: { ...version.fact, basis: 'refused' } });
 
 /** The stored version that a review shows as its `oldObject`. */
 function oldVersion(review: Version): Version[] {
@@ -71,7 +71,8 @@ function settle(attempts: readonly Version[], next: Version | undefined): Versio
   const judged = distinct(attempts).map((attempt) => {
     const copies = attempts.filter((each) => sameWrite(each, attempt));
     const overtaken = attempts.some((rival) => copies.every((copy) => follows(rival, copy)));
-    return overtaken || copies.some(isRefused) ? refuse(attempt) : attempt;
+    const survived = attempt.fact.verb === 'delete' && next?.fact.object.deleting === false;
+    return overtaken || survived || copies.some(isRefused) ? refuse(attempt) : attempt;
   });
   return next ? [...judged, next] : judged;
 }
@@ -81,7 +82,7 @@ const distinct = (attempts: readonly Version[]): Version[] =>
   attempts.filter((attempt, index) => attempts.findIndex((each) => sameWrite(each, attempt)) === index);
 
 /** Between files, only a record's own time proves an order. */
-const follows = (a: Version, b: Version): boolean =>
+export const follows = (a: Version, b: Version): boolean =>
   a.source === b.source ? a.record > b.record : a.fact.timed && b.fact.timed && compareTimes(a.at, b.at) > 0;
 
 function confirmed(attempt: Version, stored: Version): Version {

@@ -2,8 +2,9 @@
 import { compareText, groupBy } from '../../domain/collections.js';
 import { type Observation, subjectOf } from '../../domain/observation.js';
 import { compareTimes, type Instant, later } from '../../domain/time.js';
-import { compareResourceVersions, lineage, type Version } from './lineage.js';
-import { withResponses } from './responses.js';
+import { compareResourceVersions, type Version } from './lineage.js';
+import { lives } from './lives.js';
+import { placeOf, withResponses } from './responses.js';
 
 /** Where a record stands among those of other objects. */
 interface Position {
@@ -19,7 +20,6 @@ const comparePositions = (a: Position, b: Position): number =>
   compareResourceVersions(a.reached, b.reached) || a.index - b.index;
 
 const nameOf = ({ fact: { object } }: Version): string => subjectOf(object.kind, object.namespace, object.name);
-const placeOf = ({ source, record }: Version): string => `${source}:${record}`;
 
 /** Each version of each object once. Observations that are not the API's are left out. */
 export function order(observations: readonly Observation[]): Version[] {
@@ -66,24 +66,6 @@ function positionsIn(files: readonly Version[][]): Map<string, Position> {
     }
   }
   return positions;
-}
-
-/** The lineages of all the objects that bore one name, one after another. */
-function lives(records: readonly Version[]): Version[] {
-  const uids = records.map(({ fact }) => fact.object.uid);
-  const identified = records.map((record, index) => {
-    if (uids[index] !== null) return record;
-    // A mutating webhook sees a new object before it has a uid; the next record tells which it got.
-    const uid = uids.find((each, at) => at > index && each !== null) ?? null;
-    return { ...record, fact: { ...record.fact, object: { ...record.fact.object, uid } } };
-  });
-  const firstStored = (life: readonly Version[]): bigint | null =>
-    life.find(({ fact }) => fact.resourceVersion !== null)?.fact.resourceVersion ?? null;
-  const all = [...groupBy(identified, ({ fact }) => fact.object.uid).values()].map(lineage);
-  // An attempt to create is all that is known of some, and then the files' order is all there is to go by.
-  if (all.every((life) => firstStored(life) !== null))
-    all.sort((a, b) => compareResourceVersions(firstStored(a), firstStored(b)));
-  return all.flat();
 }
 
 /** A stamp in an object is only a lower bound, so whatever came before it raises it. */

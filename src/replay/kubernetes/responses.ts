@@ -10,7 +10,8 @@ export const responseSubjects = (own: readonly Observation[]): string[] => [
   ...new Set(own.flatMap(({ fact }) => (fact.type === 'object' && fact.review ? [reviewSubject(fact.review)] : []))),
 ];
 
-const placeOf = ({ source, record }: Observation): string => `${source}:${record}`;
+/** Identifies the record that an observation came from. */
+export const placeOf = ({ source, record }: Observation): string => `${source}:${record}`;
 
 export function withResponses(observations: readonly Observation[]): Observation<ObjectFact>[] {
   const responses = observations.filter(ofType('response'));
@@ -31,7 +32,7 @@ function patched(object: ApiObject, patch: readonly PatchOperation[]): ApiObject
   if (!patch.length || !('spec' in object)) return object;
   const document = { metadata: { labels: object.labels }, spec: object.spec, status: object.status };
   const { metadata, spec, status } = (applyPatch(document, patch) ?? {}) as Partial<typeof document>;
-  return { ...object, labels: metadata?.labels ?? {}, spec: spec ?? {}, status: status ?? {} } as ApiObject;
+  return { ...object, labels: metadata?.labels ?? {}, spec: spec ?? {}, status: status ?? {} };
 }
 
 /** A mutating webhook sees changes that the server goes on to drop: spec and status are written separately. */
@@ -40,5 +41,5 @@ function asStored(fact: ObjectFact): ObjectFact {
   if (!old || !('spec' in object && 'spec' in old)) return fact;
   // Early Rollouts had no status subresource, so a write to a Rollout itself may change both.
   const kept = subresource === 'status' ? { spec: old.spec } : old.kind === 'Rollout' ? {} : { status: old.status };
-  return { ...fact, object: { ...object, ...kept } as ApiObject };
+  return { ...fact, object: { ...object, ...kept } };
 }

@@ -38,13 +38,13 @@ async function* partsIn(batches: AsyncIterable<Batch>): AsyncGenerator<Part> {
 
 function entryOf({ record, observations: [first] }: Batch['items'][number]): Entry {
   const logLine = typeof record.content === 'string' || shapeOf(record.content) === 'log-entry';
-  const time = (logLine ? writtenAt(record) : null) ?? first?.at ?? record.time;
+  const time = first?.at ?? (logLine ? writtenAt(record) : null) ?? record.time;
   return { record, text: recordText(record), subject: first?.subject ?? null, time, logLine };
 }
 
 /** A log line's own time, which is the same whoever collected it, and is there even if the line holds no fact. */
 const writtenAt = ({ content }: InputRecord): Instant | null =>
-  parseTime(typeof content === 'string' ? /^time="?([^" ]+)/.exec(content)?.[1] : content.time);
+  parseTime(typeof content === 'string' ? /^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1] : content.time);
 
 async function derive(connection: DuckDBConnection): Promise<void> {
   const buffer = new ObservationBuffer();

@@ -14,7 +14,7 @@ export async function markRepeats(connection: DuckDBConnection, role: Source['ro
   const runs = await knownRuns(connection);
   if (!runs.length) return;
   await connection.run('CREATE OR REPLACE TEMP TABLE runs (second BIGINT, low BIGINT, high BIGINT, whole BOOLEAN)');
-  await insert(connection, RUNS, runs, 'runs');
+  await insert(connection, RUNS, runs, 'main');
   // The replay joins the pieces of a second by their overlap, so a second that brings anything new stays whole.
   // It tells a log's direction from its times, so one that is newest first keeps all of its seconds.
   if (!newestFirst) await connection.run('DELETE FROM incoming WHERE second IN (SELECT second FROM runs WHERE whole)');
@@ -94,7 +94,7 @@ type Line = [second: number, source: number | null, position: number, digest: bi
 async function knownRuns(connection: DuckDBConnection): Promise<Run[]> {
   const result = await connection.stream(
     `WITH stored AS (FROM _store.records WHERE second IN (SELECT second FROM incoming))
-     SELECT second::DOUBLE, source, position::DOUBLE, hash(text) FROM stored
+     SELECT second::DOUBLE, source::DOUBLE, position::DOUBLE, hash(text) FROM stored
      UNION ALL
      SELECT second, NULL, position, hash(text) FROM incoming WHERE second IN (SELECT second FROM stored)
      ORDER BY ALL`,

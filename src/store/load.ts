@@ -23,7 +23,7 @@ export async function load(
   let content = createHash('sha256');
   for await (const { source, entries, last } of parts) {
     for (const { text } of entries) content.update(text).update('\n');
-    await insert(connection, RECORDS, entries, 'incoming');
+    await insert(connection, { ...RECORDS, name: 'incoming' }, entries, 'main');
     if (!last) continue;
     const digest = content.update(`${source.role} ${source.end}`).digest('hex');
     if (!(await numberFrom(connection, `SELECT count(*) FROM _store.sources WHERE digest = '${digest}'`))) {

@@ -27,7 +27,8 @@ export async function query(connection: DuckDBConnection, text: string): Promise
 }
 
 async function start(connection: DuckDBConnection, text: string): Promise<DuckDBResult> {
-  const statements = /[^\s;]/.test(text) ? await connection.extractStatements(text) : null;
+  // The client gives no useful error for a text with no statement in it.
+  const statements = /[^\s;]/.test(text.replace(/--.*/g, '')) ? await connection.extractStatements(text) : null;
   if (statements?.count === 1) {
     const statement = await statements.prepare(0);
     // A read-only database does not stop COPY TO. DuckDB runs a PIVOT as several statements, none of which writes.

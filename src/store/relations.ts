@@ -32,7 +32,7 @@ const relation = <T>(table: Table<Placed<T>> & { itemsOf(judgement: Judgement): 
     columns: [
       column('workload', 'VARCHAR', "The workload's id: Kind/namespace/name.", (row: Placed<T>) => row.workload),
       CLUSTER,
-      column('segment', 'INTEGER', null, (row: Placed<T>) => row.segment),
+      column('segment', 'BIGINT', null, (row: Placed<T>) => row.segment),
       ...table.columns,
     ],
   }) as Relation;
@@ -49,7 +49,7 @@ const spanColumns = <T extends Update | Finding>(): Column<Placed<T>>[] => [
 ];
 
 const settingColumns = (name: string, key: keyof Update['settings']): Column<Placed<Update>>[] => [
-  column(name, 'INTEGER', `${key} in pods as it began; null unless exact.`, ({ it }) => it.settings[key].value),
+  column(name, 'BIGINT', `${key} in pods as it began; null unless exact.`, ({ it }) => it.settings[key].value),
   column(`${name}_source`, 'VARCHAR', 'given, inferred, default or unknown.', ({ it }) => it.settings[key].source),
 ];
 
@@ -95,7 +95,7 @@ const updates = relation<Update & { index: number }>({
     }));
   },
   columns: [
-    column('update_index', 'INTEGER', "Its place among the workload's updates, from 0.", ({ it }) => it.index),
+    column('update_index', 'BIGINT', "Its place among the workload's updates, from 0.", ({ it }) => it.index),
     column('revision', 'VARCHAR', 'The revision that it moves to.', ({ it }) => it.revision),
     column(
       'strategy',
@@ -114,7 +114,7 @@ const updates = relation<Update & { index: number }>({
     ...settingColumns('replicas', 'replicas'),
     ...settingColumns('max_surge', 'maxSurge'),
     ...settingColumns('max_unavailable', 'maxUnavailable'),
-    column('lowest_available', 'INTEGER', 'The fewest available pods during it.', ({ it }) => it.lowestAvailable),
+    column('lowest_available', 'BIGINT', 'The fewest available pods during it.', ({ it }) => it.lowestAvailable),
     ...controllerColumns<Update>(),
   ],
 });
@@ -125,7 +125,7 @@ const findings = relation<Finding>({
   itemsOf: findingsOf,
   columns: [
     column('finding', 'VARCHAR', 'Its id, which is stable across runs.', ({ it }) => it.id),
-    column('update_index', 'INTEGER', 'The update during which it happened; null at rest.', ({ it }) => it.update),
+    column('update_index', 'BIGINT', 'The update during which it happened; null at rest.', ({ it }) => it.update),
     column('rule', 'VARCHAR', 'The rule that reports it.', ({ it }) => it.rule),
     column('severity', 'VARCHAR', 'error, warning or note.', ({ it }) => it.severity),
     column('cause', 'VARCHAR', 'controller, configuration, external or unknown.', ({ it }) => it.cause),

@@ -21,7 +21,7 @@ export const SOURCES: Table<Source & { digest: string }> = {
   name: 'sources',
   comment: 'One row for each file that was loaded. The same content under another name is not loaded again.',
   columns: [
-    column('source', 'INTEGER', 'Its number, in the order of loading.', (s) => s.id),
+    column('source', 'BIGINT', 'Its number, in the order of loading.', (s) => s.id),
     CLUSTER,
     column('path', 'VARCHAR', 'As given to ingest; - is stdin.', (s) => s.path),
     column('role', 'VARCHAR', 'spec if it was given as manifests, otherwise records.', (s) => s.role),
@@ -41,7 +41,7 @@ export const RECORDS: Table<Entry> = {
   comment: 'One row for each log entry or document. Where files overlap, it belongs to the one loaded first.',
   visible: 'NOT repeated',
   columns: [
-    column('source', 'INTEGER', 'The file that it came from, in sources.', (e) => e.record.source),
+    column('source', 'BIGINT', 'The file that it came from, in sources.', (e) => e.record.source),
     CLUSTER,
     column('line', 'BIGINT', 'The line on which it begins, from 1.', (e) => e.record.line),
     column('record', 'BIGINT', 'Its number in the file, from 1.', (e) => e.record.record),

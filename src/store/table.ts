@@ -3,9 +3,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 /** The JavaScript value that each column type takes. A time is an `Instant`. */
 interface Values {
   BOOLEAN: boolean;
-  INTEGER: number;
   BIGINT: number;
-  DOUBLE: number;
   VARCHAR: string;
   TIMESTAMP_NS: bigint;
   JSON: object;
@@ -52,35 +50,32 @@ export function definitionOf({ name, comment, columns, visible = 'true' }: Table
   ].join(';\n');
 }
 
-/** Rows cross into DuckDB as one JSON text: a call for each cell costs more than parsing the input does. */
+/** Into the table of that name in `schema`; `main` holds the temporary ones. */
 export async function insert<Item>(
   connection: DuckDBConnection,
   { name, columns }: Pick<Table<Item>, 'name' | 'columns'>,
   items: readonly Item[],
-  into = `_store.${name}`,
+  schema: '_store' | 'main' = '_store',
 ): Promise<void> {
-  if (!items.length) return;
-  const rows = items.map((item) => {
-    const row: Record<string, unknown> = {};
-    for (const { name, of } of columns) {
+  const { timestampNanosValue } = await import('@duckdb/node-api');
+  const appender = await connection.createAppender(name, schema);
+  for (const item of items) {
+    for (const { type, of } of columns) {
       const value = of(item);
-      if (value !== null) row[name] = typeof value === 'bigint' ? String(value) : value;
+      if (typeof value === 'string') appender.appendVarchar(value);
+      else if (typeof value === 'boolean') appender.appendBoolean(value);
+      else if (value !== null && type === 'JSON') appender.appendVarchar(JSON.stringify(value, wellFormed));
+      // A figure that its column cannot hold, such as a time after 2262, is unknown.
+      else if (typeof value === 'number' && Math.abs(value) < 2 ** 53) appender.appendDouble(value);
+      else if (typeof value === 'bigint' && value < 2n ** 63n - 1n) {
+        appender.appendTimestampNanoseconds(timestampNanosValue(value));
+      } else appender.appendNull();
     }
-    return row;
-  });
-  const shape = Object.fromEntries(columns.map(({ name, type }) => [name, type === 'TIMESTAMP_NS' ? 'BIGINT' : type]));
-  const cells = columns.map(({ name, type }) =>
-    type === 'TIMESTAMP_NS' ? `make_timestamp_ns("${name}")` : `"${name}"`,
-  );
-  await connection.run(
-    `INSERT INTO ${into} SELECT ${cells.join(', ')}
-     FROM (SELECT unnest(from_json($1, ${quoted(JSON.stringify([shape]))}), max_depth := 2))`,
-    [withoutLoneSurrogates(JSON.stringify(rows))],
-  );
+    appender.endRow();
+  }
+  appender.closeSync();
 }
 
-/** `JSON.stringify` escapes half a surrogate pair, which DuckDB then refuses. */
-const withoutLoneSurrogates = (json: string): string =>
-  json.includes('\\ud')
-    ? json.replace(/(\\\\)|\\ud[89a-f]../g, (_, backslash?: string) => backslash ?? '\ufffd')
-    : json;
+/** `JSON.stringify` would escape half a surrogate pair, which DuckDB refuses. */
+const wellFormed = (_: string, value: unknown): unknown =>
+  typeof value === 'string' ? Buffer.from(value).toString() : value;

@@ -52,7 +52,7 @@ test.each(["it's.json", '_other.csv'])('begins in an empty file named %s', async
   const db = scratch(name);
   writeFileSync(db, '');
   await change(db, ADD_SOURCE);
-  expect(await select(db, 'select source from sources')).toEqual([[0]]);
+  expect(await select(db, 'select source::int from sources')).toEqual([[0]]);
 });
 
 test('work that fails changes nothing, the first time or later', async () => {
@@ -67,7 +67,7 @@ test('work that fails changes nothing, the first time or later', async () => {
 test('writers in one process take turns', async () => {
   const db = scratch('history.duckdb');
   await Promise.all([change(db, ADD_SOURCE), change(db, ADD_SOURCE)]);
-  expect(await select(db, 'select source from sources order by 1')).toEqual([[0], [1]]);
+  expect(await select(db, 'select source::int from sources order by 1')).toEqual([[0], [1]]);
 });
 
 test('a writer in another process is explained, and its death leaves the database as it was', async () => {

@@ -81,3 +81,9 @@ test('sources and records come back as they went in', async () => {
     expect(records).toEqual([{ ...record, source: 5, origin: 'pod-\ufffd', text }]);
   });
 });
+
+test('what DuckDB cannot hold does not stop the load', async () => {
+  const db = scratch('history.duckdb');
+  await add(db, entriesOf('99999999999a'), { ...SOURCE, skippedAt: [{ line: 1, why: '\ud800' }] });
+  expect(await select(db, "select time, skipped_at->>'$[0].why' from records, sources")).toEqual([[null, '\ufffd']]);
+});

@@ -1,4 +1,5 @@
 // The public library. It never prints or exits.
+export { type CanaryInput, canarySizes } from './canary-sizes.js';
 export { type CheckOptions, check } from './check.js';
 export type * from './domain/report.js';
 export { ingest } from './ingest.js';

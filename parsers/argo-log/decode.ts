@@ -1,3 +1,72 @@
-import type { Decoded } from '../../src/domain/observation.js';
+import type { LogFact } from '../../src/domain/argo-log.js';
+import { CONTROLLER, type Decoded, subjectOf } from '../../src/domain/observation.js';
 import type { InputRecord } from '../../src/domain/record.js';
-export const decodeLogLine = (record: InputRecord): Decoded => (record ? [] : []);
+import { type Instant, SECOND, parseTime } from '../../src/domain/time.js';
+import { type Entry, entryOfJson, entryOfText } from './entry.js';
+import { EVENTS } from './events.js';
+import { ANALYSIS_LINES, CONTROLLER_LINES, PANICS } from './other-lines.js';
+import { own, phrasebook } from './phrase.js';
+import { ROLLOUT_LINES } from './rollout-lines.js';
+
+const events = phrasebook(EVENTS);
+const rollouts = phrasebook([...EVENTS, ...ROLLOUT_LINES, ...PANICS]);
+const analyses = phrasebook(ANALYSIS_LINES);
+const controller = phrasebook(CONTROLLER_LINES);
+
+const ECHO =
+  /^Event\(v1\.ObjectReference\{Kind:"Rollout", Namespace:"([^"]*)", Name:"([^"]*)",[^}]*\}\): type: '\w*' reason: '[^']*' /;
+const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector', 'promoted']);
+
+const wanted = (text: string, at: number): boolean =>
+  rollouts.mayKnow(text, at) ||
+  analyses.mayKnow(text, at) ||
+  controller.mayKnow(text, at) ||
+  text.startsWith('Event(', at);
+
+/** Remembers its last answer, since line after line has the same time, and the same subject. */
+function remembering<T>(compute: (text: string) => T): (text: string) => T {
+  let last: { text: string; value: T } | undefined;
+  return (text) => (last?.text === text ? last : (last = { text, value: compute(text) })).value;
+}
+
+const timeOf = remembering(parseTime);
+const subjectNamed = remembering(own);
+
+/** A collector's time is finer than the line's whole second. It is used if it lies in that second, or just after. */
+function refine(logged: Instant | null, collected: Instant | null): Instant | null {
+  if (logged === null || collected === null) return logged ?? collected;
+  if (logged % SECOND || collected < logged || collected >= logged + 2n * SECOND) return logged;
+  return collected < logged + SECOND ? collected : logged + SECOND - 1n;
+}
+
+function interpret(entry: Entry): [subject: string, fact: LogFact | null | undefined] {
+  const { message } = entry;
+  const echo = ECHO.exec(message);
+  if (echo) {
+    const fact = events.read(message.slice(echo[0].length), entry);
+    return [subjectOf('Rollout', echo[1] ?? '', echo[2] ?? ''), fact && { ...fact, copy: 'echo' }];
+  }
+  const rollout = entry.field('rollout');
+  if (rollout) {
+    const fact = rollouts.read(message, entry);
+    // Up to 0.10 a few events are logged in place too, as plain lines.
+    if (fact && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'))) fact.copy = 'in-place';
+    return [subjectOf('Rollout', entry.field('namespace') ?? '', rollout), fact];
+  }
+  const run = entry.field('analysisrun');
+  if (run) return [subjectOf('AnalysisRun', entry.field('namespace') ?? '', run), analyses.read(message, entry)];
+  return [CONTROLLER, controller.read(message, entry)];
+}
+
+/** One line of the controller's log. Most say nothing of use, and give no observation. */
+export function decodeLogLine({ content, source, line, record, time }: InputRecord): Decoded {
+  const entry = typeof content === 'string' ? entryOfText(content, wanted) : entryOfJson(content);
+  if (entry === 'cut') return { skipped: 'the line ends in the middle of its message' };
+  if (!entry) return [];
+  const [subject, fact] = interpret(entry);
+  if (fact === null) return { skipped: 'its status patch is damaged' };
+  if (!fact) return [];
+  return [
+    { source, line, record, subject: subjectNamed(subject), at: refine(timeOf(entry.field('time') ?? ''), time), fact },
+  ];
+}

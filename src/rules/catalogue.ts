@@ -20,7 +20,7 @@ export const CATALOGUE: readonly Fault[] = [
     fixedIn: '0.9.2',
     affects: '0.9.1',
     rules: ['availability-dip'],
-    signs: ['canary-cut-while-stable-starts'],
+    signs: ['canary', 'canary-cut', 'stable-not-ready'],
     workaround: 'Run the analysis before most pods are canaries.',
   },
   {

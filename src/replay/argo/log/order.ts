@@ -1,2 +1,85 @@
+// Puts log lines from several files, each perhaps newest first, into the order in which they were written.
+import { compareText, groupBy } from '../../../domain/collections.js';
 import type { Observation } from '../../../domain/observation.js';
-export const orderLog = (o: readonly Observation[]): Observation[] => [...o];
+import { alignRuns } from '../../../domain/overlap.js';
+import { type Instant, SECOND, compareTimes, wholeSecond } from '../../../domain/time.js';
+
+const secondOf = ({ at }: Observation): Instant | null => (at === null ? null : wholeSecond(at));
+
+const keyOf = ({ subject, fact }: Observation): string =>
+  subject + JSON.stringify(fact, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
+
+/** Above 0 if lines that share a time read forwards: a sync's patches and decisions then follow its first line. */
+function syncDirection(lines: readonly Observation[]): number {
+  let score = 0;
+  let boundary: Observation | undefined;
+  let inner = 0;
+  for (const line of lines) {
+    const { type } = line.fact;
+    if (type === 'sync-start' || type === 'sync-end') {
+      if (boundary?.at === line.at && boundary.fact.type !== type) score += type === 'sync-end' ? inner : -inner;
+      [boundary, inner] = [line, 0];
+    } else if (
+      type === 'patch' ||
+      type === 'resizing' ||
+      (type === 'sign' && line.fact.sign !== 'version' && !line.fact.copy)
+    )
+      inner++;
+  }
+  return score;
+}
+
+/** One file's lines, oldest first. */
+function orderFile(unordered: readonly Observation[]): Observation[] {
+  const lines = unordered.toSorted((a, b) => a.record - b.record);
+  let [rises, falls] = [0, 0];
+  for (let i = 1; i < lines.length; i++) {
+    const [before, at] = [lines[i - 1]?.at, lines[i]?.at];
+    if (before && at && before !== at) [rises, falls] = before < at ? [rises + 1, falls] : [rises, falls + 1];
+  }
+  // Seconds can ascend while the lines within each descend, so the two directions are found separately.
+  if ((syncDirection(lines) || rises - falls) < 0) lines.reverse();
+  else if (!falls) return lines;
+
+  const fine = lines.filter(({ at }) => at !== null && at % SECOND).length > lines.length / 2;
+  let time: Instant | null = null;
+  return lines
+    .map((line) => ({ line, time: (time = (fine ? line.at : secondOf(line)) ?? time) }))
+    .sort((a, b) => compareTimes(a.time, b.time))
+    .map(({ line }) => line);
+}
+
+const isSubsequence = (part: readonly string[], whole: readonly string[]): boolean =>
+  whole.reduce((matched, key) => matched + Number(key === part[matched]), 0) === part.length;
+
+/** Two files' lines of one second. What they share is kept once, from the first. */
+function joinPieces(first: Observation[], second: Observation[]): Observation[] {
+  const [a, b] = [first.map(keyOf), second.map(keyOf)];
+  // An extract of a log has its lines in order, with gaps.
+  if (isSubsequence(b, a)) return first;
+  if (isSubsequence(a, b)) return second;
+  const start = alignRuns(a, b) ?? a.length;
+  return [...second.slice(0, Math.max(0, -start)), ...first, ...second.slice(a.length - start)];
+}
+
+export function orderLog(lines: readonly Observation[]): Observation[] {
+  const files = [...groupBy(lines, ({ source }) => source).values()].map(orderFile);
+  if (files.length < 2) return files[0] ?? [];
+
+  // Ties are broken by content, so that neither paths nor the order of arguments matter.
+  const compare = (a: Observation[], b: Observation[], end: number): number =>
+    compareTimes(a.at(end)?.at ?? null, b.at(end)?.at ?? null);
+  const opening = (file: Observation[]): string => file.slice(0, 8).map(keyOf).join();
+  files.sort(
+    (a, b) => compare(a, b, 0) || compare(a, b, -1) || b.length - a.length || compareText(opening(a), opening(b)),
+  );
+  const seconds = new Map<Instant | null, Observation[]>();
+  for (const file of files) {
+    let second: Instant | null = null;
+    for (const [time, piece] of groupBy(file, (line) => (second = secondOf(line) ?? second))) {
+      const earlier = seconds.get(time);
+      seconds.set(time, earlier ? joinPieces(earlier, piece) : piece);
+    }
+  }
+  return [...seconds].sort(([a], [b]) => compareTimes(a, b)).flatMap(([, piece]) => piece);
+}

@@ -1,0 +1,101 @@
+// The four ways in which the controller writes a line: logrus text, JSON and terminal, and klog.
+import type { JsonObject } from '../../src/domain/json.js';
+
+export interface Entry {
+  message: string;
+  /** Looked up on demand, since most lines are passed over on their message alone. */
+  field(name: string): string | null;
+}
+
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+/** Go's quoting is nearly JSON's, so the fast parser is tried first. */
+function unquote(quoted: string): string {
+  if (!quoted.includes('\\')) return quoted.slice(1, -1);
+  try {
+    return JSON.parse(quoted) as string;
+  } catch {
+    return quoted
+      .slice(1, -1)
+      .replace(/\\(x\p{AHex}{2}|u\p{AHex}{4}|U00(?:0\p{AHex}|10)\p{AHex}{4}|.)/gsu, (_, code: string) =>
+        code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+      );
+  }
+}
+
+/** Where the logfmt value at `start` ends; -1 if its quote is never closed. */
+function endOfValue(line: string, start: number): number {
+  if (line[start] !== '"') {
+    const space = line.indexOf(' ', start);
+    return space < 0 ? line.length : space;
+  }
+  for (let quote = line.indexOf('"', start + 1); quote >= 0; quote = line.indexOf('"', quote + 1)) {
+    let slashes = 0;
+    while (line.charCodeAt(quote - 1 - slashes) === 92) slashes++;
+    if (slashes % 2 === 0) return quote + 1;
+  }
+  return -1;
+}
+
+const valueBetween = (line: string, start: number, end: number): string =>
+  line[start] === '"' ? unquote(line.slice(start, end)) : line.slice(start, end);
+
+/** Walks the pairs from `from` to `to`, so that text inside a quoted value is never taken for a key. */
+function fieldIn(line: string, name: string, from: number, to: number): string | null {
+  for (let at = from; at < to;) {
+    while (line[at] === ' ') at++;
+    const equals = line.indexOf('=', at);
+    const end = equals < 0 || equals >= to ? -1 : endOfValue(line, equals + 1);
+    if (end < 0) return null;
+    if (equals - at === name.length && line.startsWith(name, at)) return valueBetween(line, equals + 1, end);
+    at = end;
+  }
+  return null;
+}
+
+const TERMINAL = /^(?:DEBU|INFO|WARN|ERRO|FATA|PANI)\[([^\]]{0,40})\] ?/;
+const KLOG = /^[IWEF]\d{4} [\d:.]+ +\d+ [^\s\]]+\] /;
+
+function terminalEntry(line: string, head: RegExpExecArray): Entry {
+  const rest = line.slice(head[0].length);
+  const split = rest.search(/ {2}[A-Za-z_]{1,40}=/);
+  const fields = split < 0 ? rest.length : split;
+  return {
+    message: rest.slice(0, fields).trimEnd(),
+    field: (name) => (name === 'time' ? (head[1] ?? null) : fieldIn(rest, name, fields, rest.length)),
+  };
+}
+
+/**
+ * `wanted` is asked about the message's first characters, before any work is spent on the line.
+ * Null: not wanted. `cut`: the line ends inside its message.
+ */
+export function entryOfText(line: string, wanted: (text: string, at: number) => boolean): Entry | 'cut' | null {
+  const logfmt = line.startsWith('time=') || line.startsWith('level=');
+  const key = logfmt ? line.indexOf(' msg=') : -1;
+  if (key < 0) {
+    const terminal = TERMINAL.exec(line);
+    const entry = terminal ? terminalEntry(line, terminal) : { message: line.replace(KLOG, ''), field: () => null };
+    return wanted(entry.message, 0) ? entry : null;
+  }
+  const start = key + ' msg='.length;
+  if (!wanted(line, line[start] === '"' ? start + 1 : start)) return null;
+  const end = endOfValue(line, start);
+  if (end < 0) return 'cut';
+  return {
+    message: valueBetween(line, start, end),
+    field: (name) =>
+      name === 'time' || name === 'level' ? fieldIn(line, name, 0, key) : fieldIn(line, name, end, line.length),
+  };
+}
+
+export function entryOfJson(object: JsonObject): Entry | null {
+  if (typeof object.msg !== 'string') return null;
+  return {
+    message: object.msg,
+    field(name) {
+      const value = object[name];
+      return typeof value === 'string' ? value : typeof value === 'number' ? String(value) : null;
+    },
+  };
+}

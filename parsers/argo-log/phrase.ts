@@ -1,0 +1,63 @@
+import type { LogFact, Sign } from '../../src/domain/argo-log.js';
+import type { Range } from '../../src/domain/range.js';
+import type { Entry } from './entry.js';
+
+/** One kind of message, and what it says. */
+export interface Phrase {
+  /** Anchored, and begins with at least four plain characters, by which it is looked up. */
+  pattern: RegExp;
+  /** Null if the message turns out to be damaged. */
+  read(groups: readonly string[], entry: Entry): LogFact | null;
+  /** The releases that write it, where that tells them apart. */
+  versions?: Range;
+}
+
+export const phrase = (pattern: RegExp, read: Phrase['read'], versions?: Range): Phrase => ({
+  pattern,
+  read,
+  versions,
+});
+
+export const sign = (pattern: RegExp, name: Sign, versions?: Range): Phrase =>
+  phrase(pattern, () => ({ type: 'sign', sign: name }), versions);
+
+/** A copy that stands alone: a slice would keep alive the whole chunk of the file that it was cut from. */
+export const own = (text: string): string => (text.length < 13 ? text : Buffer.from(text).toString());
+
+/** A ReplicaSet is named `<rollout>-<hash>`. */
+export const hashOf = (replicaSet = ''): string => replicaSet.slice(replicaSet.lastIndexOf('-') + 1);
+
+export const numberOrNull = (text: string | null | undefined): number | null => (text ? Number(text) : null);
+
+const keyAt = (text: string, at: number): number =>
+  (text.charCodeAt(at) << 21) ^
+  (text.charCodeAt(at + 1) << 14) ^
+  (text.charCodeAt(at + 2) << 7) ^
+  text.charCodeAt(at + 3);
+
+export interface Phrasebook {
+  mayKnow: (text: string, at: number) => boolean;
+  /** Undefined for a message that says nothing of use. */
+  read: (message: string, entry: Entry) => LogFact | null | undefined;
+}
+
+export function phrasebook(phrases: readonly Phrase[]): Phrasebook {
+  const byStart = new Map<number, Phrase[]>();
+  for (const known of phrases) {
+    const key = keyAt(known.pattern.source, 1);
+    byStart.set(key, [...(byStart.get(key) ?? []), known]);
+  }
+  return {
+    mayKnow: (text, at) => byStart.has(keyAt(text, at)),
+    read(message, entry) {
+      for (const known of byStart.get(keyAt(message, 0)) ?? []) {
+        const match = known.pattern.exec(message);
+        if (!match) continue;
+        const fact = known.read(match.slice(1), entry);
+        if (fact && known.versions) fact.versions ??= known.versions;
+        return fact;
+      }
+      return undefined;
+    },
+  };
+}

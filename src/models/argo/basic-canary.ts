@@ -1,0 +1,83 @@
+// How a canary without traffic routing shares its pods between the new and the stable ReplicaSet.
+import type { Budgets } from '../budgets.js';
+import type { Traits } from './traits.js';
+
+export interface Pods {
+  size: number;
+  /** As cached, so it may exceed the size. */
+  available: number;
+}
+
+export interface Sizes {
+  new: number;
+  stable: number;
+}
+
+export interface Share extends Budgets {
+  replicas: number;
+  weight: number;
+}
+
+/** The sizes that come nearest to the weight. */
+export function canaryTargets({ replicas, weight, maxSurge }: Share, traits: Traits): Sizes {
+  // The order of operations matters: its rounding error is part of those releases' behaviour.
+  if (traits.roundsBothUp)
+    return { new: Math.ceil(replicas * (weight / 100)), stable: Math.ceil(replicas * (1 - weight / 100)) };
+  const exact = (replicas * weight) / 100;
+  const [up, down] = [Math.ceil(exact), Math.floor(exact)];
+  const mayEmpty = weight === 0 || weight === 100 || (replicas === 1 && maxSurge === 0);
+  let best = { new: 0, stable: replicas };
+  let nearest = Infinity;
+  for (let total = replicas; replicas > 0 && total <= replicas + Math.min(maxSurge, 1); total++) {
+    const mayRoundUp = mayEmpty || up < total;
+    const mayRoundDown = (mayEmpty || down > 0) && (total * (weight / 100)) % 1 !== 0.5;
+    for (const canary of [mayRoundUp ? up : null, mayRoundDown ? down : null]) {
+      const error = canary === null ? Infinity : Math.abs((100 * canary) / total - weight);
+      if (canary !== null && error < nearest) [best, nearest] = [{ new: canary, stable: total - canary }, error];
+    }
+  }
+  return best;
+}
+
+/** Releases that round both targets up allow one pod more when the weight does not divide evenly. */
+export const ceilingOf = ({ replicas, weight, maxSurge }: Share, traits: Traits): number =>
+  replicas + maxSurge + Number(traits.roundsBothUp && !Number.isInteger(replicas * (weight / 100)));
+
+const serving = ({ size, available }: Pods): number => Math.min(size, available);
+
+/** The pods that a cut may count on. Those being drained count in full, as their unready ones go first. */
+export function podsCountedOn(fresh: Pods, stable: Pods, retreating: boolean, traits: Traits): number {
+  if (traits.countsDrainedAsAvailable) return serving(fresh) + serving(stable);
+  return retreating && !traits.countsStableAtSize ? fresh.size + serving(stable) : serving(fresh) + stable.size;
+}
+
+/** The sizes that the controller wants next. `stable` is null when there is no separate stable ReplicaSet. */
+export function nextSizes(share: Share, fresh: Pods, separate: Pods | null, oldSize: number, traits: Traits): Sizes {
+  const stable = separate ?? { size: 0, available: 0 };
+  const target = separate ? canaryTargets(share, traits) : { new: share.replicas, stable: 0 };
+  const ceiling = ceilingOf(share, traits);
+  const floor = share.replicas - share.maxUnavailable;
+
+  const headroom = Math.max(0, ceiling - fresh.size - stable.size - oldSize);
+  const stableGrowth = Math.min(headroom, Math.max(0, target.stable - stable.size));
+  const newGrowth = Math.min(headroom - stableGrowth, Math.max(0, target.new - fresh.size));
+  const grown = { new: fresh.size + newGrowth, stable: stable.size + stableGrowth };
+  if (oldSize > 0 && !traits.shrinksBesideOld) return grown;
+
+  const retreating = target.new < fresh.size;
+  const budget = podsCountedOn(fresh, stable, retreating, traits) - floor;
+  if (budget <= 0) return grown;
+
+  if (!traits.rebalances) {
+    const newCut = Math.min(budget, Math.max(0, fresh.size - target.new));
+    const left = traits.addsCutToBudget && budget > newCut ? budget + newCut : budget - newCut;
+    return { new: grown.new - newCut, stable: grown.stable - Math.min(left, Math.max(0, stable.size - target.stable)) };
+  }
+  const [drained, relied] = retreating ? (['new', 'stable'] as const) : (['stable', 'new'] as const);
+  const available = { new: fresh.available, stable: stable.available };
+  const cut = grown[drained] > target[drained] ? Math.max(target[drained], grown[drained] - budget) : grown[drained];
+  const needed = Math.min(available[relied], floor - Math.min(cut, available[drained]));
+  const kept = Math.max(Math.min(grown[relied], ceiling - cut), needed);
+  const rest = Math.min(cut, ceiling - kept);
+  return retreating ? { new: rest, stable: kept } : { new: kept, stable: rest };
+}

@@ -1,0 +1,58 @@
+import type { Condition, RolloutStatus } from '../../domain/rollout.js';
+import type { Instant } from '../../domain/time.js';
+
+export interface ReplicaSet {
+  hash: string;
+  revision: number;
+  size: number;
+  /** As cached, so it may exceed the size. */
+  available: number;
+  /** Its scale-down deadline. */
+  scaleDownAt: Instant | null;
+}
+
+/** What one sync reads. */
+export interface RolloutState {
+  /** The hash of the spec's template. Its ReplicaSet may not exist yet. */
+  template: string;
+  status: RolloutStatus;
+  replicaSets: readonly ReplicaSet[];
+  /** The hashes that Services and subsets point at. */
+  selected: readonly string[];
+  /** A ReplicaSet was last sized for another number of replicas, so the sync only scales. */
+  scalingEvent: boolean;
+  now: Instant | null;
+}
+
+/** 0.9 keeps it in two places. */
+export const stableHash = (status: RolloutStatus): string | undefined => status.stableRS ?? status.canary?.stableRS;
+
+export const isPromoted = (status: RolloutStatus): boolean =>
+  stableHash(status) !== undefined && stableHash(status) === status.currentPodHash;
+
+export const conditionOf = (status: { conditions?: Condition[] }, type: string): Condition | undefined =>
+  status.conditions?.find((condition) => condition.type === type);
+
+export const pausedFor = (status: RolloutStatus, reason: string): boolean =>
+  status.pauseConditions?.some((pause) => pause.reason === reason) ?? false;
+
+export interface Roles {
+  fresh: ReplicaSet | undefined;
+  /** Undefined when it is the new one too. */
+  stable: ReplicaSet | undefined;
+  old: ReplicaSet[];
+}
+
+export function rolesOf({ template, status, replicaSets }: RolloutState): Roles {
+  const roles: Roles = { fresh: undefined, stable: undefined, old: [] };
+  const stable = stableHash(status);
+  for (const replicaSet of replicaSets) {
+    if (replicaSet.hash === template) roles.fresh = replicaSet;
+    else if (replicaSet.hash === stable) roles.stable = replicaSet;
+    else if (replicaSet.size > 0) roles.old.push(replicaSet);
+  }
+  return roles;
+}
+
+export const isDue = ({ scaleDownAt }: ReplicaSet, now: Instant | null): boolean =>
+  scaleDownAt !== null && now !== null && scaleDownAt <= now;

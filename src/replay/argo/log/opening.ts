@@ -1,0 +1,82 @@
+// A log that begins in mid-life shows only what changes. What stood before is read off the lines that follow.
+import { parseTime, wholeSecond } from '../../../domain/time.js';
+import { conditionOf, stableHash } from '../../../models/argo/state.js';
+import { BLANK, type Standing } from './statuses.js';
+import { type Sync, lineOf, linesOf } from './syncs.js';
+
+/** Stands for the hash of a ReplicaSet that the log never names. */
+export const UNNAMED = 'unnamed';
+
+function firstOf<T>(
+  syncs: readonly Sync[],
+  find: (sync: Sync) => T | null | undefined,
+  last: (sync: Sync) => boolean = () => false,
+): T | undefined {
+  for (const sync of syncs) {
+    const found = find(sync);
+    if (found !== undefined && found !== null) return found;
+    if (last(sync)) break;
+  }
+  return undefined;
+}
+
+const changesTemplate = (sync: Sync): boolean =>
+  lineOf(sync, 'template') !== undefined || lineOf(sync, 'revision') !== undefined;
+const promotes = (sync: Sync): boolean =>
+  lineOf(sync, 'promoted') !== undefined || linesOf(sync, 'patch').some(({ fact }) => stableHash(fact.status));
+
+function namedNew(sync: Sync): string | undefined {
+  const messages = linesOf(sync, 'patch').map(({ fact }) => conditionOf(fact.status, 'Progressing')?.message ?? '');
+  return (
+    lineOf(sync, 'resizing')?.fact.hash ??
+    lineOf(sync, 'promoted')?.fact.hash ??
+    messages.map((message) => /^ReplicaSet "[^"]*-(\w+)"/.exec(message)?.[1]).find(Boolean)
+  );
+}
+
+function namedStable(sync: Sync): string | undefined {
+  if (sync.signs.includes('resized-stable')) return linesOf(sync, 'resized').at(-1)?.fact.hash;
+  return (
+    linesOf(sync, 'available').find(({ fact }) => fact.awaited !== null)?.fact.hash ?? lineOf(sync, 'active')?.fact.hash
+  );
+}
+
+export function openingOf(syncs: readonly Sync[]): Standing {
+  const revision = firstOf(syncs, (sync) => lineOf(sync, 'revision'))?.fact.revision;
+  const earlier = firstOf(syncs, (sync) => linesOf(sync, 'template').find(({ fact }) => fact.old)?.fact.old, promotes);
+  if (revision === 1 && earlier === undefined) return { template: null, status: BLANK };
+
+  const template =
+    earlier ?? firstOf(syncs, (sync) => (changesTemplate(sync) ? null : namedNew(sync)), changesTemplate) ?? UNNAMED;
+  const before = syncs.slice(0, (syncs.findIndex(changesTemplate) + 1 || syncs.length + 1) - 1);
+  const midUpdate = before.some(
+    (sync) => lineOf(sync, 'on-step') ?? lineOf(sync, 'step-done') ?? lineOf(sync, 'aborted') ?? promotes(sync),
+  );
+  const atRest = firstOf(before, (sync) => sync.signs.includes('new-is-stable') || null, promotes) ?? false;
+  const named = firstOf(syncs, namedStable, promotes);
+  const assumed = !midUpdate && (earlier !== undefined || before.length === 0);
+  const stableRS = atRest ? template : (named ?? (assumed ? template : `${UNNAMED}-stable`));
+  const active = firstOf(syncs, (sync) => lineOf(sync, 'active'), promotes)?.fact.hash;
+  return {
+    template,
+    status: { currentPodHash: template, stableRS, ...(active && { blueGreen: { activeSelector: active } }) },
+  };
+}
+
+/** The first conditions in the log say since when all replicas have been available, or when they ceased to be. */
+export function openedAvailable(syncs: readonly Sync[]): boolean {
+  const available = firstOf(syncs, (sync) =>
+    linesOf(sync, 'patch')
+      .map(({ fact }) => conditionOf(fact.status, 'Available'))
+      .find(Boolean),
+  );
+  const [since, began] = [parseTime(available?.lastTransitionTime), syncs[0]?.at];
+  if (!available || since === null || !began) return false;
+  return (
+    (available.status === 'True') === since < wholeSecond(began) ||
+    (available.status === 'True' && since === wholeSecond(began) && !patchesAvailability(syncs))
+  );
+}
+
+const patchesAvailability = (syncs: readonly Sync[]): boolean =>
+  firstOf(syncs, (sync) => lineOf(sync, 'patch'))?.fact.status.availableReplicas !== undefined;

@@ -1,0 +1,87 @@
+// `spec.replicas` is never logged. Conditions and counters bound it, with no help from the resizes that it explains.
+import { type Range, UNKNOWN, exactly, intersect } from '../../../domain/range.js';
+import { conditionOf } from '../../../models/argo/state.js';
+import type { Reading } from './statuses.js';
+import { lineOf, linesOf } from './syncs.js';
+
+/** A stretch in which the number of replicas does not change. */
+export interface Epoch {
+  replicas: Range;
+  /** It began with a change of replicas that the log shows. */
+  rescaled: boolean;
+}
+
+const atLeast = (min: number): Range => ({ min, max: Infinity });
+const atMost = (max: number): Range => ({ min: 0, max });
+
+function* boundsIn({ sync, read, status, whole }: Reading, blueGreen: boolean): Generator<Range> {
+  for (const { fact } of sync.lines) {
+    if (fact.type === 'restarting') yield exactly(fact.replicas);
+    if (fact.type === 'floor') yield atLeast(fact.floor);
+    if (fact.type === 'available' && fact.awaited !== null) yield atLeast(fact.awaited);
+  }
+  const { availableReplicas: available, updatedReplicas: updated, phase, message } = status;
+  const holds = (type: string): boolean => conditionOf(status, type)?.status === 'True';
+  // Before 1.0, a paused Rollout's conditions are not kept up.
+  const frozen = !phase && (status.pauseConditions?.length ?? sync.signs.includes('user-paused'));
+  if (!whole || frozen || !conditionOf(status, 'Available')) return;
+
+  const finished = conditionOf(status, 'Progressing')?.reason === 'NewReplicaSetAvailable' && holds('Available');
+  const justFinished = finished && conditionOf(read, 'Progressing')?.reason !== 'NewReplicaSetAvailable';
+  const count = updated ?? available;
+  if (count !== undefined && (justFinished || (finished && holds('Healthy')))) yield exactly(count);
+  if (available !== undefined && holds('Available')) yield atMost(available);
+  else if (available !== undefined && !blueGreen) yield atLeast(available + 1);
+  if (updated === undefined) return;
+  if (message === 'more replicas need to be updated') yield atLeast(updated + 1);
+  else if (phase === 'Healthy' || (phase === 'Progressing' && message !== 'rollout is restarting'))
+    yield atMost(updated);
+}
+
+/** One epoch for each reading; those of one stretch share the object. */
+export function epochsOf(readings: readonly Reading[], blueGreen: boolean, carried: Range = UNKNOWN): Epoch[] {
+  const epochs: Epoch[] = [];
+  const byGeneration = new Map<number, Epoch>();
+  let epoch: Epoch = { replicas: carried, rescaled: false };
+  /** The first reading of the latest generation, where a change that made no scaling event must have come. */
+  let edited = 0;
+  let newest = -1;
+  let wasScaling = false;
+
+  for (const [i, reading] of readings.entries()) {
+    const { sync } = reading;
+    const generation = sync.start?.fact.generation ?? null;
+    const scaling = sync.signs.includes('scaling-event');
+    const stale = generation === null ? undefined : byGeneration.get(generation);
+    if (
+      stale &&
+      stale !== epoch &&
+      generation !== null &&
+      generation < newest &&
+      lineOf(sync, 'revision')?.fact.revision !== 1
+    ) {
+      epochs.push(stale);
+      continue;
+    }
+    const isNew =
+      generation === null
+        ? linesOf(sync, 'patch').some(({ fact }) => fact.status.observedGeneration)
+        : generation !== newest;
+    if (isNew) edited = i;
+    if (scaling && (isNew || (generation === null && !wasScaling && !sync.error)))
+      epoch = { replicas: UNKNOWN, rescaled: true };
+    if (sync.start) wasScaling = scaling;
+
+    for (const bound of boundsIn(reading, blueGreen)) {
+      const both = intersect(epoch.replicas, bound);
+      if (both) epoch.replicas = both;
+      else if (edited === 0 ? epoch.replicas === carried : epochs[edited - 1] === epoch) {
+        epoch = { replicas: bound, rescaled: true };
+        epochs.fill(epoch, edited);
+      }
+    }
+    if (generation !== null) byGeneration.set((newest = generation), epoch);
+    epochs.push(epoch);
+  }
+  return epochs;
+}

@@ -1,0 +1,201 @@
+// The replay of a log: one scene for each sync, and one before it where a user had written to the Rollout.
+import { type Breach, UNEVENTFUL } from '../../../domain/frame.js';
+import type { Happening } from '../../../domain/happening.js';
+import { partsOf } from '../../../domain/observation.js';
+import { exactValue } from '../../../domain/range.js';
+import { refOf } from '../../../domain/record.js';
+import type { RolloutSpec } from '../../../domain/rollout.js';
+import type { Scene } from '../scene.js';
+import { analysisHappening } from '../analyses.js';
+import { type Inference, infer } from './inference.js';
+import { followPods } from './pods.js';
+import { type LogState, type Sources, type View, reconstruct, stateAfter } from './reconstruct.js';
+import { type Line, lineOf, linesOf } from './syncs.js';
+
+function analysesIn({ sync }: View): Happening[] {
+  return sync.lines.flatMap((line) => {
+    const { fact, at } = line;
+    const level =
+      fact.type === 'measured'
+        ? 'measurement'
+        : fact.type === 'metric-ended'
+          ? 'metric'
+          : fact.type === 'run-ended'
+            ? 'run'
+            : null;
+    if (!level || !('phase' in fact)) return [];
+    const run = partsOf(line.subject).name;
+    return analysisHappening({
+      level,
+      run,
+      metric: 'metric' in fact ? fact.metric : null,
+      phase: fact.phase ?? '',
+      detail: 'error' in fact ? fact.error : null,
+      ref: refOf(line),
+      at: sync.at ?? at,
+    });
+  });
+}
+
+/** The first thing in the manifest that the log contradicts. The log is then believed. */
+function manifestNote(
+  views: readonly View[],
+  { contradiction }: Inference,
+  spec: RolloutSpec | null,
+): { view: View; breach: Breach } | null {
+  const [first] = views;
+  if (!spec || !first) return null;
+  const replicas = spec.replicas !== undefined && !first.epoch.given && !first.epoch.rescaled;
+  const steps = spec.strategy?.canary && !first.steps.given;
+  const { view, what } = contradiction ?? { view: first, what: replicas ? 'replicas' : steps ? 'steps' : null };
+  if (!what) return null;
+  return {
+    view,
+    breach: {
+      rule: 'record-gap',
+      key: 'manifest-differs',
+      message: `The manifest’s ${what} cannot be what the controller worked to, so the replay infers that from the log.`,
+      advice: 'Give --spec the manifest that was applied at the time.',
+      cause: 'unknown',
+      basis: 'stored',
+      ref: view.sync.lines[0] as Line,
+      minor: true,
+    },
+  };
+}
+
+export function* logScenes(
+  lines: readonly Line[],
+  sources: Sources,
+  carried: LogState | null,
+): Generator<Scene, LogState | null> {
+  const { views, opening } = reconstruct(lines, sources, carried);
+  const inference = infer(views, sources.spec);
+  const note = carried ? null : manifestNote(views, inference, sources.spec);
+  const podsAt = followPods(opening);
+  const revisions = revisionsIn(views);
+  const inherited = views[0]?.read.currentPodHash;
+  let last: Scene | undefined;
+  let paused = false;
+
+  for (const [i, view] of views.entries()) {
+    const { sync, read, status, template, epoch } = view;
+    const { settings, floor, likelyFloor, ceiling } = inference.promisesAt(view);
+    const { available, groups, losses, restarting } = podsAt(view);
+    const least = (pods: number): number =>
+      restarting ? Math.min(pods, Math.max(0, settings.replicas.min - 1)) : pods;
+    const first = refOf(sync.lines[0] as Line);
+    const patch = linesOf(sync, 'patch').at(-1);
+    if (view.whole) paused = sync.signs.includes('user-paused') || status.message === 'manually paused';
+
+    const happenings = analysesIn(view);
+    const before = views[i - 1]?.epoch;
+    if (epoch.rescaled && epoch !== before && (!before || last?.settings.replicas.min !== settings.replicas.min)) {
+      const text = `replicas change${last ? ` from ${exactValue(last.settings.replicas) ?? '?'}` : ''} to ${exactValue(settings.replicas) ?? 'an unknown number'}`;
+      happenings.push({
+        type: 'action',
+        action: 'scale',
+        automatic: false,
+        actor: null,
+        text,
+        ref: first,
+        at: sync.at,
+      });
+    }
+    if (
+      lineOf(sync, 'restarting') &&
+      !(
+        views[i - 1] &&
+        restarting &&
+        last?.capacity.floor?.min === least(floor.min) &&
+        i > 0 &&
+        views.slice(Math.max(0, i - 50), i).some((earlier) => lineOf(earlier.sync, 'restarting'))
+      )
+    ) {
+      happenings.push({
+        type: 'action',
+        action: 'restart',
+        automatic: false,
+        actor: null,
+        text: 'a restart is due',
+        ref: first,
+        at: sync.at,
+      });
+    }
+    const scene: Scene = {
+      at: sync.at,
+      ref: patch ? refOf(patch) : first,
+      versions: view.versions,
+      strategy: view.strategy,
+      settings,
+      template,
+      revision: revisions[i] ?? null,
+      inherited: template === inherited,
+      status,
+      actor: null,
+      basis: 'stored',
+      paused,
+      steps: view.steps.steps,
+      stepCount: view.steps.count,
+      replicaSets: view.sizing.after,
+      capacity: {
+        floor: { min: least(floor.min), max: least(floor.max) },
+        likelyFloor: least(likelyFloor),
+        ceiling,
+        available,
+        from: 'log',
+        groups,
+      },
+      losses,
+      decisions: inference.decisionsAt(i),
+      happenings,
+      breaches: note?.view === view ? [note.breach] : [],
+    };
+    // What stood before the first sync, and what a user wrote before this one, each get a scene of their own.
+    if (!last && !carried && inherited !== undefined) {
+      const pods = opening && Object.values(opening).reduce((a, b) => a + b, 0);
+      const { currentPodHash, stableRS, blueGreen } = read;
+      const capacity = {
+        ...scene.capacity,
+        available: pods,
+        groups: view.sizing.before.map(({ hash, size }) => ({
+          id: hash,
+          role: hash === inherited ? ('new' as const) : ('stable' as const),
+          size: view.sizing.known ? size : null,
+          available: opening?.[hash] ?? null,
+        })),
+      };
+      yield (last = {
+        ...scene,
+        ...UNEVENTFUL,
+        ref: first,
+        template: inherited,
+        revision: template === inherited ? scene.revision : null,
+        inherited: true,
+        status: { currentPodHash, stableRS, blueGreen },
+        capacity,
+      });
+    }
+    if (last && read !== last.status) yield { ...last, ...UNEVENTFUL, at: sync.at, ref: scene.ref, status: read };
+    yield (last = scene);
+  }
+  const final = views.at(-1);
+  return final ? stateAfter(final) : carried;
+}
+
+/** The revision of each sync's template. The log names it only now and then, so a run of syncs shares what any of them says. */
+function revisionsIn(views: readonly View[]): (number | null)[] {
+  const revisions: (number | null)[] = [];
+  let start = 0;
+  for (const [i, { sync, template }] of views.entries()) {
+    if (template !== views[start]?.template) start = i;
+    const named = sync.lines
+      .map(({ fact }) =>
+        'revision' in fact && ('hash' in fact ? fact.hash === template : true) ? fact.revision : null,
+      )
+      .find(Boolean);
+    revisions.push((i > start ? revisions[i - 1] : null) ?? null);
+    if (named && revisions[i] === null) revisions.fill(named, start);
+  }
+  return revisions;
+}

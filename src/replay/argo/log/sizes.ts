@@ -1,0 +1,112 @@
+// Each ReplicaSet's size at each sync, from the resizes that the log reports.
+import type { SourceRef } from '../../../domain/record.js';
+import { SECOND } from '../../../domain/time.js';
+import type { Resize } from '../../../models/argo/old-replica-sets.js';
+import { type ReplicaSet, stableHash } from '../../../models/argo/state.js';
+import { BLANK, type Reading } from './statuses.js';
+import { type Line, lineOf, linesOf } from './syncs.js';
+
+export type Sized = Omit<ReplicaSet, 'available'>;
+
+export interface Sizing {
+  before: readonly Sized[];
+  after: readonly Sized[];
+  /** `from` is null if the log has not shown that ReplicaSet's size. */
+  writes: (Omit<Resize, 'from'> & { from: number | null; ref: SourceRef })[];
+  /** No size is a mere guess. */
+  known: boolean;
+}
+
+/** A deadline that the log says has not passed, without saying when it is. */
+const SOME_DAY = 2n ** 62n;
+
+/** What each ReplicaSet's next resize starts from, as seen from before each reading. */
+function nextSizeOf(readings: readonly Reading[], start: number, hash: string): number | null | undefined {
+  for (let i = start; i < readings.length; i++) {
+    for (const { fact } of readings[i]?.sync.lines ?? []) {
+      if (fact.type === 'resized' && fact.hash === hash) return fact.from;
+    }
+  }
+  return undefined;
+}
+
+/** The ReplicaSets that were there before the log begins. The stable one is taken to be at `replicas` unless the log says more. */
+export function openingSets(readings: readonly Reading[], replicas: number | null): { sets: Sized[]; known: boolean } {
+  const first = readings[0]?.read;
+  if (!first || first.currentPodHash === undefined) return { sets: [], known: true };
+  const [stable, current] = [stableHash(first), first.currentPodHash];
+  const hashes = new Set([stable, current]);
+  const made = new Set<string>();
+  for (const { sync } of readings) {
+    for (const { fact } of sync.lines) {
+      if (fact.type === 'created' || fact.type === 'revision') made.add(fact.hash);
+      else if ((fact.type === 'resized' || fact.type === 'available') && !made.has(fact.hash)) hashes.add(fact.hash);
+    }
+  }
+  let known = true;
+  const sets = [...hashes].flatMap((hash) => {
+    if (hash === undefined) return [];
+    const size = nextSizeOf(readings, 0, hash) ?? (stable === current && hash === stable ? replicas : null);
+    known &&= size !== null;
+    return { hash, revision: hash === current ? 0 : -1, size: size ?? 0, scaleDownAt: null };
+  });
+  return { sets, known };
+}
+
+export function followSizes(
+  readings: readonly Reading[],
+  opening: { sets: readonly Sized[]; known: boolean },
+): Sizing[] {
+  let { sets, known } = opening;
+  const find = (hash: string): Sized | undefined => sets.find((set) => set.hash === hash);
+  function change(hash: string, changes: Partial<Sized>): void {
+    const changed = { hash, revision: 0, size: 0, scaleDownAt: null, ...find(hash), ...changes };
+    sets = find(hash) ? sets.map((set) => (set.hash === hash ? changed : set)) : [...sets, changed];
+  }
+
+  return readings.map(({ sync, read, template, status }, i) => {
+    if (read === BLANK && lineOf(sync, 'revision') && readings[i - 1]?.status !== BLANK) [sets, known] = [[], true];
+    // Empty ReplicaSets that nothing refers to play no part, and a long history has many.
+    const kept = [template, stableHash(status), read.currentPodHash];
+    if (sets.length > 3)
+      sets = sets.filter(({ hash, size }) => size > 0 || kept.includes(hash) || readings[i - 8]?.template === hash);
+
+    // The sync's own words on a deadline are what it read.
+    for (const { fact, at } of linesOf(sync, 'deadline')) {
+      const deadline = find(fact.hash)?.scaleDownAt ?? null;
+      if (fact.change === 'reached' && at !== null && (deadline ?? SOME_DAY) > at)
+        change(fact.hash, { scaleDownAt: at });
+      if (fact.change === 'pending' && at !== null && (deadline ?? 0n) <= at)
+        change(fact.hash, { scaleDownAt: deadline === null ? SOME_DAY : at + SECOND });
+    }
+    const writes: Sizing['writes'] = [];
+    const resized = linesOf(sync, 'resized');
+    for (const [n, { fact }] of resized.entries()) {
+      const first = resized.findIndex((line) => line.fact.hash === fact.hash) === n;
+      if (first && fact.from !== null && find(fact.hash) && find(fact.hash)?.size !== fact.from)
+        change(fact.hash, { size: fact.from });
+    }
+    const before = sets;
+
+    const write = (hash: string, to: number, ref: Line): void => {
+      const from = find(hash)?.size ?? 0;
+      if (to !== from) writes.push({ hash, from: known || from > 0 ? from : null, to, ref });
+      change(hash, { size: to });
+    };
+    for (const line of sync.lines) {
+      const { fact } = line;
+      if (fact.type === 'revision' && (find(fact.hash) ?? !sync.error)) change(fact.hash, { revision: fact.revision });
+      else if (fact.type === 'resized') write(fact.hash, fact.to, line);
+      else if (fact.type === 'deadline' && fact.change === 'set')
+        change(fact.hash, { scaleDownAt: fact.at ?? SOME_DAY });
+      else if (fact.type === 'deadline' && fact.change === 'removed') change(fact.hash, { scaleDownAt: null });
+      else if (fact.type === 'created') {
+        // A conflict just after the creation loses the event that gives the size; the next resize starts from it.
+        const lost = sync.error && !resized.length ? nextSizeOf(readings, i + 1, fact.hash) : undefined;
+        write(fact.hash, fact.size ?? lost ?? find(fact.hash)?.size ?? 0, line);
+        change(fact.hash, { revision: lineOf(sync, 'revision')?.fact.revision ?? 0 });
+      }
+    }
+    return { before, after: sets, writes, known };
+  });
+}

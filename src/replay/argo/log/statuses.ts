@@ -1,0 +1,123 @@
+// The Rollout's status at each sync: the logged patches folded, and the writes that are never logged filled in.
+import { mergePatch } from '../../../domain/json.js';
+import type { RolloutStatus } from '../../../domain/rollout.js';
+import { conditionOf, stableHash } from '../../../models/argo/state.js';
+import { type Sync, lineOf, linesOf } from './syncs.js';
+
+export interface Reading {
+  sync: Sync;
+  /** The hash of the template that the sync worked on. */
+  template: string | null;
+  /** The last status that the log shows, with what users have written since. */
+  read: RolloutStatus;
+  /** After the sync's patches. Its counters are the sync's inputs, not its effects. */
+  status: RolloutStatus;
+  /** The sync computed a whole status, so that the counters and conditions are its own. */
+  whole: boolean;
+}
+
+export interface Standing {
+  template: string | null;
+  status: RolloutStatus;
+}
+
+/** A first deploy, whose counters are known to start at 0. */
+export const BLANK: RolloutStatus = { replicas: 0, updatedReplicas: 0, availableReplicas: 0 };
+const COUNTERS = ['replicas', 'updatedReplicas', 'availableReplicas'] as const;
+
+function patched(status: RolloutStatus, patch: RolloutStatus): RolloutStatus {
+  const merged: RolloutStatus = mergePatch(status, patch as Record<string, unknown>);
+  // A zero is written as null, and must stay apart from a counter that the log has not shown yet.
+  for (const counter of COUNTERS) if (patch[counter] === null) merged[counter] = 0;
+  return merged;
+}
+
+/** A patch is the difference from what the sync read, so what it leaves out shows what a user wrote. */
+function userWrites(sync: Sync, last: RolloutStatus, patch: RolloutStatus, conditions: RolloutStatus): RolloutStatus {
+  const writes: RolloutStatus = {};
+  const reason = conditionOf(patch, 'Progressing')?.reason;
+  const resumed = conditionOf(conditions, 'Progressing')?.reason;
+  if (patch.abort === undefined) {
+    if (!last.abort && (patch.abortedAt || (reason === 'RolloutAborted' && patch.abortedAt !== null)))
+      writes.abort = true;
+    if (last.abort && (patch.abortedAt === null || resumed === 'RolloutRetry')) writes.abort = false;
+  }
+  if (last.pauseConditions?.length && patch.pauseConditions === undefined) {
+    const movedOn = patch.controllerPause === null || patch.phase === 'Progressing' || patch.phase === 'Healthy';
+    const cutOver = patch.blueGreen?.activeSelector ?? patch.blueGreen?.scaleUpPreviewCheckPoint;
+    if (movedOn || cutOver || resumed === 'RolloutResumed' || sync.signs.includes('unpaused'))
+      writes.pauseConditions = undefined;
+  }
+  const done = lineOf(sync, 'step-done')?.fact.index;
+  const index = lineOf(sync, 'on-step')?.fact.index ?? (done === undefined ? undefined : done - 1);
+  const resetting = lineOf(sync, 'template') !== undefined || sync.signs.includes('steps-changed');
+  if (index !== undefined && !resetting && index > (last.currentStepIndex ?? -1) && !last.abort)
+    writes.currentStepIndex = index;
+
+  // 0.10 has no line for a full promotion; its patch just jumps ahead.
+  const jumped =
+    !resetting &&
+    done === undefined &&
+    stableHash(last) &&
+    (patch.currentStepIndex ?? 0) > (last.currentStepIndex ?? Infinity) &&
+    !patch.stableRS &&
+    !patch.canary?.stableRS;
+  if (
+    !last.promoteFull &&
+    (sync.signs.includes('promote-full') ||
+      patch.promoteFull === null ||
+      (jumped && !patch.abortedAt && !sync.signs.includes('steps-skipped')))
+  )
+    writes.promoteFull = true;
+  return writes;
+}
+
+/** At level info 0.9.0 logs no patch, so its other lines have to stand in for one. */
+function patchFromLines(sync: Sync, template: string | null, last: RolloutStatus): RolloutStatus {
+  const patch: Record<string, unknown> = {};
+  const done = lineOf(sync, 'step-done');
+  if (template !== last.currentPodHash)
+    Object.assign(patch, { currentPodHash: template, currentStepIndex: 0, pauseConditions: null, abort: null });
+  if (done) Object.assign(patch, { currentStepIndex: done.fact.index, pauseConditions: null });
+  if (sync.signs.includes('pause-added')) patch.pauseConditions = [{ reason: 'CanaryPauseStep' }];
+  if (lineOf(sync, 'promoted') ?? sync.signs.includes('new-is-complete')) patch.stableRS = template;
+  if (linesOf(sync, 'run').some(({ fact }) => fact.phase === 'Failed' || fact.phase === 'Error'))
+    Object.assign(patch, { abort: true, abortedAt: 'unknown', currentStepIndex: 0 });
+  return patch;
+}
+
+export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading[] {
+  let { template, status } = opening;
+  let deleted = false;
+  return syncs.map((sync) => {
+    const patches = linesOf(sync, 'patch').map(({ fact }) => fact);
+    const named = lineOf(sync, 'revision') ?? lineOf(sync, 'template');
+    const hidden = sync.signs.includes('status-hidden') && !patches.length;
+    // The log has no uid: a Rollout that is made again under its name shows as a new revision 1.
+    if (
+      named &&
+      (deleted || (named.fact.type === 'revision' && named.fact.revision === 1 && template !== named.fact.hash))
+    )
+      [status, deleted] = [BLANK, false];
+    deleted ||= sync.signs.includes('deleted');
+    const main = patches.find(({ conditionsOnly }) => !conditionsOnly)?.status;
+    template = named?.fact.hash ?? main?.currentPodHash ?? template;
+
+    const writes = userWrites(
+      sync,
+      status,
+      main ?? {},
+      patches.find(({ conditionsOnly }) => conditionsOnly)?.status ?? {},
+    );
+    const read = Object.keys(writes).length ? { ...status, ...writes } : status;
+    status = hidden
+      ? { ...patched(read, patchFromLines(sync, template, read)), availableReplicas: undefined }
+      : patches.reduce((sofar, patch) => patched(sofar, patch.status), read);
+    const whole =
+      sync.end !== null &&
+      !sync.error &&
+      !sync.signs.includes('scaling-event') &&
+      !sync.signs.includes('pod-restarted');
+    return { sync, template, read, status, whole };
+  });
+}

@@ -1,0 +1,161 @@
+// The settings that a log does not state, each with the values worth trying.
+import { sum, uniqueBy } from '../../../domain/collections.js';
+import { type Range, exactValue } from '../../../domain/range.js';
+import type { Budget, RolloutSpec } from '../../../domain/rollout.js';
+import { canaryTargets } from '../../../models/argo/basic-canary.js';
+import { DEFAULT_SURGE } from '../../../models/argo/plan.js';
+import { type Era, erasIn } from '../../../models/argo/traits.js';
+import { podsOf } from '../../../models/budgets.js';
+import type { Unknown } from '../../fit.js';
+import type { View } from './reconstruct.js';
+import { lineOf } from './syncs.js';
+
+/** Null stands for the release's default. */
+export interface BudgetUnknowns {
+  surge: Unknown<Budget>;
+  unavailable: Unknown<Budget | null>;
+}
+
+export interface Unknowns {
+  era(view: View): Unknown<Era>;
+  replicas(view: View): Unknown<number>;
+  budgets(view: View): BudgetUnknowns;
+  /** Of a step that the log does not name. */
+  weight(view: View, index: number): Unknown<number>;
+  dynamic: Unknown<boolean>;
+  minPods: Unknown<number>;
+  previewReplicas: Unknown<number | null>;
+}
+
+/** Where the budgets come from: the manifest; one pair for the whole record; or a pair for each revision. */
+export type Budgeting = 'given' | 'shared' | 'by-revision';
+
+/** Up to this many values of a count are all tried; beyond, only round ones and those that the log suggests. */
+const EVERY_COUNT = 24;
+
+const upTo = (min: number, max: number): number[] =>
+  Array.from({ length: Math.max(0, max - min + 1) }, (_, i) => min + i);
+const PERCENTAGES = [25, ...upTo(1, 20).map((i) => i * 5), 1, 2, 33, 34, 66, 67].map((percent) => `${percent}%`);
+
+function remembered<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
+}
+
+const sizesIn = (views: readonly View[]): number[] => [
+  ...new Set(views.flatMap(({ sizing }) => sizing.writes.map(({ to }) => to))),
+];
+
+function replicaCounts({ min, max }: Range, views: readonly View[]): number[] {
+  if (max - min <= 2 * EVERY_COUNT) return upTo(min, max);
+  const totals = views.flatMap(({ sizing }) => (sizing.writes.length ? sum(sizing.after, ({ size }) => size) : []));
+  const suggested = [...sizesIn(views), ...totals].flatMap((size) => [size - 1, size, size + 1]);
+  return [...new Set([...upTo(min, min + EVERY_COUNT), ...suggested])]
+    .filter((count) => count >= min && count <= max)
+    .sort((a, b) => a - b);
+}
+
+/** A budget's form matters, since a percentage follows a change of replicas and a count does not. */
+function budgetForms(
+  counts: readonly number[],
+  suggested: readonly number[],
+  round: (pods: number) => number,
+): Budget[] {
+  const most = Math.max(1, ...counts);
+  const near = suggested.flatMap((pods) => [pods - 1, pods, pods + 1]).filter((pods) => pods > 0 && pods <= most);
+  const forms = ['25%', ...upTo(0, Math.min(most, EVERY_COUNT)), ...near, ...PERCENTAGES];
+  return uniqueBy(forms, (form) => counts.map((replicas) => podsOf(form, replicas, round)).join());
+}
+
+function freeBudgets(views: readonly View[], replicasOf: Unknowns['replicas']): BudgetUnknowns {
+  const counts = [...new Set([...new Set(views.map(replicasOf))].flatMap(({ values }) => values))];
+  const resizing = views.filter(({ sizing }) => sizing.writes.length);
+  const offBy = (pods: (view: View) => number): number[] => [
+    ...new Set(resizing.map((view) => Math.abs(pods(view) - view.epoch.replicas.min))),
+  ];
+  const surges = offBy(({ sizing }) => sum(sizing.after, ({ size }) => size));
+  const shortfalls = offBy(({ sizing, splits }) =>
+    sum(sizing.after, ({ hash, size }) => Math.min(size, splits?.likeliest[hash] ?? 0)),
+  );
+
+  const stated = uniqueBy(views.flatMap(statedUnavailable), (pair) => pair.join());
+  const forms = budgetForms(counts, [...shortfalls, ...stated.map(([, pods]) => pods)], Math.floor);
+  const fitting = forms.filter((form) => allows(stated, form));
+  return {
+    surge: { values: budgetForms(counts, surges, Math.ceil) },
+    unavailable: { values: fitting.length ? fitting : forms },
+  };
+}
+
+/** (replicas, maxUnavailable), where a line states them. */
+export function statedUnavailable({ sync, epoch }: View): [number, number][] {
+  const [restart, floor, replicas] = [
+    lineOf(sync, 'restarting')?.fact,
+    lineOf(sync, 'floor')?.fact,
+    exactValue(epoch.replicas),
+  ];
+  if (restart) return [[restart.replicas, restart.maxUnavailable]];
+  return floor && replicas !== null ? [[replicas, replicas - floor.floor]] : [];
+}
+
+/** A budget of 0 shows as 1 when there is no surge either, and another form stands for that case. */
+export const allows = (stated: readonly [number, number][], form: Budget): boolean =>
+  stated.every(([replicas, pods]) => Math.min(replicas, podsOf(form, replicas, Math.floor)) === pods);
+
+/** One weight for each way of sizing the ReplicaSets. */
+const distinctWeights = remembered((key: string): number[] => {
+  const counts = key.split(',').map(Number);
+  const [newest, oldest] = [erasIn({ min: 0, max: Infinity })[0] as Era, erasIn({ min: 0, max: 0 })[0] as Era];
+  const sizesFor = (weight: number): string =>
+    counts
+      .flatMap((replicas) =>
+        [oldest, newest].flatMap(({ traits }) =>
+          [0, 1].map((maxSurge) =>
+            Object.values(canaryTargets({ replicas, weight, maxSurge, maxUnavailable: 0 }, traits)),
+          ),
+        ),
+      )
+      .join();
+  return uniqueBy([...upTo(0, 20).map((i) => i * 5), ...upTo(1, 99)], sizesFor);
+});
+
+export function unknownsOf(views: readonly View[], spec: RolloutSpec | null, budgeting: Budgeting): Unknowns {
+  const { canary, blueGreen } = (budgeting === 'given' && spec?.strategy) || {};
+  const eras = remembered((versions: Range) => ({ values: erasIn(versions) }));
+  const counts = remembered((epoch: View['epoch']) => ({
+    values: replicaCounts(
+      epoch.replicas,
+      epoch.replicas.max - epoch.replicas.min > 2 * EVERY_COUNT ? views.filter((view) => view.epoch === epoch) : [],
+    ),
+  }));
+  const replicas = (view: View): Unknown<number> => counts(view.epoch);
+  const budgets = remembered((template: string | null): BudgetUnknowns => {
+    if (budgeting !== 'given')
+      return freeBudgets(budgeting === 'shared' ? views : views.filter((view) => view.template === template), replicas);
+    return {
+      surge: { values: [canary?.maxSurge ?? DEFAULT_SURGE] },
+      unavailable: { values: [(canary ?? blueGreen)?.maxUnavailable ?? null] },
+    };
+  });
+  const weights = remembered((list: View['steps']) => {
+    const own = views.filter(({ steps }) => steps === list);
+    const key = [...new Set([...new Set(own.map(replicas))].flatMap(({ values }) => values))].slice(0, 8).join();
+    const routed = own.flatMap(({ sync }) => lineOf(sync, 'weight')?.fact.to ?? []);
+    return remembered<number, Unknown<number>>(() => ({ values: [...new Set([...routed, ...distinctWeights(key)])] }));
+  });
+  const small = sizesIn(views)
+    .filter((size) => size > 0)
+    .sort((a, b) => a - b)
+    .slice(0, 4);
+  return {
+    era: ({ versions }) => eras(versions),
+    replicas,
+    budgets: ({ template }) => budgets(budgeting === 'by-revision' ? template : null),
+    weight: ({ steps }, index) => weights(steps)(index),
+    dynamic: { values: budgeting === 'given' ? [canary?.dynamicStableScale ?? false] : [false, true] },
+    minPods: {
+      values: budgeting === 'given' ? [canary?.minPodsPerReplicaSet ?? 0] : [0, ...small.filter((size) => size > 1)],
+    },
+    previewReplicas: { values: budgeting === 'given' ? [blueGreen?.previewReplicaCount ?? null] : [null, ...small] },
+  };
+}

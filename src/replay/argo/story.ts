@@ -1,0 +1,49 @@
+// Makes frames of a Rollout's scenes, whichever kind of record they came from.
+import type { Frame, Progress } from '../../domain/frame.js';
+import { stableHash } from '../../models/argo/state.js';
+import { actionsBetween } from './actions.js';
+import { followBreaches } from './breaches.js';
+import { type Chapter, nextChapter, progressOf } from './progress.js';
+import type { Scene } from './scene.js';
+
+export interface StoryState {
+  scene: Scene | null;
+  chapter: Chapter | null;
+  /** The latest templates that were stable, a return to which is a rollback. */
+  stable: string[];
+}
+
+export const NO_STORY: StoryState = { scene: null, chapter: null, stable: [] };
+
+export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Generator<Frame, StoryState> {
+  let { scene: before, chapter } = carried;
+  const stable = new Set(carried.stable);
+  const breachesOf = followBreaches();
+  let progress: Progress | null = null;
+  for (const scene of scenes) {
+    const actions = before ? actionsBetween(before, scene) : [];
+    chapter = nextChapter(chapter, before, scene, actions, stable);
+    // Once an update has settled, nothing that happens at rest changes how it ended.
+    if (chapter && !(chapter.settled && progress?.key === chapter.key)) progress = progressOf(scene, chapter, null);
+    if (chapter && progress?.settled && !chapter.settled) chapter = { ...chapter, settled: true };
+    stable.add(stableHash(scene.status) ?? '');
+    const { at, ref, capacity, losses, decisions } = scene;
+    yield {
+      at,
+      ref,
+      controller: { name: 'argo-rollouts', versions: scene.versions },
+      progress,
+      capacity,
+      losses,
+      decisions,
+      happenings: actions.length ? [...scene.happenings, ...actions] : scene.happenings,
+      breaches: before ? [...scene.breaches, ...breachesOf(before, scene)] : scene.breaches,
+      checked:
+        before !== null &&
+        before.status.currentStepIndex !== undefined &&
+        before.status.currentStepIndex !== scene.status.currentStepIndex,
+    };
+    before = scene;
+  }
+  return { scene: before, chapter, stable: [...stable].slice(-10) };
+}

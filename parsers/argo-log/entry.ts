@@ -1,5 +1,5 @@
 // The four ways in which the controller writes a line: logrus text, JSON and terminal, and klog.
-import type { JsonObject } from '../../src/domain/json.js';
+import { type JsonObject, isObject } from '../../src/domain/json.js';
 
 export interface Entry {
   message: string;
@@ -94,7 +94,8 @@ export function entryOfJson(object: JsonObject): Entry | null {
   return {
     message: object.msg,
     field(name) {
-      const value = object[name];
+      // In JSON the start-up line has the whole build record where text has the version.
+      const value = isObject(object[name]) ? object[name].Version : object[name];
       return typeof value === 'string' ? value : typeof value === 'number' ? String(value) : null;
     },
   };

@@ -57,23 +57,24 @@ export function resizes(plan: Plan, state: RolloutState, traits: Traits, routed?
   const roles = rolesOf(state);
   const { fresh, stable } = roles;
   // A new template first resets the status; sizes follow in the next sync.
-  const resetting = state.template !== state.status.currentPodHash && !state.scalingEvent;
+  const resetting = (state.status.currentPodHash ?? state.template) !== state.template && !state.scalingEvent;
   const blueGreen = plan.strategy === 'blue-green';
+  const wanted = wantedSizes(plan, state, roles, recordedWeight(state), traits);
 
-  if (!fresh) {
-    if (!traits.createsAtSize || state.scalingEvent || (resetting && !blueGreen)) return [];
-    const size = wantedSizes(plan, state, roles, recordedWeight(state), traits).new;
-    const created = { hash: state.template, revision: Infinity, size, available: 0, scaleDownAt: null };
-    const rest = resizes(plan, { ...state, replicaSets: [...state.replicaSets, created] }, traits, routed);
-    return [...resize({ ...created, size: 0 }, size), ...rest];
+  if (!fresh && (traits.createsFirst || (!state.scalingEvent && (blueGreen || !resetting)))) {
+    const created = { hash: state.template, revision: Infinity, size: 0, available: 0, scaleDownAt: null };
+    const size = traits.createsAtSize ? wanted.new : 0;
+    const replicaSets = [...state.replicaSets, { ...created, size }];
+    return [...resize(created, size), ...resizes(plan, { ...state, replicaSets }, traits, routed)];
   }
   if (resetting || isHalted(plan, state, traits)) return [];
 
-  const wanted = wantedSizes(plan, state, roles, recordedWeight(state), traits);
-  const ofStable = stable ? resize(stable, wanted.stable) : [];
+  const forgotten = blueGreen && traits.holdsActiveOnly && state.status.blueGreen?.activeSelector === state.template;
+  const ofStable = stable && !forgotten ? resize(stable, wanted.stable) : [];
   if (ofStable.length && !blueGreen) return ofStable;
   const afterRouting = routed === undefined ? wanted : wantedSizes(plan, state, roles, routed, traits);
-  const ofNew = resize(fresh, sizeOfNew(plan, state, fresh, afterRouting.new));
-  if (blueGreen) return [...ofStable, ...ofNew, ...oldInBlueGreen(plan, state, roles.old, traits)];
+  const ofNew = fresh ? resize(fresh, sizeOfNew(plan, state, fresh, afterRouting.new)) : [];
+  const retired = stable && forgotten && traits.retiresStable ? [stable, ...roles.old] : roles.old;
+  if (blueGreen) return [...ofStable, ...ofNew, ...oldInBlueGreen(plan, state, retired, traits)];
   return ofNew.length ? ofNew : oldInCanary(plan, state, roles.old, traits);
 }

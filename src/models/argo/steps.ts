@@ -1,23 +1,21 @@
 import { parseDuration, parseTime, plusSeconds, type Instant } from '../../domain/time.js';
 import type { RolloutStatus, Step } from '../../domain/rollout.js';
-import { canaryTargets } from './basic-canary.js';
 import type { Plan } from './plan.js';
+import { wantedSizes } from './resizes.js';
 import { type ReplicaSet, type RolloutState, rolesOf } from './state.js';
 import type { Traits } from './traits.js';
-import { aimedWeight, recordedWeight, routedSizes } from './weights.js';
+import { recordedWeight } from './weights.js';
 
 const isFull = (replicaSet: ReplicaSet | undefined, size: number): boolean =>
   replicaSet?.size === size && replicaSet.available === size;
 
 /** The ReplicaSets are what the current step asks for, with their pods available. */
 export function sizesReached(plan: Plan, state: RolloutState, traits: Traits): boolean {
-  const { fresh, stable, old } = rolesOf(state);
+  const roles = rolesOf(state);
+  const { fresh, stable, old } = roles;
   const routed = plan.strategy === 'routed-canary';
-  const target = routed
-    ? routedSizes(plan, state, recordedWeight(state), traits)
-    : stable
-      ? canaryTargets({ ...plan, weight: aimedWeight(plan, state, traits) }, traits)
-      : { new: plan.replicas, stable: 0 };
+  // These are the next sizes, not the final ones: a basic canary with no headroom is "there" as it stands.
+  const target = wantedSizes(plan, state, roles, recordedWeight(state), traits);
   if (plan.progressThreshold ? fresh?.size !== target.new : !isFull(fresh, target.new)) return false;
   if (stable && traits.stepAwaitsStable && !plan.dynamicStableScale && !isFull(stable, target.stable)) return false;
   return (routed && !traits.routedStepAwaitsOld) || old.every(({ available }) => available === 0);

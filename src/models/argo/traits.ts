@@ -10,10 +10,14 @@ const DESIGN = {
   quarterUnavailable: releases('1.0'),
   /** A ReplicaSet is created at its computed size, not at 0. */
   createsAtSize: releases(null, '1.0.4'),
+  /** The new ReplicaSet is created before anything else, even in a scaling event. */
+  createsFirst: releases('1.8'),
   /** Both targets round up, and a pod more is allowed for it. Later releases seek the nearest ratio. */
   roundsBothUp: releases(null, '1.1'),
   /** The two ReplicaSets are kept between floor and ceiling after a cut. */
   rebalances: releases('1.0.5'),
+  /** Blue-green scales the stable ReplicaSet away like any other, and moves `stableRS` afterwards. */
+  retiresStable: releases(null, '0.9.1'),
   newestOldFirst: releases('1.0'),
   delaysRoutedScaleDown: releases('1.0'),
   delaysAbortScaleDown: releases('1.1'),
@@ -35,6 +39,8 @@ const FAULTS = {
   addsCutToBudget: releases(null, '0.10'),
   abortEmptiesPromoted: releases(null, '1.0'),
   sparesReferencedInBasic: releases('1.6.1', '1.6.5'),
+  /** Blue-green holds the active ReplicaSet at full size, and forgets the stable one once the Service has moved. */
+  holdsActiveOnly: releases(null, '1.7.1'),
   negativeWeight: releases(null, '1.6'),
 };
 

@@ -40,8 +40,9 @@ export function aimedWeight(plan: Plan, state: RolloutState, traits: Traits): nu
 /** The `setCanaryScale` in force, if it overrides the weight. */
 function canaryScale({ steps, abortKeeps }: Plan, { status }: RolloutState): CanaryScale | undefined {
   const index = status.currentStepIndex ?? 0;
-  if (index >= steps.length || status.promoteFull || isPromoted(status) || (status.abort && !abortKeeps))
-    return undefined;
+  const finished =
+    index >= steps.length || status.promoteFull || isPromoted(status) || stableHash(status) === undefined;
+  if (finished || (status.abort && !abortKeeps)) return undefined;
   const scale = steps.findLast((step, i) => i <= index && step.setCanaryScale)?.setCanaryScale;
   return scale?.matchTrafficWeight ? undefined : scale;
 }

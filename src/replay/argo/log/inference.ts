@@ -38,10 +38,12 @@ interface Attempt {
 /** A manifest is set aside only if settings of another kind explain at least this many more syncs. One could be a fault. */
 const OVERRULES_MANIFEST = 2;
 
-function attempt(views: readonly View[], spec: RolloutSpec | null, budgeting: Budgeting): Attempt {
-  const unknowns = unknownsOf(views, spec, budgeting);
+function attempt(views: readonly View[], spec: RolloutSpec | null, budgeting: Budgeting, everyEra = false): Attempt {
+  const unknowns = unknownsOf(views, spec, budgeting, everyEra);
   const { cases, trials } = trialsOf(views, unknowns, spec);
-  return { budgeting, unknowns, cases, fitted: fit(trials) };
+  const fitted = fit(trials);
+  const mayBeOlder = fitted.misfits > 0 && !everyEra && views.some(({ versions }) => versions.min < versions.max);
+  return mayBeOlder ? attempt(views, spec, budgeting, true) : { budgeting, unknowns, cases, fitted };
 }
 
 function statedDifference(view: View, spec: RolloutSpec, traits: Traits): string | null {

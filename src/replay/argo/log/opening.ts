@@ -1,4 +1,5 @@
 // A log that begins in mid-life shows only what changes. What stood before is read off the lines that follow.
+import type { RolloutStatus } from '../../../domain/rollout.js';
 import { parseTime, wholeSecond } from '../../../domain/time.js';
 import { conditionOf, stableHash } from '../../../models/argo/state.js';
 import { BLANK, type Standing } from './statuses.js';
@@ -57,10 +58,15 @@ export function openingOf(syncs: readonly Sync[]): Standing {
   const assumed = !midUpdate && (earlier !== undefined || before.length === 0);
   const stableRS = atRest ? template : (named ?? (assumed ? template : `${UNNAMED}-stable`));
   const active = firstOf(syncs, (sync) => lineOf(sync, 'active'), promotes)?.fact.hash;
-  return {
-    template,
-    status: { currentPodHash: template, stableRS, ...(active && { blueGreen: { activeSelector: active } }) },
-  };
+  const status: RolloutStatus = { currentPodHash: template, stableRS };
+  if (active) status.blueGreen = { activeSelector: active };
+  if (
+    stableRS === template &&
+    syncs.some((sync) => linesOf(sync, 'patch').some(({ fact }) => fact.status.canary?.weights))
+  ) {
+    status.canary = { weights: { canary: { weight: 0 }, stable: { weight: 100, podTemplateHash: template } } };
+  }
+  return { template, status };
 }
 
 /** The first conditions in the log say since when all replicas have been available, or when they ceased to be. */

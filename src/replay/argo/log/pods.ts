@@ -31,8 +31,10 @@ export function followPods(opening: Split | null): (view: View) => Pods {
   function cached({ strategy, splits, status, template, versions, sync }: View): Split | null {
     if (strategy !== 'blue-green') return splits?.likeliest ?? null;
     const counted = (versions.min >= COUNTS_ACTIVE && status.blueGreen?.activeSelector) || template;
-    if (status.availableReplicas === undefined || counted === null) return last === null ? null : serving;
-    return sync.error ? serving : { ...serving, [counted]: status.availableReplicas };
+    // A counter that no patch has shown has not changed.
+    const pods = status.availableReplicas ?? last;
+    if (pods === null || counted === null) return null;
+    return sync.error ? serving : { ...serving, [counted]: pods };
   }
 
   return (view) => {

@@ -3,13 +3,14 @@ import type { Observation } from '../../../domain/observation.js';
 import { type Range, UNKNOWN, exactValue, exactly, intersect } from '../../../domain/range.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
 import { type RolloutStrategy, strategyOf } from '../../../models/argo/plan.js';
+import { isPromoted } from '../../../models/argo/state.js';
 import { openedAvailable, openingOf } from './opening.js';
 import { type Epoch, epochsOf } from './replicas.js';
 import { type Sized, type Sizing, followSizes, openingSets } from './sizes.js';
 import { type Split, type Splits, splitsOf } from './splits.js';
 import { type Reading, type Standing, foldStatuses } from './statuses.js';
 import { type StepList, stepListsOf } from './step-lists.js';
-import { type Line, type Sync, lineOf, syncsOf } from './syncs.js';
+import { type Line, type Sync, lineOf, linesOf, syncsOf } from './syncs.js';
 import { versionsOf } from './versions.js';
 
 export interface View extends Reading {
@@ -67,6 +68,21 @@ function strategiesOf(
   return strategies.map((strategy) => strategy ?? first);
 }
 
+/** A log that opens at rest opens with the stable ReplicaSet at full size, which its first resize starts from. */
+function restingSize(readings: readonly Reading[], epochs: readonly Epoch[]): number | null {
+  const opening = readings[0]?.read ?? {};
+  if (!isPromoted(opening) || !openedAvailable(readings.map(({ sync }) => sync))) return null;
+  for (const { sync, status, whole } of readings.filter((_, i) => epochs[i] === epochs[0])) {
+    const { replicas, updatedReplicas = NaN, currentPodHash } = status;
+    const resize = linesOf(sync, 'resized').find(({ fact }) => fact.hash === opening.stableRS);
+    if (resize) return resize.fact.from;
+    // Until then, it has all the pods that are not the new revision's.
+    if (whole && replicas !== undefined && updatedReplicas > 0 && currentPodHash !== opening.stableRS)
+      return replicas - updatedReplicas;
+  }
+  return null;
+}
+
 export interface Reconstruction {
   views: View[];
   /** The available pods before the first sync, if they are known. */
@@ -89,6 +105,9 @@ export function reconstruct(
   const given =
     first && !first.rescaled && spec?.replicas !== undefined && intersect(first.replicas, exactly(spec.replicas));
   if (given) Object.assign(first, { replicas: given, given: true });
+
+  const resting = !carried && first && !first.rescaled && restingSize(readings, epochs);
+  if (resting) first.replicas = intersect(first.replicas, exactly(resting)) ?? first.replicas;
 
   const start = carried ?? openingSets(readings, first && !first.rescaled ? exactValue(first.replicas) : null);
   const sizings = followSizes(readings, start);

@@ -30,7 +30,8 @@ function* boundsIn({ sync, read, status, whole }: Reading, blueGreen: boolean): 
   const justFinished = finished && conditionOf(read, 'Progressing')?.reason !== 'NewReplicaSetAvailable';
   const count = updated ?? available;
   if (count !== undefined && (justFinished || (finished && holds('Healthy')))) yield exactly(count);
-  if (available !== undefined && holds('Available')) yield atMost(available);
+  const countsActive = !blueGreen || status.blueGreen?.activeSelector === status.currentPodHash;
+  if (available !== undefined && holds('Available') && countsActive) yield atMost(available);
   else if (available !== undefined && !blueGreen) yield atLeast(available + 1);
   if (updated === undefined) return;
   if (message === 'more replicas need to be updated') yield atLeast(updated + 1);

@@ -106,12 +106,18 @@ export function splitsOf(
     const total =
       availableReplicas ??
       (opening && !reading.sync.signs.includes('status-hidden') ? sum(Object.values(opening), (pods) => pods) : null);
-    const sets = sizings[i]?.before ?? [];
+    const { before: sets = [], known = true } = sizings[i] ?? {};
     if (total === null) return null;
     const key = `${total} ${updatedReplicas} ${replicas} ${reading.whole} ${linesOf(reading.sync, 'available')
       .map(({ fact }) => fact.pods)
       .join()}`;
-    if (key !== lastKey || sets !== lastSets) courses = advance(courses, reading, sets, total);
+    if (key !== lastKey || sets !== lastSets)
+      courses = advance(
+        courses,
+        reading,
+        known ? sets : sets.map((set) => ({ ...set, size: set.size || total })),
+        total,
+      );
     [lastKey, lastSets] = [key, sets];
     return courses;
   });

@@ -1,5 +1,5 @@
 // The settings that a log does not state, each with the values worth trying.
-import { sum, uniqueBy } from '../../../domain/collections.js';
+import { groupBy, sum, uniqueBy } from '../../../domain/collections.js';
 import { type Range, exactValue } from '../../../domain/range.js';
 import type { Budget, RolloutSpec } from '../../../domain/rollout.js';
 import { canaryTargets } from '../../../models/argo/basic-canary.js';
@@ -46,13 +46,18 @@ const sizesIn = (views: readonly View[]): number[] => [
   ...new Set(views.flatMap(({ sizing }) => sizing.writes.map(({ to }) => to))),
 ];
 
+/** Up to this many candidates for the replicas are all tried. */
+const EVERY_REPLICAS = 6;
+
 function replicaCounts({ min, max }: Range, views: readonly View[]): number[] {
-  if (max - min <= 2 * EVERY_COUNT) return upTo(min, max);
-  const totals = views.flatMap(({ sizing }) => (sizing.writes.length ? sum(sizing.after, ({ size }) => size) : []));
-  const suggested = [...sizesIn(views), ...totals].flatMap((size) => [size - 1, size, size + 1]);
-  return [...new Set([...upTo(min, min + EVERY_COUNT), ...suggested])]
-    .filter((count) => count >= min && count <= max)
-    .sort((a, b) => a - b);
+  if (max - min < EVERY_REPLICAS) return upTo(min, max);
+  const largest = views.flatMap(({ sizing: { writes, before, after } }) =>
+    writes.length
+      ? [before, after].flatMap((sets) => [Math.max(...sets.map(({ size }) => size)), sum(sets, ({ size }) => size)])
+      : [],
+  );
+  const near = [min, max, ...new Set(largest)].flatMap((pods) => [pods - 1, pods, pods + 1]);
+  return [...new Set(near)].filter((count) => count >= min && count <= max && count < Infinity).sort((a, b) => a - b);
 }
 
 /** A budget's form matters, since a percentage follows a change of replicas and a count does not. */
@@ -119,14 +124,18 @@ const distinctWeights = remembered((key: string): number[] => {
   return uniqueBy([...upTo(0, 20).map((i) => i * 5), ...upTo(1, 99)], sizesFor);
 });
 
-export function unknownsOf(views: readonly View[], spec: RolloutSpec | null, budgeting: Budgeting): Unknowns {
+/** `everyEra`: try each release that the log allows, and not only the newest. */
+export function unknownsOf(
+  views: readonly View[],
+  spec: RolloutSpec | null,
+  budgeting: Budgeting,
+  everyEra: boolean,
+): Unknowns {
   const { canary, blueGreen } = (budgeting === 'given' && spec?.strategy) || {};
-  const eras = remembered((versions: Range) => ({ values: erasIn(versions) }));
+  const byEpoch = groupBy(views, ({ epoch }) => epoch);
+  const eras = remembered((versions: Range) => ({ values: erasIn(versions).slice(0, everyEra ? undefined : 1) }));
   const counts = remembered((epoch: View['epoch']) => ({
-    values: replicaCounts(
-      epoch.replicas,
-      epoch.replicas.max - epoch.replicas.min > 2 * EVERY_COUNT ? views.filter((view) => view.epoch === epoch) : [],
-    ),
+    values: replicaCounts(epoch.replicas, byEpoch.get(epoch) ?? []),
   }));
   const replicas = (view: View): Unknown<number> => counts(view.epoch);
   const budgets = remembered((template: string | null): BudgetUnknowns => {

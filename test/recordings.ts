@@ -1,0 +1,35 @@
+// Logs of real controllers, for tests to cut, mix and alter.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { type CheckOptions, type Report, check } from '../src/index.js';
+import { folderWith } from './parsers/input/fixtures.js';
+
+export const RECORDINGS = join(import.meta.dirname, 'fixtures/recordings');
+
+export const HEALTHY = 'argo-canary-healthy-v1.9.1';
+export const OUTAGE = 'fault-786-v0.9.1';
+
+export const logPath = (recording: string): string => join(RECORDINGS, recording, 'controller.log.gz');
+
+export const linesIn = (gzipped: string): string[] =>
+  gunzipSync(readFileSync(gzipped)).toString().trimEnd().split('\n');
+
+export const logOf = (recording: string): string[] => linesIn(logPath(recording));
+
+export const manifestOf = (recording: string): string =>
+  readFileSync(join(RECORDINGS, recording, 'manifest.yaml'), 'utf8');
+
+/** A file that lasts as long as the test. */
+export const fileOf = (lines: readonly string[]): string =>
+  join(folderWith({ input: `${lines.join('\n')}\n` }), 'input');
+
+export const checkLines = (lines: readonly string[], options?: CheckOptions): Promise<Report> =>
+  check([fileOf(lines)], options);
+
+/** The workloads, without the files and lines that their findings cite. */
+export const judgementsOf = ({ workloads }: Report) =>
+  workloads.map((workload) => ({
+    ...workload,
+    findings: workload.findings.map((finding) => ({ ...finding, evidence: finding.evidence.map(({ role }) => role) })),
+  }));

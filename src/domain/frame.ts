@@ -34,6 +34,8 @@ export interface Progress {
   /** It is over, and the workload is at rest. */
   settled: boolean;
   settings: Settings;
+  /** The containers' images, where the record shows the template. */
+  images?: readonly string[];
   /** Where the record states them; otherwise the frames' times are taken. Null: before the record begins. */
   startedAt?: Instant | null;
   endedAt?: Instant | null;

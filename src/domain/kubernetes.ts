@@ -1,5 +1,7 @@
 // What the Kubernetes API's own records say.
+import type { LogFact } from './argo-log.js';
 import type { PatchOperation } from './json-patch.js';
+import type { JsonObject } from './json.js';
 import type { ApiObject } from './objects.js';
 import type { Instant } from './time.js';
 
@@ -21,6 +23,8 @@ export interface ObjectFact<O extends ApiObject = ApiObject> {
   /** The newest stamp in `old`. */
   oldAt: Instant | null;
   actor: string | null;
+  /** A workload's field managers, each with the time of its last write: all that a watch tells of who wrote. */
+  managers?: Record<string, string>;
   /** The `uid` of the AdmissionReview, which pairs it with its response. */
   review: string | null;
   /** The observation's time is the record's own. Otherwise it is the newest stamp in the object: a lower bound. */
@@ -42,7 +46,36 @@ export interface ManifestFact {
   object: ApiObject;
 }
 
-export type ApiFact = ObjectFact | ResponseFact | ManifestFact;
+/** A write whose record does not hold the object that results. Its subject is that of the object written. */
+export interface RequestFact {
+  type: 'request';
+  action: 'scale' | 'evict' | 'delete' | 'write';
+  kind: string;
+  name: string;
+  /** What a write to `scale` asks for. */
+  replicas: number | null;
+  /** The merge patch of a workload's spec or status, where an audit log has the request and not the response. */
+  patch: { spec?: JsonObject; status?: JsonObject } | null;
+  basis: Basis;
+  /** Of the version that it made, where the record tells. */
+  resourceVersion: bigint | null;
+  actor: string | null;
+  review: string | null;
+  timed: boolean;
+}
+
+/** An Event on a workload. Events are lossy, so they only ever add to a story. */
+export interface EventFact {
+  type: 'event';
+  uid: string | null;
+  reason: string;
+  message: string;
+  count: number;
+  /** What the message says, if the Argo controller wrote it. */
+  said: LogFact | null;
+}
+
+export type ApiFact = ObjectFact | RequestFact | ResponseFact | EventFact | ManifestFact;
 
 export const reviewSubject = (uid: string): string => `AdmissionReview//${uid}`;
 

@@ -72,7 +72,7 @@ export const availabilityDip: Rule = {
         if (available < dip.lowest.available) dip.lowest = lowest;
         if (dip.levels.at(-1)?.short !== bar - available)
           dip.levels.push({ at: frame.at, available, short: bar - available });
-        for (const loss of frame.losses) keepFew(dip.losses, loss);
+        for (const loss of frame.losses) addLoss(dip.losses, loss);
         // Without a sign of it, no budget is presumed that lets every pod go.
         const certainBar = Math.min(bar, Math.max(floor.min, 1));
         dip.proven ||= isDeep(available, certainBar) || (cuts.length > 0 && available < certainBar);
@@ -83,6 +83,13 @@ export const availabilityDip: Rule = {
     };
   },
 };
+
+/** The pods that one cut takes go one by one, and are one loss. */
+function addLoss(losses: Loss[], loss: Loss): void {
+  const last = losses.at(-1);
+  if (last?.ref.source !== loss.ref.source || last.ref.record !== loss.ref.record) losses.push(loss);
+  else losses[losses.length - 1] = { ...loss, pods: last.pods + loss.pods };
+}
 
 function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovered: number | null): Draft {
   const { began, bar, lowest, losses } = dip;
@@ -98,7 +105,9 @@ function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovere
   const severity: Severity = dip.proven ? 'error' : began.update !== null || byController ? 'warning' : 'note';
   const doubt =
     dip.guessed && !dip.proven ? ' The floor assumes the default maxUnavailable: --spec would settle it.' : '';
-  const cited = losses.map((loss) => cite('cause', loss));
+  const cited: Cited[] = [];
+  const telling = byController && losses.length > 6 ? losses.filter(({ cause }) => cause === 'controller') : losses;
+  for (const loss of telling) keepFew(cited, cite('cause', loss));
   const isCited = cited.some(
     ({ ref, at }) => at === lowest.at || (ref.source === lowest.ref.source && ref.line === lowest.ref.line),
   );

@@ -1,0 +1,116 @@
+// Follows a workload through the API's records: what every replayer that works from them starts with.
+import { sum } from '../../domain/collections.js';
+import type { Loss } from '../../domain/frame.js';
+import type { Action } from '../../domain/happening.js';
+import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from '../../domain/objects.js';
+import type { Observation } from '../../domain/observation.js';
+import { editsIn, removalOf } from './edits.js';
+import { type Fleet, followFleet } from './fleet.js';
+import { outsideLoss } from './losses.js';
+import { type Write, byKey, isWriteOf, openingObjects, workloadKey, writesOf } from './writes.js';
+
+/** One write, and where it leaves the workload. `objects` and `fleet` change as the course goes on. */
+export interface Turn<W extends WorkloadObject> {
+  write: Write;
+  /** Null once it is deleted, or if the record never shows it. */
+  workload: W | null;
+  /** The write as one to the workload itself, if it is. */
+  own: Write<W> | null;
+  objects: ReadonlyMap<string, ApiObject>;
+  fleet: Fleet;
+  /** Available pods by revision and in all. */
+  byRevision: ReadonlyMap<string, number>;
+  available: number;
+  losses: Loss[];
+  actions: Action[];
+}
+
+/** What differs between the kinds of workload. */
+export interface Habits<W extends WorkloadObject> {
+  /** The available pods by its status. */
+  stated(workload: W): number;
+  /**
+   * If the controller did it, the loss of `pods` available pods by this write: the removal of a pod, or the cut of a
+   * ReplicaSet whose pods are not on record. It is asked about every removal, so `pods` may be 0.
+   */
+  ownLoss(turn: Turn<W>, write: Write<Pod> | Write<ReplicaSet>, pods: number): Loss | null;
+}
+
+export interface CourseState {
+  objects: ApiObject[];
+  from: Fleet['from'];
+}
+
+const total = (byRevision: ReadonlyMap<string, number>): number => sum(byRevision.values(), (pods) => pods);
+
+/** The first turn shows the state in which the record opens, as a write with the verb `seen`. */
+export function* followCourse<W extends WorkloadObject>(
+  id: string,
+  ordered: readonly Observation[],
+  habits: Habits<W>,
+  carried: CourseState | null,
+): Generator<Turn<W>, CourseState> {
+  const opening = openingObjects(ordered, carried?.objects ?? []);
+  const objects = byKey(opening);
+  const current = (): W | null => (objects.get(workloadKey(id)) as W | undefined) ?? null;
+  const first = current();
+  const fleet = followFleet(ordered, opening, first ? habits.stated(first) : 0, carried?.from);
+
+  function turnOf(write: Write): Turn<W> {
+    const workload = current();
+    const minReadySeconds = workload && 'minReadySeconds' in workload.spec ? (workload.spec.minReadySeconds ?? 0) : 0;
+    const byRevision = fleet.from === 'status' ? new Map<string, number>() : fleet.available(minReadySeconds, write.at);
+    const available = fleet.from === 'status' ? (workload ? habits.stated(workload) : 0) : total(byRevision);
+    const own = `${write.after.kind}/${write.after.name}` === workloadKey(id) ? (write as Write<W>) : null;
+    return { write, workload, own, objects, fleet, byRevision, available, losses: [], actions: [] };
+  }
+
+  const start =
+    ordered.find(({ fact }) => fact.type === 'request' || (fact.type === 'object' && fact.verb !== 'seen')) ??
+    ordered.at(-1);
+  let last = 0;
+  if (first && start) {
+    const shown = ordered.find(({ fact }) => fact.type === 'object' && fact.object.kind === first.kind) ?? start;
+    const turn = turnOf({
+      before: null,
+      after: first,
+      verb: 'seen',
+      basis: 'stored',
+      actor: null,
+      ref: shown,
+      at: isHistory(ordered) ? shown.at : start.at,
+    });
+    last = turn.available;
+    yield turn;
+  }
+  for (const write of writesOf(ordered, objects)) {
+    // What was only listed is in the opening state already.
+    if (write.before === write.after && write.verb === 'seen') continue;
+    fleet.apply(write);
+    const turn = turnOf(write);
+    const lost = Math.max(0, last - turn.available);
+    last = turn.available;
+    if (write.basis !== 'refused') {
+      const removed =
+        isWriteOf(write, 'Pod') && write.before && (write.verb === 'delete' || write.verb === 'evict') ? write : null;
+      const cut = lost && isWriteOf(write, 'ReplicaSet') && write.after.size < (write.before?.size ?? 0) ? write : null;
+      const removal = removed ?? cut;
+      const loss = removal && habits.ownLoss(turn, removal, lost);
+      if (lost) turn.losses.push(loss ?? outsideLoss(write, lost, turn.available));
+      if (removed && !loss && turn.workload) turn.actions.push(removalOf(removed));
+      if (turn.own) turn.actions.push(...editsIn(turn.own));
+    }
+    yield turn;
+  }
+  return { objects: [...objects.values()], from: fleet.from };
+}
+
+/** A plain `kubectl get -w` marks no write as one; its second version of an object does. */
+function isHistory(ordered: readonly Observation[]): boolean {
+  const seen = ordered.flatMap(({ fact }) =>
+    fact.type === 'object' && fact.verb === 'seen' && !fact.timed ? `${fact.object.kind}/${fact.object.name}` : [],
+  );
+  return (
+    new Set(seen).size < seen.length && !ordered.some(({ fact }) => fact.type === 'object' && fact.verb !== 'seen')
+  );
+}

@@ -1,4 +1,4 @@
-import { decodeLogLine } from '../parsers/argo-log/decode.js';
+import { decodeLogLine, readEventMessage } from '../parsers/argo-log/decode.js';
 import { shapeOf, type Shape } from '../parsers/input/shape.js';
 import type { Decoded } from './domain/observation.js';
 import type { InputRecord, Source } from './domain/record.js';
@@ -28,11 +28,20 @@ async function decoderFor(shape: Shape | null, role: Source['role']): Promise<De
     case 'admission':
     case 'audit-event':
     case 'watch-event':
-    case 'object':
-      return (await import('../parsers/kubernetes/decode.js')).decodeKubernetes;
+    case 'object': {
+      const { decodeKubernetes } = await import('../parsers/kubernetes/decode.js');
+      return (record) => withEventsRead(decodeKubernetes(record, role));
+    }
     case 'timeline':
       return (await import('../parsers/timeline/decode.js')).decodeTimeline;
     case null:
       return () => ({ skipped: 'a record of no known kind' });
   }
+}
+
+/** The Argo controller words its Events as it does its log. */
+function withEventsRead(decoded: Decoded): Decoded {
+  for (const { subject, fact } of Array.isArray(decoded) ? decoded : [])
+    if (fact.type === 'event' && subject.startsWith('Rollout/')) fact.said = readEventMessage(fact.message);
+  return decoded;
 }

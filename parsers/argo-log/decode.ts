@@ -58,6 +58,10 @@ function interpret(entry: Entry): [subject: string, fact: LogFact | null | undef
   return [CONTROLLER, controller.read(message, entry)];
 }
 
+/** What the message of an Event on a Rollout says. */
+export const readEventMessage = (message: string): LogFact | null =>
+  events.read(message, { message, field: () => null }) ?? null;
+
 /** One line of the controller's log. Most say nothing of use, and give no observation. */
 export function decodeLogLine({ content, source, line, record, time }: InputRecord): Decoded {
   const entry = typeof content === 'string' ? entryOfText(content, wanted) : entryOfJson(content);

@@ -1,8 +1,11 @@
 import type { JsonObject } from '../../src/domain/json.js';
 import type { Decoded } from '../../src/domain/observation.js';
 import type { InputRecord, Source } from '../../src/domain/record.js';
+import { decodeAudit, isAuditEvent } from './audit.js';
+import { fromAks, fromGke, isAksRow, isGkeEntry } from './audit-clouds.js';
 import { decodePlain, isApiObject } from './plain.js';
 import { decodeReview, isReview } from './review.js';
+import { decodeWatchEvent, isWatchEvent } from './watch.js';
 
 /** A form of record that carries API objects. */
 interface Carrier {
@@ -12,6 +15,10 @@ interface Carrier {
 
 /** The first match decodes. Most carriers are API objects themselves, so the plain object comes last. */
 const CARRIERS: readonly Carrier[] = [
+  { matches: isAuditEvent, decode: decodeAudit },
+  { matches: isGkeEntry, decode: (entry, record) => decodeAudit(fromGke(entry), record) },
+  { matches: isAksRow, decode: (row, record) => decodeAudit(fromAks(row), record) },
+  { matches: isWatchEvent, decode: decodeWatchEvent },
   { matches: isReview, decode: decodeReview },
   { matches: isApiObject, decode: decodePlain },
 ];
@@ -20,5 +27,5 @@ export function decodeKubernetes(record: InputRecord, role: Source['role']): Dec
   const { content } = record;
   const decoded =
     typeof content !== 'string' && CARRIERS.find((carrier) => carrier.matches(content))?.decode(content, record, role);
-  return decoded || { skipped: 'not a Kubernetes object or an AdmissionReview' };
+  return decoded || { skipped: 'not a Kubernetes object, an audit or watch event, or an AdmissionReview' };
 }

@@ -1,113 +1,173 @@
 // The kinds that replay reads. To read another, add it to `ApiObject` and to the table here.
 import type { z } from 'zod';
-import type { JsonObject } from '../../src/domain/json.js';
 import type { ApiObject, Meta, Workload } from '../../src/domain/objects.js';
 import { subjectOf } from '../../src/domain/observation.js';
+import { analysisRunBody, analysisRunOf, experimentBody, experimentOf, rolloutsOfRun } from './analysis.js';
+import * as apps from './apps.js';
 import { jobSpec, jobStatus } from './job.js';
-import { labelsOf, type Metadata, metadata, metaOf, wholeNumber } from './metadata.js';
+import { labelsOf, type Metadata, metadata, numberAnnotated } from './metadata.js';
+import { podBody, podOf, workloadOfPod } from './pod.js';
 import { rolloutSpec, rolloutStatus } from './rollout.js';
-import { misfit, pick, type Skipped, text } from './schema.js';
+import { pick, text } from './schema.js';
+import * as traffic from './traffic.js';
 
-/** An object, and the workload in whose story it belongs. */
-interface Placed {
+/** An object, and the workloads in whose stories it belongs. Only an Ingress can have several. */
+export interface Placed {
   object: ApiObject;
-  subject: string;
+  subjects: string[];
 }
 
-export interface Reading extends Placed {
-  resourceVersion: bigint | null;
-}
-
-/** What the record around an object says of it, for where the object itself is silent. */
-export interface Address {
-  group?: string;
-  kind?: string;
-  namespace?: string;
-  name?: string;
-}
-
-interface Kind<Body extends { metadata: Metadata } = { metadata: Metadata }> {
+export interface Kind<Body extends { metadata: Metadata } = { metadata: Metadata }> {
   /** Other projects use the same names for kinds of their own. */
-  group: string;
+  groups: readonly string[];
+  /** Its name in URLs and audit events. */
+  resource: string;
   schema: z.ZodType<Body>;
   read(body: Body, meta: Meta): Placed | 'unrelated';
 }
 
 const kind = <Body extends { metadata: Metadata }>(entry: Kind<Body>): Kind => entry;
 
-const itself = (object: ApiObject): Placed => ({
-  object,
-  subject: subjectOf(object.kind, object.namespace, object.name),
-});
+const under = (kind: string, names: readonly string[], object: ApiObject): Placed | 'unrelated' =>
+  names.length ? { object, subjects: names.map((name) => subjectOf(kind, object.namespace, name)) } : 'unrelated';
+
+const itself = (object: ApiObject): Placed | 'unrelated' => under(object.kind, [object.name], object);
 
 function workload<Name extends string, Spec, Status>(
   name: Name,
   { metadata, spec, status }: { metadata: Metadata; spec?: Spec; status?: Status },
   meta: Meta,
-  revisionAnnotation?: string,
+  annotationPrefix?: string,
 ): Workload<Name, Partial<Spec>, Partial<Status>> {
-  const revision = revisionAnnotation ? wholeNumber(metadata.annotations?.[revisionAnnotation]) : null;
   return {
     ...meta,
     kind: name,
     labels: labelsOf(metadata),
-    revision: revision === null ? null : Number(revision),
+    revision: annotationPrefix ? numberAnnotated(metadata, `${annotationPrefix}/revision`) : null,
     spec: spec ?? {},
     status: status ?? {},
   };
 }
 
+const CORE = [''];
+const APPS = ['apps', 'extensions'];
+const ARGO = ['argoproj.io'];
+const ISTIO = ['networking.istio.io'];
+
 const KINDS: Record<ApiObject['kind'], Kind> = {
+  Rollout: kind({
+    groups: ARGO,
+    resource: 'rollouts',
+    schema: pick({ spec: rolloutSpec, status: rolloutStatus }, { metadata }),
+    read: (body, meta) => itself(workload('Rollout', body, meta, apps.ANNOTATION_PREFIX.Rollout)),
+  }),
+  Deployment: kind({
+    groups: APPS,
+    resource: 'deployments',
+    schema: pick({ spec: apps.deploymentSpec, status: apps.deploymentStatus }, { metadata }),
+    read: (body, meta) => itself(workload('Deployment', body, meta, apps.ANNOTATION_PREFIX.Deployment)),
+  }),
+  StatefulSet: kind({
+    groups: APPS,
+    resource: 'statefulsets',
+    schema: pick({ spec: apps.statefulSetSpec, status: apps.statefulSetStatus }, { metadata }),
+    read: (body, meta) => itself(workload('StatefulSet', body, meta)),
+  }),
+  DaemonSet: kind({
+    groups: APPS,
+    resource: 'daemonsets',
+    schema: pick({ spec: apps.daemonSetSpec, status: apps.daemonSetStatus }, { metadata }),
+    read: (body, meta) => itself(workload('DaemonSet', body, meta)),
+  }),
   Job: kind({
-    group: 'batch',
+    groups: ['batch'],
+    resource: 'jobs',
     schema: pick({ spec: jobSpec, status: jobStatus }, { metadata }),
     // An AnalysisRun's Job is the probe of one metric, not a workload.
     read: (body, meta) => (meta.owner?.kind === 'AnalysisRun' ? 'unrelated' : itself(workload('Job', body, meta))),
   }),
-  Rollout: kind({
-    group: 'argoproj.io',
-    schema: pick({ spec: rolloutSpec, status: rolloutStatus }, { metadata }),
-    read: (body, meta) => itself(workload('Rollout', body, meta, 'rollout.argoproj.io/revision')),
+  ReplicaSet: kind({
+    groups: APPS,
+    resource: 'replicasets',
+    schema: apps.replicaSetBody,
+    read(body, meta) {
+      const { owner } = meta;
+      if (owner?.kind !== 'Rollout' && owner?.kind !== 'Deployment') return 'unrelated';
+      return under(owner.kind, [owner.name], apps.replicaSetOf(body, meta, owner.kind));
+    },
+  }),
+  Pod: kind({
+    groups: CORE,
+    resource: 'pods',
+    schema: podBody,
+    read(body, meta) {
+      const owner = workloadOfPod(body.metadata, meta);
+      return owner ? under(owner.kind, [owner.name], podOf(body, meta, owner.hash)) : 'unrelated';
+    },
+  }),
+  Service: kind({
+    groups: CORE,
+    resource: 'services',
+    schema: traffic.serviceBody,
+    read: (body, meta) => itself(traffic.serviceOf(body, meta)),
+  }),
+  Ingress: kind({
+    groups: ['networking.k8s.io', 'extensions'],
+    resource: 'ingresses',
+    schema: traffic.ingressBody,
+    read: (body, meta) =>
+      under('Rollout', traffic.rolloutsOfIngress(body.metadata, meta), traffic.ingressOf(body, meta)),
+  }),
+  VirtualService: kind({
+    groups: ISTIO,
+    resource: 'virtualservices',
+    schema: traffic.virtualServiceBody,
+    read: (body, meta) => itself(traffic.virtualServiceOf(body, meta)),
+  }),
+  DestinationRule: kind({
+    groups: ISTIO,
+    resource: 'destinationrules',
+    schema: traffic.destinationRuleBody,
+    read: (body, meta) => itself(traffic.destinationRuleOf(body, meta)),
+  }),
+  AnalysisRun: kind({
+    groups: ARGO,
+    resource: 'analysisruns',
+    schema: analysisRunBody,
+    read: (body, meta) => under('Rollout', rolloutsOfRun(meta), analysisRunOf(body, meta)),
+  }),
+  Experiment: kind({
+    groups: ARGO,
+    resource: 'experiments',
+    schema: experimentBody,
+    read: (body, meta) => under('Rollout', rolloutsOfRun(meta), experimentOf(body, meta)),
   }),
   HorizontalPodAutoscaler: kind({
-    group: 'autoscaling',
+    groups: ['autoscaling'],
+    resource: 'horizontalpodautoscalers',
     schema: pick({}, { metadata, spec: pick({}, { scaleTargetRef: pick({}, { kind: text, name: text }) }) }),
-    read: ({ spec: { scaleTargetRef: target } }, meta) => ({
-      object: { ...meta, kind: 'HorizontalPodAutoscaler' },
-      subject: subjectOf(target.kind, meta.namespace, target.name),
-    }),
+    read: ({ spec: { scaleTargetRef: target } }, meta) =>
+      under(target.kind, [target.name], { ...meta, kind: 'HorizontalPodAutoscaler' }),
   }),
 };
 
-function kindOf({ kind, apiVersion }: JsonObject, address: Address): Kind | null {
-  const name = kind ?? address.kind;
-  if (typeof name !== 'string' || !Object.hasOwn(KINDS, name)) return null;
-  const entry = KINDS[name as keyof typeof KINDS];
-  const group = typeof apiVersion === 'string' ? apiVersion.replace(/\/?[^/]*$/, '') : address.group;
-  return (group ?? entry.group) === entry.group ? entry : null;
+const WORKLOADS = new Set<unknown>(['Rollout', 'Deployment', 'StatefulSet', 'DaemonSet', 'Job']);
+const BY_RESOURCE = new Map<unknown, string>(Object.entries(KINDS).map(([name, { resource }]) => [resource, name]));
+
+export const isWorkloadKind = (name: unknown): boolean => WORKLOADS.has(name);
+
+export const groupOf = (apiVersion: unknown): string | undefined =>
+  typeof apiVersion === 'string' ? apiVersion.slice(0, Math.max(0, apiVersion.lastIndexOf('/'))) : undefined;
+
+/** Where the record names no group, the name alone decides. */
+export function kindNamed(name: unknown, group?: unknown): Kind | null {
+  const entry = typeof name === 'string' && Object.hasOwn(KINDS, name) ? KINDS[name as keyof typeof KINDS] : null;
+  return typeof group !== 'string' || entry?.groups.includes(group) ? entry : null;
 }
 
-/** `within` is where in the record the object lies, for naming a field that does not fit. */
-export function readObject(
-  raw: JsonObject,
-  address: Address = {},
-  within: readonly string[] = [],
-): Reading | 'unrelated' | Skipped {
-  const entry = kindOf(raw, address);
-  if (!entry) return 'unrelated';
-  const { data: body, error } = entry.schema.safeParse(raw);
-  if (error) return misfit(error, within);
-
-  const meta = metaOf(body.metadata);
-  meta.namespace ||= address.namespace ?? '';
-  meta.name ||= address.name ?? '';
-  if (!meta.name) {
-    // Until the server has generated the name, nothing ties the object to a workload.
-    if (body.metadata.generateName) return 'unrelated';
-    return { skipped: `${[...within, 'metadata', 'name'].join('.')}: expected a name` };
-  }
-  const placed = entry.read(body, meta);
-  return placed === 'unrelated' ? placed : { ...placed, resourceVersion: wholeNumber(body.metadata.resourceVersion) };
+export function kindOfResource(resource: unknown, group: unknown): string | null {
+  const name = BY_RESOURCE.get(resource);
+  return name && kindNamed(name, group) ? name : null;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { JsonObject } from '../../src/domain/json.js';
 import type { Meta } from '../../src/domain/objects.js';
 import { parseTime } from '../../src/domain/time.js';
 import { count, countOrText, flag, opaque, pick, text } from './schema.js';
@@ -39,3 +40,21 @@ export const labelsOf = ({ labels = {} }: Metadata): Record<string, string> =>
 /** Null for anything but digits, which cannot be ordered. */
 export const wholeNumber = (value: unknown): bigint | null =>
   (typeof value === 'string' || typeof value === 'number') && /^\d{1,40}$/.test(String(value)) ? BigInt(value) : null;
+
+export function numberAnnotated({ annotations }: Metadata, name: string): number | null {
+  const value = wholeNumber(annotations?.[name]);
+  return value === null ? null : Number(value);
+}
+
+const HASH_LABEL = {
+  Rollout: 'rollouts-pod-template-hash',
+  Deployment: 'pod-template-hash',
+  StatefulSet: 'controller-revision-hash',
+  DaemonSet: 'controller-revision-hash',
+};
+
+/** The revision that labels, or a selector, name in the way of this kind's controller. */
+export function hashIn(labels: JsonObject | undefined, kind: keyof typeof HASH_LABEL): string | null {
+  const hash = labels?.[HASH_LABEL[kind]];
+  return typeof hash === 'string' && hash ? hash : null;
+}

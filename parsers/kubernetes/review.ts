@@ -1,12 +1,14 @@
 // AdmissionReviews, v1 and v1beta1: a request, a response, or both.
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type ObjectFact, reviewSubject } from '../../src/domain/kubernetes.js';
+import { type ObjectFact, type RequestFact, reviewSubject } from '../../src/domain/kubernetes.js';
 import type { Decoded, Observation } from '../../src/domain/observation.js';
 import { type InputRecord, refOf } from '../../src/domain/record.js';
-import { type Reading, readObject } from './kinds.js';
+import { kindOfResource } from './kinds.js';
+import { observeVersion, type Reading, readObject } from './object.js';
+import { ACTIONS, observeRequest, replicasAskedFor } from './request.js';
 import { readResponse } from './response.js';
-import { flag, misfit, opaque, pick, type Skipped, text } from './schema.js';
+import { flag, misfit, opaque, part, pick, type Skipped, text } from './schema.js';
 import { newestStamp, timeOfChange } from './stamps.js';
 
 const VERBS = { CREATE: 'create', UPDATE: 'update', DELETE: 'delete' } as const;
@@ -15,6 +17,7 @@ const request = pick(
   {
     uid: text,
     kind: pick({ group: text, kind: text }),
+    resource: pick({ group: text, resource: text }),
     subResource: text,
     namespace: text,
     name: text,
@@ -26,37 +29,58 @@ const request = pick(
   { operation: z.enum(['CREATE', 'UPDATE', 'DELETE', 'CONNECT']) },
 );
 
-/** A v1beta1 review may come without its `kind`. */
-export const isReview = ({ kind, request, response }: JsonObject): boolean =>
-  kind === undefined
-    ? (isObject(request) && 'operation' in request) || (isObject(response) && 'allowed' in response)
-    : kind === 'AdmissionReview';
+type Attempts = Observation<ObjectFact | RequestFact>[] | 'unrelated' | Skipped;
 
-export function decodeReview(review: JsonObject, record: InputRecord): Decoded {
-  const attempt = review.request == null ? null : readRequest(review.request, record);
-  if (attempt === 'unrelated' || (attempt && 'skipped' in attempt)) return attempt;
-  if (review.response == null) return attempt ? [attempt] : { skipped: 'a review with no request and no response' };
+const isRequest = (value: unknown): boolean => isObject(value) && 'operation' in value;
+const isResponse = (value: unknown): boolean => isObject(value) && 'allowed' in value;
 
-  const fact = readResponse(review.response);
+/** A v1beta1 review may come without its `kind`, and a webhook may log either half by itself. */
+export const isReview = (document: JsonObject): boolean =>
+  typeof document.kind === 'string'
+    ? document.kind === 'AdmissionReview'
+    : [document, document.request].some(isRequest) || [document, document.response].some(isResponse);
+
+export function decodeReview(document: JsonObject, record: InputRecord): Decoded {
+  const request = isRequest(document) ? document : document.request;
+  const response = isResponse(document) ? document : document.response;
+  const attempts = request == null ? null : readRequest(request, record);
+  if (attempts && !Array.isArray(attempts)) return attempts;
+  if (response == null) return attempts ?? { skipped: 'a review with no request and no response' };
+
+  const fact = readResponse(response);
   if ('skipped' in fact) return fact;
-  if (attempt) return [attempt, { ...attempt, fact }];
-  const { uid } = review.response as JsonObject;
+  if (attempts) return attempts.flatMap((attempt) => [attempt, { ...attempt, fact }]);
+  const { uid } = response as JsonObject;
   if (typeof uid !== 'string' || !uid) return { skipped: 'response.uid: needed to find the request' };
   return [{ ...refOf(record), subject: reviewSubject(uid), at: record.time, fact }];
 }
 
-function readRequest(raw: unknown, record: InputRecord): Observation<ObjectFact> | 'unrelated' | Skipped {
+function readRequest(raw: unknown, record: InputRecord): Attempts {
   const { data, error } = request.safeParse(raw);
   if (error) return misfit(error, ['request']);
-  const { operation, oldObject, namespace, name } = data;
-  if (data.dryRun || operation === 'CONNECT') return 'unrelated';
+  const { operation, subResource, object, oldObject, resource, namespace, name } = data;
+  // An Eviction carries its own options.
+  if (data.dryRun || part(object?.deleteOptions).dryRun || operation === 'CONNECT') return 'unrelated';
+
+  const write = {
+    basis: 'attempted',
+    actor: data.userInfo?.username ?? null,
+    review: data.uid ?? null,
+    timed: record.time !== null,
+  } as const;
+  // Old servers send a deletion without the object.
+  const action = ACTIONS.get(subResource) ?? (operation === 'DELETE' && !oldObject ? 'delete' : null);
+  if (action) {
+    const kind = kindOfResource(resource?.resource, resource?.group);
+    const replicas = action === 'scale' ? replicasAskedFor(object) : null;
+    return observeRequest({ kind, namespace, name }, record, record.time, { ...write, action, replicas });
+  }
 
   const read = (body: JsonObject, field: string): Reading | 'unrelated' | Skipped =>
     readObject(body, { ...data.kind, namespace, name }, ['request', field]);
   const field = operation === 'DELETE' ? 'oldObject' : 'object';
   const body = data[field];
-  // Old servers send a deletion without the object.
-  if (!body) return operation === 'DELETE' ? 'unrelated' : { skipped: 'request.object: expected an object' };
+  if (!body) return { skipped: 'request.object: expected an object' };
   const proposed = read(body, field);
   if (proposed === 'unrelated' || 'skipped' in proposed) return proposed;
   const old = body === oldObject ? proposed : oldObject && operation === 'UPDATE' ? read(oldObject, 'oldObject') : null;
@@ -66,22 +90,13 @@ function readRequest(raw: unknown, record: InputRecord): Observation<ObjectFact>
   const [basedOn, current] = [proposed.resourceVersion, old?.resourceVersion ?? null];
   // A mutating webhook sees a write from a stale copy before the server turns it down as a conflict.
   const stale = basedOn !== null && current !== null && basedOn < current;
-  return {
-    ...refOf(record),
-    subject: proposed.subject,
-    at: record.time ?? timeOfChange(body, oldObject ?? {}),
-    fact: {
-      type: 'object',
-      object: proposed.object,
-      verb: VERBS[operation],
-      basis: stale ? 'refused' : 'attempted',
-      subresource: data.subResource || null,
-      resourceVersion: operation === 'CREATE' ? null : (current ?? basedOn),
-      old: old?.object ?? null,
-      oldAt: oldObject ? newestStamp(oldObject) : null,
-      actor: data.userInfo?.username ?? null,
-      review: data.uid ?? null,
-      timed: record.time !== null,
-    },
-  };
+  return observeVersion(proposed, record, record.time ?? timeOfChange(body, oldObject ?? {}), {
+    ...write,
+    verb: VERBS[operation],
+    basis: stale ? 'refused' : 'attempted',
+    subresource: subResource || null,
+    resourceVersion: operation === 'CREATE' ? null : (current ?? basedOn),
+    old: old?.object ?? null,
+    oldAt: oldObject ? newestStamp(oldObject) : null,
+  });
 }

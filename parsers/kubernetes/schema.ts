@@ -37,6 +37,10 @@ export const conditions = z.array(
   pick({ reason: text, message: text, lastUpdateTime: text, lastTransitionTime: text }, { type: text, status: text }),
 );
 
+/** For looking into what has not been checked. */
+export const part = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const parts = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
+
 /** Names the first field that does not fit. `within` is where in the record the checked value lies. */
 export function misfit({ issues: [issue] }: z.ZodError, within: readonly string[] = []): Skipped {
   const field = z.core.toDotPath([...within, ...(issue?.path ?? [])]);

@@ -1,30 +1,50 @@
 // Most API records carry no time of their own, but the objects in them are stamped here and there.
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type Instant, later, parseTime } from '../../src/domain/time.js';
+import type { JsonObject } from '../../src/domain/json.js';
+import { type Instant, later, parseTime, plusSeconds } from '../../src/domain/time.js';
+import { part, parts } from './schema.js';
 
-const part = (value: unknown): JsonObject => (isObject(value) ? value : {});
-const parts = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 const newest = (times: readonly unknown[]): Instant | null => [...new Set(times)].map(parseTime).reduce(later, null);
 
 const managedFields = (object: JsonObject): JsonObject[] => parts(part(object.metadata).managedFields);
 
 function statusTimes(object: JsonObject): unknown[] {
-  const { conditions, startTime, completionTime } = part(object.status);
+  const { conditions, startTime, completionTime, startedAt, metricResults } = part(object.status);
   const stamps = parts(conditions).flatMap((each) => [
     each.lastUpdateTime,
     each.lastTransitionTime,
     each.lastProbeTime,
   ]);
-  return [...stamps, startTime, completionTime];
+  const measured = parts(metricResults).map(({ measurements }) => parts(measurements).at(-1)?.finishedAt);
+  return [...stamps, ...measured, startTime, completionTime, startedAt];
 }
 
-/** The object was written no earlier than this. `deletionTimestamp` is left out, as it may lie in the future. */
+/** A `deletionTimestamp` lies a grace period after the request. */
+function deletedAt(object: JsonObject): Instant | null {
+  const { deletionTimestamp, deletionGracePeriodSeconds: grace } = part(object.metadata);
+  const deadline = parseTime(deletionTimestamp);
+  return deadline !== null && Number.isSafeInteger(grace) ? plusSeconds(deadline, -Math.abs(Number(grace))) : null;
+}
+
+/** The object was written no earlier than this. */
 export const newestStamp = (object: JsonObject): Instant | null =>
-  newest([
-    ...managedFields(object).map(({ time }) => time),
-    ...statusTimes(object),
-    part(object.metadata).creationTimestamp,
-  ]);
+  later(
+    newest([
+      ...managedFields(object).map(({ time }) => time),
+      ...statusTimes(object),
+      part(object.metadata).creationTimestamp,
+    ]),
+    deletedAt(object),
+  );
+
+/** When each field manager last wrote. Undefined where `managedFields` were left out. */
+export function managersOf(object: JsonObject): Record<string, string> | undefined {
+  const entries = managedFields(object).flatMap(({ manager, subresource, time }): [string, string][] =>
+    typeof manager === 'string' && typeof time === 'string'
+      ? [[typeof subresource === 'string' && subresource ? `${manager}/${subresource}` : manager, time]]
+      : [],
+  );
+  return entries.length ? Object.fromEntries(entries) : undefined;
+}
 
 /** When `old` was changed into `object`, going by the stamps that the change left; the server's clock is preferred. */
 export function timeOfChange(object: JsonObject, old: JsonObject): Instant | null {

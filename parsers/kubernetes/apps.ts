@@ -1,0 +1,96 @@
+// The kinds of the `apps` group.
+import type { z } from 'zod';
+import type {
+  DaemonSetSpec,
+  DaemonSetStatus,
+  DeploymentSpec,
+  DeploymentStatus,
+  Meta,
+  ReplicaSet,
+  StatefulSetSpec,
+  StatefulSetStatus,
+} from '../../src/domain/objects.js';
+import { templateDigest } from '../../src/domain/template.js';
+import { parseTime } from '../../src/domain/time.js';
+import { hashIn, metadata, numberAnnotated } from './metadata.js';
+import { conditions, count, countOrText, flag, opaque, pick, text, whole } from './schema.js';
+
+const commonSpec = { minReadySeconds: count, selector: opaque, template: opaque };
+const strategy = whole({ type: text, rollingUpdate: whole({ maxSurge: countOrText, maxUnavailable: countOrText }) });
+const counters = { observedGeneration: count, replicas: count, readyReplicas: count, availableReplicas: count };
+
+export const deploymentSpec: z.ZodType<DeploymentSpec> = whole({
+  ...commonSpec,
+  replicas: count,
+  paused: flag,
+  progressDeadlineSeconds: count,
+  strategy,
+});
+
+export const deploymentStatus: z.ZodType<DeploymentStatus> = pick({
+  ...counters,
+  updatedReplicas: count,
+  unavailableReplicas: count,
+  collisionCount: count,
+  conditions,
+});
+
+export const statefulSetSpec: z.ZodType<StatefulSetSpec> = whole({
+  ...commonSpec,
+  replicas: count,
+  podManagementPolicy: text,
+  ordinals: whole({ start: count }),
+  updateStrategy: whole({ type: text, rollingUpdate: whole({ partition: count, maxUnavailable: countOrText }) }),
+});
+
+export const statefulSetStatus: z.ZodType<StatefulSetStatus> = pick({
+  ...counters,
+  currentReplicas: count,
+  updatedReplicas: count,
+  currentRevision: text,
+  updateRevision: text,
+});
+
+export const daemonSetSpec: z.ZodType<DaemonSetSpec> = whole({ ...commonSpec, updateStrategy: strategy });
+
+export const daemonSetStatus: z.ZodType<DaemonSetStatus> = pick({
+  observedGeneration: count,
+  desiredNumberScheduled: count,
+  currentNumberScheduled: count,
+  updatedNumberScheduled: count,
+  numberReady: count,
+  numberAvailable: count,
+  numberUnavailable: count,
+});
+
+export const replicaSetBody = pick(
+  { spec: pick({ replicas: count, template: opaque }), status: pick({ ...counters, conditions }) },
+  { metadata },
+);
+
+/** Under which each controller annotates its workload and its ReplicaSets. */
+export const ANNOTATION_PREFIX = { Deployment: 'deployment.kubernetes.io', Rollout: 'rollout.argoproj.io' };
+
+export function replicaSetOf(
+  { metadata, spec, status }: z.output<typeof replicaSetBody>,
+  meta: Meta,
+  owner: keyof typeof ANNOTATION_PREFIX,
+): ReplicaSet {
+  const annotated = (name: string): number | null => numberAnnotated(metadata, `${ANNOTATION_PREFIX[owner]}/${name}`);
+  const failure = status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True');
+  return {
+    ...meta,
+    kind: 'ReplicaSet',
+    hash: hashIn(metadata.labels, owner) ?? meta.name,
+    template: templateDigest(spec?.template),
+    size: spec?.replicas ?? 1,
+    pods: status?.replicas ?? 0,
+    available: status?.availableReplicas ?? 0,
+    observedGeneration: status?.observedGeneration ?? null,
+    failure: failure ? (failure.message ?? failure.reason ?? failure.type) : null,
+    revision: annotated('revision'),
+    desiredReplicas: annotated('desired-replicas'),
+    maxReplicas: annotated('max-replicas'),
+    scaleDownAt: parseTime(metadata.annotations?.['scale-down-deadline']),
+  };
+}

@@ -1,0 +1,69 @@
+// Events, of the core group and of `events.k8s.io`.
+import { isObject, type JsonObject } from '../../src/domain/json.js';
+import { type Decoded, subjectOf } from '../../src/domain/observation.js';
+import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Instant, parseTime, wholeSecond } from '../../src/domain/time.js';
+import { groupOf, isWorkloadKind, kindNamed } from './kinds.js';
+import { count, misfit, part, pick, text } from './schema.js';
+
+const target = pick({ namespace: text }, { kind: text, name: text });
+
+const event = pick({
+  metadata: pick({ namespace: text, name: text, uid: text, creationTimestamp: text }),
+  involvedObject: target,
+  regarding: target,
+  reason: text,
+  message: text,
+  note: text,
+  count,
+  deprecatedCount: count,
+  series: pick({ count, lastObservedTime: text }),
+  eventTime: text,
+  firstTimestamp: text,
+  deprecatedFirstTimestamp: text,
+  lastTimestamp: text,
+  deprecatedLastTimestamp: text,
+});
+
+const COMBINED = '(combined from similar events): ';
+
+export const isEvent = ({ kind, involvedObject, regarding }: JsonObject): boolean =>
+  kind === 'Event' && isObject(involvedObject ?? regarding);
+
+/** The name usually ends in the nanoseconds of the first occurrence, in hex. */
+function refined(at: Instant | null, name = ''): Instant | null {
+  const hex = /\.([\da-f]{16})$/.exec(name)?.[1];
+  const exact = hex ? BigInt(`0x${hex}`) : null;
+  return at !== null && exact !== null && wholeSecond(exact) === wholeSecond(at) ? exact : at;
+}
+
+export function decodeEvent(raw: JsonObject, record: InputRecord, within: readonly string[] = []): Decoded {
+  const { kind, apiVersion } = part(raw.involvedObject ?? raw.regarding);
+  if (!isWorkloadKind(kind) || !kindNamed(kind, groupOf(apiVersion) || undefined)) return 'unrelated';
+  const { data, error } = event.safeParse(raw);
+  if (error) return misfit(error, within);
+  const { metadata, series, involvedObject: about = data.regarding } = data;
+  if (!about) return 'unrelated';
+
+  const message = data.message ?? data.note ?? '';
+  const combined = message.startsWith(COMBINED);
+  const first = data.firstTimestamp ?? data.eventTime ?? data.deprecatedFirstTimestamp ?? metadata?.creationTimestamp;
+  const last = series?.lastObservedTime ?? data.lastTimestamp ?? data.deprecatedLastTimestamp;
+  // A combined Event keeps only its latest text, which was not said at its first occurrence.
+  const at = parseTime(combined ? last : first) ?? parseTime(first) ?? parseTime(last);
+  return [
+    {
+      ...refOf(record),
+      subject: subjectOf(about.kind, about.namespace ?? metadata?.namespace ?? '', about.name),
+      at: refined(at, metadata?.name) ?? record.time,
+      fact: {
+        type: 'event',
+        uid: metadata?.uid ?? null,
+        reason: data.reason ?? '',
+        message: combined ? message.slice(COMBINED.length) : message,
+        count: series?.count ?? data.count ?? data.deprecatedCount ?? 1,
+        said: null,
+      },
+    },
+  ];
+}

@@ -1,0 +1,67 @@
+// One API object, whichever record carries it.
+import { isObject, type JsonObject } from '../../src/domain/json.js';
+import { type ObjectFact, seen } from '../../src/domain/kubernetes.js';
+import type { Observation } from '../../src/domain/observation.js';
+import { type InputRecord, refOf } from '../../src/domain/record.js';
+import type { Instant } from '../../src/domain/time.js';
+import { groupOf, isWorkloadKind, kindNamed, type Placed } from './kinds.js';
+import { metaOf, wholeNumber } from './metadata.js';
+import { misfit, type Skipped } from './schema.js';
+import { managersOf } from './stamps.js';
+
+export interface Reading extends Placed {
+  resourceVersion: bigint | null;
+  managers: ObjectFact['managers'];
+}
+
+/** What the record around an object says of it, for where the object itself is silent. */
+export interface Address {
+  group?: string;
+  kind?: string;
+  namespace?: string;
+  name?: string;
+}
+
+/** `within` is where in the record the object lies, for naming a field that does not fit. */
+export function readObject(
+  raw: JsonObject,
+  address: Address = {},
+  within: readonly string[] = [],
+): Reading | 'unrelated' | Skipped {
+  const entry = kindNamed(raw.kind ?? address.kind, groupOf(raw.apiVersion) ?? address.group);
+  if (!entry) return 'unrelated';
+  const { data: body, error } = entry.schema.safeParse(raw);
+  if (error) return misfit(error, within);
+
+  const meta = metaOf(body.metadata);
+  meta.namespace ||= address.namespace ?? '';
+  meta.name ||= address.name ?? '';
+  if (!meta.name) {
+    // Until the server has generated the name, nothing ties the object to a workload.
+    if (body.metadata.generateName) return 'unrelated';
+    return { skipped: `${[...within, 'metadata', 'name'].join('.')}: expected a name` };
+  }
+  const placed = entry.read(body, meta);
+  if (placed === 'unrelated') return placed;
+  const managers = isWorkloadKind(placed.object.kind) ? managersOf(raw) : undefined;
+  return { ...placed, resourceVersion: wholeNumber(body.metadata.resourceVersion), managers };
+}
+
+/** The version that was read, with what its record tells of the `write`. */
+export const observeVersion = (
+  { object, subjects, resourceVersion, managers }: Reading,
+  record: InputRecord,
+  at: Instant | null,
+  write: Partial<ObjectFact>,
+): Observation<ObjectFact>[] =>
+  subjects.map((subject) => ({
+    ...refOf(record),
+    subject,
+    at,
+    fact: { ...seen(object, resourceVersion), ...(managers && { managers }), ...write },
+  }));
+
+/** Generators and the server leave `status: {}`, `{canary: {}}` or `{replicas: 0}` on what no controller has seen. */
+export const hasStatus = ({ status }: JsonObject): boolean =>
+  isObject(status) &&
+  Object.values(status).some((value) => (isObject(value) ? Object.keys(value).length > 0 : Boolean(value)));

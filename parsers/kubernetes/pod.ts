@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import type { Condition } from '../../src/domain/rollout.js';
+import type { Meta, Pod } from '../../src/domain/objects.js';
+import { parseTime } from '../../src/domain/time.js';
+import { hashIn, type Metadata, metadata } from './metadata.js';
+import { conditions, opaque, pick, text } from './schema.js';
+
+const state = pick({ waiting: pick({ reason: text }), terminated: opaque });
+const containers = z.array(pick({ state, lastState: state }));
+
+export const podBody = pick(
+  {
+    spec: pick({ nodeName: text }),
+    status: pick({
+      phase: text,
+      reason: text,
+      conditions,
+      containerStatuses: containers,
+      initContainerStatuses: containers,
+    }),
+  },
+  { metadata },
+);
+
+/** Every pod waits for these reasons as it starts. */
+const ROUTINE = new Set(['ContainerCreating', 'PodInitializing']);
+
+/** A ReplicaSet is named `<workload>-<hash>`. An Experiment's is not, which keeps its pods out. */
+export function workloadOfPod(
+  { labels }: Metadata,
+  { owner }: Meta,
+): { kind: string; name: string; hash: string | null } | null {
+  if (owner?.kind === 'StatefulSet' || owner?.kind === 'DaemonSet')
+    return { ...owner, hash: hashIn(labels, owner.kind) };
+  if (owner?.kind !== 'ReplicaSet') return null;
+  for (const kind of ['Rollout', 'Deployment'] as const) {
+    const hash = hashIn(labels, kind);
+    if (hash && owner.name.endsWith(`-${hash}`)) return { kind, name: owner.name.slice(0, -hash.length - 1), hash };
+  }
+  return null;
+}
+
+export function podOf({ spec, status = {} }: z.output<typeof podBody>, meta: Meta, hash: string | null): Pod {
+  const { conditions = [], containerStatuses = [], initContainerStatuses = [] } = status;
+  const condition = (type: string, value: string): Condition | undefined =>
+    conditions.find((each) => each.type === type && each.status === value);
+  const ready = condition('Ready', 'True');
+  const waitingFor = [...initContainerStatuses, ...containerStatuses]
+    .map(({ state }) => state?.waiting?.reason)
+    .find((reason) => reason && !ROUTINE.has(reason));
+  return {
+    ...meta,
+    kind: 'Pod',
+    hash,
+    node: spec?.nodeName || null,
+    phase: status.phase ?? 'Pending',
+    ready: ready !== undefined,
+    readySince: parseTime(ready?.lastTransitionTime),
+    crashed: containerStatuses.some(
+      ({ state, lastState }) =>
+        state?.terminated ?? (state?.waiting && (lastState?.terminated ?? state.waiting.reason === 'CrashLoopBackOff')),
+    ),
+    disruption: condition('DisruptionTarget', 'True')?.reason ?? (status.reason === 'Evicted' ? status.reason : null),
+    trouble: condition('PodScheduled', 'False')?.reason ?? waitingFor ?? null,
+  };
+}

@@ -1,0 +1,39 @@
+// Watch events, from the API or from `kubectl get -w --output-watch-events`.
+import { isObject, type JsonObject } from '../../src/domain/json.js';
+import type { ApiObject } from '../../src/domain/objects.js';
+import type { Decoded } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
+import { decodeEvent, isEvent } from './event.js';
+import { hasStatus, observeVersion, readObject } from './object.js';
+import { part, parts } from './schema.js';
+import { newestStamp } from './stamps.js';
+
+/** A BOOKMARK or an ERROR holds no version. */
+const VERBS = new Map<unknown, 'seen' | 'update' | 'delete'>([
+  ['ADDED', 'seen'],
+  ['MODIFIED', 'update'],
+  ['DELETED', 'delete'],
+]);
+
+/** These look the same when they are new as a year later. */
+const WITHOUT_STATUS = new Set<ApiObject['kind']>(['Service', 'Ingress', 'VirtualService', 'DestinationRule']);
+
+export const isWatchEvent = ({ type, object }: JsonObject): boolean => typeof type === 'string' && isObject(object);
+
+/** A watch opens with an ADDED for all that exists, so only what no controller has seen yet counts as new. */
+function isNew(raw: JsonObject, { kind, deleting }: ApiObject): boolean {
+  if (deleting || WITHOUT_STATUS.has(kind)) return false;
+  return kind === 'Pod' ? !parts(part(raw.status).conditions).some(({ type }) => type === 'Ready') : !hasStatus(raw);
+}
+
+export function decodeWatchEvent({ type, object }: JsonObject, record: InputRecord): Decoded {
+  const [raw, verb] = [part(object), VERBS.get(type)];
+  if (!verb) return 'unrelated';
+  if (isEvent(raw)) return decodeEvent(raw, record, ['object']);
+  const reading = readObject(raw, {}, ['object']);
+  if (reading === 'unrelated' || 'skipped' in reading) return reading;
+  return observeVersion(reading, record, record.time ?? newestStamp(raw), {
+    verb: verb === 'seen' && isNew(raw, reading.object) ? 'create' : verb,
+    timed: record.time !== null,
+  });
+}

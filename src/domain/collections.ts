@@ -20,5 +20,10 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
   [...groupBy(items, keyOf).values()].map(([first]) => first as T);
 
+export function firstFrom<T>(items: readonly T[], start: number, test: (item: T) => boolean): T | undefined {
+  for (let i = start; i < items.length; i++) if (test(items[i] as T)) return items[i];
+  return undefined;
+}
+
 /** By code unit, so that no result depends on the machine's locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

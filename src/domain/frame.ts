@@ -3,7 +3,7 @@ import type { Happening, Told } from './happening.js';
 import type { Basis } from './kubernetes.js';
 import { type Range, UNKNOWN } from './range.js';
 import type { SourceRef } from './record.js';
-import type { Cause, Outcome, Setting, Strategy, Workload } from './report.js';
+import type { Cause, Outcome, Setting, Severity, Strategy, Workload } from './report.js';
 import type { Instant } from './time.js';
 
 /** One moment: a sync, a stored write, or a snapshot. */
@@ -120,8 +120,8 @@ export interface Breach {
   cause: Cause;
   basis: Basis;
   ref: SourceRef;
-  /** Worth knowing, and no reason to doubt the verdict. */
-  minor?: boolean;
+  /** Overrides the rule's own: a note is worth knowing, and no reason to doubt the verdict. */
+  severity?: Severity;
   signs?: readonly string[];
 }
 

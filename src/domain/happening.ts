@@ -49,6 +49,8 @@ export interface Analysis extends Told {
   metric: string | null;
   phase: string;
   value?: string;
+  /** The metric is only tried out, and cannot fail its run. */
+  dryRun?: boolean;
 }
 
 /** The parts of a workload's story that are not decisions. */

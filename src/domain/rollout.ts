@@ -97,6 +97,7 @@ export interface RolloutStatus {
   readyReplicas?: number;
   availableReplicas?: number;
   HPAReplicas?: number;
+  selector?: string;
   currentPodHash?: string;
   stableRS?: string;
   currentStepIndex?: number;

@@ -3,6 +3,8 @@ export type Instant = bigint;
 
 export const SECOND = 1_000_000_000n;
 export const DAY = 86_400n * SECOND;
+/** Later than anything on record. */
+export const END_OF_TIME = 2n ** 62n;
 
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:[.,](\d{1,9})\d*)? ?([Zz]|[+-]\d\d:?\d\d)$/;
 

@@ -22,7 +22,7 @@ export const ruleOfBreaches = (id: Breach['rule'], grading: Grading): Rule => ({
           const draft = found.get(occasion) ?? {
             began: moment,
             key,
-            severity: breach.minor ? 'note' : grading.severity(breach),
+            severity: breach.severity ?? grading.severity(breach),
             cause,
             message: grading.message?.(breach) ?? breach.message,
             advice,

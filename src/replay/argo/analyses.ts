@@ -20,3 +20,5 @@ export function analysisHappening({
     text: `${what} ${ENDED[phase] ?? `is ${phase}`}${detail ? ` (${detail})` : ''}`,
   };
 }
+
+export const hasEnded = (phase: string): boolean => Object.hasOwn(ENDED, phase);

@@ -1,6 +1,8 @@
 // What a Rollout's own rules forbid, from one scene to the next.
 import type { Breach } from '../../domain/frame.js';
-import { formatDuration, secondsBetween } from '../../domain/time.js';
+import { END_OF_TIME, formatDuration, secondsBetween } from '../../domain/time.js';
+import { formatVersion } from '../../domain/version.js';
+import { NEWEST_KNOWN } from '../../models/argo/traits.js';
 import { ILLEGAL_MOVES } from '../../models/argo/transitions.js';
 import type { Scene } from './scene.js';
 
@@ -39,7 +41,7 @@ function earlyScaleDowns(before: Scene, after: Scene): Breach[] {
     ({ seen, result }) => seen.target === waiting?.hash && seen.to === 0 && result === 'diverged',
   );
   const early = secondsBetween(after.at, waiting?.scaleDownAt ?? null);
-  if (!cut || others.length || early <= CLOCK_SECONDS || early > 1e8) return [];
+  if (!cut || others.length || early <= CLOCK_SECONDS || waiting?.scaleDownAt === END_OF_TIME) return [];
   const message = `ReplicaSet ${cut.seen.target} was scaled down ${formatDuration(early)} before its deadline.`;
   return [illegal('scaled-down-early', message, { ref: cut.ref, basis: after.basis })];
 }
@@ -67,7 +69,40 @@ function followAbortedAt(): (before: Scene, after: Scene) => Breach[] {
   };
 }
 
+/** An analysis that has ended never ends again in another way. */
+function followEndings(): (before: Scene, after: Scene) => Breach[] {
+  const ended = new Map<string, string>();
+  return (before, { happenings, basis, template }) => {
+    if (before.template !== template) ended.clear();
+    return happenings.flatMap((happening) => {
+      if (happening.type !== 'analysis' || happening.level !== 'run') return [];
+      const { run, phase, ref } = happening;
+      const was = ended.get(run) ?? phase;
+      ended.set(run, phase);
+      return was === phase
+        ? []
+        : illegal('analysis-changes-its-result', `Analysis ${run} had ended ${was}, and became ${phase}.`, {
+            ref,
+            basis,
+          });
+    });
+  };
+}
+
+function followRelease(): (before: Scene, after: Scene) => Breach[] {
+  let told = false;
+  return (_, { versions, ref, basis }) => {
+    if (told || versions.min <= NEWEST_KNOWN) return [];
+    told = true;
+    const message = `Argo Rollouts ${formatVersion(versions.min)} is newer than any release that the model knows, and is replayed as the newest.`;
+    const advice = 'A divergence may be a change in the controller. Update rollout-replay.';
+    return [
+      { rule: 'record-gap', key: 'newer-release', message, advice, cause: 'unknown', basis, ref, severity: 'note' },
+    ];
+  };
+}
+
 export function followBreaches(): (before: Scene, after: Scene) => Breach[] {
-  const checks = [illegalMoves, earlyScaleDowns, followAbortedAt()];
+  const checks = [illegalMoves, earlyScaleDowns, followAbortedAt(), followEndings(), followRelease()];
   return (before, after) => checks.flatMap((check) => check(before, after));
 }

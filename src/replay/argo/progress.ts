@@ -117,6 +117,7 @@ export function progressOf(scene: Scene, chapter: Chapter, waiting: string | nul
     reason,
     settled,
     settings,
+    images: scene.images,
   };
   return chapter.kind === 'inherited' ? { ...progress, startedAt: null } : progress;
 }

@@ -1,40 +1,95 @@
+import type { Rollout } from '../../domain/objects.js';
 import { type Observation, partsOf, subjectOf } from '../../domain/observation.js';
+import type { Range } from '../../domain/range.js';
 import type { RolloutSpec } from '../../domain/rollout.js';
+import { type Instant, compareTimes } from '../../domain/time.js';
+import { order } from '../kubernetes/order.js';
+import { relatedSubjects } from '../kubernetes/writes.js';
 import type { Context, Replayer } from '../replayer.js';
+import { writersOf } from './actors.js';
+import { namedBy } from './api/routing.js';
+import { type ApiState, apiScenes } from './api/scenes.js';
+import { joinScenes } from './join.js';
 import { orderLog } from './log/order.js';
 import type { LogState } from './log/reconstruct.js';
 import { logScenes } from './log/scenes.js';
 import type { Line } from './log/syncs.js';
+import type { Scene } from './scene.js';
 import { NO_STORY, type StoryState, tellStory } from './story.js';
 
 interface State {
   log: LogState | null;
+  api: ApiState | null;
   story: StoryState;
 }
 
-const isLine = (observation: Observation): observation is Line =>
-  !['object', 'response'].includes(observation.fact.type);
+const API_FACTS = new Set(['object', 'request', 'response', 'event']);
+const isLine = (observation: Observation): observation is Line => !API_FACTS.has(observation.fact.type);
+const isApi = (observation: Observation): boolean => API_FACTS.has(observation.fact.type);
 
-/** An autoscaler overrides the manifest's replicas at once. */
-function specOf({ manifests }: Context): RolloutSpec | null {
+const rolloutsIn = (observations: readonly Observation[]): Rollout[] =>
+  observations.flatMap(({ fact }) =>
+    fact.type === 'object' && fact.object.kind === 'Rollout' && fact.basis !== 'refused' ? fact.object : [],
+  );
+
+/** A manifest's replicas mean nothing beside an autoscaler, and a snapshot's are those of the end. */
+function specOf({ manifests }: Context, api: readonly Observation[]): RolloutSpec | null {
   const objects = manifests.map(({ fact }) => fact.object);
-  const spec = objects.findLast((object) => object.kind === 'Rollout')?.spec;
+  const manifest = objects.findLast((object) => object.kind === 'Rollout');
+  const spec = (manifest ?? rolloutsIn(api)[0])?.spec;
   if (!spec?.strategy) return null;
-  return objects.some(({ kind }) => kind === 'HorizontalPodAutoscaler') ? { ...spec, replicas: undefined } : spec;
+  return !manifest || objects.some(({ kind }) => kind === 'HorizontalPodAutoscaler')
+    ? { ...spec, replicas: undefined }
+    : spec;
+}
+
+/** Events are the log's own texts, so with nothing else to go by they are read as a log. */
+const eventsAsLines = (api: readonly Observation[]): Line[] =>
+  api.flatMap(({ fact, ...observation }) =>
+    fact.type === 'event' && fact.said ? { ...observation, fact: { ...fact.said, copy: undefined } } : [],
+  );
+
+function versionsIn(log: readonly Scene[]): (at: Instant | null) => Range | null {
+  const runs = log.filter(({ versions }, i) => versions !== log[i - 1]?.versions);
+  return (at) => (runs.findLast((scene) => compareTimes(scene.at, at) <= 0) ?? runs[0])?.versions ?? null;
 }
 
 export const rolloutReplayer: Replayer<State> = {
-  related: (own) =>
-    own.flatMap(({ subject, fact }) =>
-      fact.type === 'run' ? subjectOf('AnalysisRun', partsOf(subject).namespace, fact.run) : [],
-    ),
-  order: (observations) => orderLog(observations.filter(isLine)),
+  related(own, carried) {
+    const objects = carried?.api?.course.objects ?? [];
+    const api = own.filter(isApi);
+    return [
+      ...own.flatMap(({ subject, fact }) =>
+        fact.type === 'run' ? subjectOf('AnalysisRun', partsOf(subject).namespace, fact.run) : [],
+      ),
+      ...[...rolloutsIn(api), ...objects.filter((object) => object.kind === 'Rollout')].flatMap(namedBy),
+      ...relatedSubjects(api, objects),
+    ];
+  },
+  order: (observations) => [...orderLog(observations.filter(isLine)), ...order(observations.filter(isApi))],
   *replay(ordered, context, carried) {
-    let log = carried?.log ?? null;
-    function* scenes(): ReturnType<typeof logScenes> {
-      return (log = yield* logScenes(ordered.filter(isLine), { ...context, spec: specOf(context) }, log));
+    let { log = null, api = null } = carried ?? {};
+    const records = ordered.filter(isApi);
+    const logged = ordered.filter(isLine);
+    const hasObjects = api !== null || rolloutsIn(records).length > 0;
+    const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
+    const writerAt = writersOf(records);
+
+    function* fromLog(): Generator<Scene> {
+      log = yield* logScenes(lines, { ...context, spec: specOf(context, records), writerAt }, log);
     }
-    const story = yield* tellStory(scenes(), carried?.story ?? NO_STORY);
-    return { log, story };
+    let scenes: Iterable<Scene> = fromLog();
+    // Beside a log, the API's records take the lead only if they show the ReplicaSets change.
+    const showsResizes = records.some(
+      ({ fact }) => fact.type === 'object' && fact.object.kind === 'ReplicaSet' && fact.verb !== 'seen',
+    );
+    if (hasObjects && (showsResizes || !lines.length)) {
+      const told = [...scenes];
+      const versionsAt = versionsIn(told);
+      const replayed = apiScenes(context.workload, records, (at) => context.argoVersion ?? versionsAt(at), api);
+      [api, scenes] = [replayed.state, joinScenes(told, replayed.scenes)];
+    }
+    const story = yield* tellStory(scenes, carried?.story ?? NO_STORY);
+    return { log, api, story };
   },
 };

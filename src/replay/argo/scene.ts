@@ -26,5 +26,8 @@ export interface Scene extends Pick<
   paused: boolean;
   steps: readonly (Step | undefined)[];
   stepCount: number | null;
+  images?: readonly string[];
+  /** It comes from another kind of record than the scene before it, so their differences are no writes. */
+  seam?: boolean;
   replicaSets: readonly Omit<ReplicaSet, 'available'>[];
 }

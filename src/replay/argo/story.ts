@@ -1,5 +1,6 @@
 // Makes frames of a Rollout's scenes, whichever kind of record they came from.
 import type { Frame, Progress } from '../../domain/frame.js';
+import type { Action } from '../../domain/happening.js';
 import { stableHash } from '../../models/argo/state.js';
 import { actionsBetween } from './actions.js';
 import { followBreaches } from './breaches.js';
@@ -21,10 +22,15 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
   const breachesOf = followBreaches();
   let progress: Progress | null = null;
   for (const scene of scenes) {
-    const actions = before ? actionsBetween(before, scene) : [];
-    chapter = nextChapter(chapter, before, scene, actions, stable);
+    if (scene.seam) before = null;
+    const told = (action: Action): boolean =>
+      scene.happenings.some((other) => other.type === 'action' && other.action === action.action);
+    const actions =
+      before && scene.basis !== 'refused' ? actionsBetween(before, scene).filter((action) => !told(action)) : [];
+    if (scene.basis !== 'refused') chapter = nextChapter(chapter, before, scene, actions, stable);
     // Once an update has settled, nothing that happens at rest changes how it ended.
-    if (chapter && !(chapter.settled && progress?.key === chapter.key)) progress = progressOf(scene, chapter, null);
+    if (chapter && scene.basis !== 'refused' && !(chapter.settled && progress?.key === chapter.key))
+      progress = progressOf(scene, chapter, null);
     if (chapter && progress?.settled && !chapter.settled) chapter = { ...chapter, settled: true };
     stable.add(stableHash(scene.status) ?? '');
     const { at, ref, capacity, losses, decisions } = scene;
@@ -43,7 +49,7 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
         before.status.currentStepIndex !== undefined &&
         before.status.currentStepIndex !== scene.status.currentStepIndex,
     };
-    before = scene;
+    if (scene.basis !== 'refused') before = scene;
   }
   return { scene: before, chapter, stable: [...stable].slice(-10) };
 }

@@ -1,6 +1,6 @@
 // A log that begins in mid-life shows only what changes. What stood before is read off the lines that follow.
 import type { RolloutStatus } from '../../../domain/rollout.js';
-import { parseTime, wholeSecond } from '../../../domain/time.js';
+import { parseTime, secondsBetween, wholeSecond } from '../../../domain/time.js';
 import { conditionOf, stableHash } from '../../../models/argo/state.js';
 import { BLANK, type Standing } from './statuses.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
@@ -69,20 +69,21 @@ export function openingOf(syncs: readonly Sync[]): Standing {
   return { template, status };
 }
 
+/** A first deploy sets all of its conditions within this long. */
+const CREATION_SECONDS = 2;
+
 /** The first conditions in the log say since when all replicas have been available, or when they ceased to be. */
 export function openedAvailable(syncs: readonly Sync[]): boolean {
-  const available = firstOf(syncs, (sync) =>
-    linesOf(sync, 'patch')
-      .map(({ fact }) => conditionOf(fact.status, 'Available'))
-      .find(Boolean),
+  const patches = syncs.flatMap((sync) => linesOf(sync, 'patch'));
+  const first = patches.findIndex(({ fact }) => conditionOf(fact.status, 'Available'));
+  const [patch, began] = [patches[first], syncs[0]?.at];
+  const available = patch && conditionOf(patch.fact.status, 'Available');
+  const since = parseTime(available?.lastTransitionTime);
+  if (!patch || !began || since === null) return false;
+  const counted = patches.findIndex(({ fact }) => fact.status.availableReplicas !== undefined);
+  if (available?.status === 'True') return since < wholeSecond(began) || counted < 0 || counted > first;
+  const lived = patch.fact.status.conditions?.some(
+    ({ lastTransitionTime }) => secondsBetween(parseTime(lastTransitionTime), since) >= CREATION_SECONDS,
   );
-  const [since, began] = [parseTime(available?.lastTransitionTime), syncs[0]?.at];
-  if (!available || since === null || !began) return false;
-  return (
-    (available.status === 'True') === since < wholeSecond(began) ||
-    (available.status === 'True' && since === wholeSecond(began) && !patchesAvailability(syncs))
-  );
+  return counted === first && since === wholeSecond(patch.at ?? 0n) && lived === true;
 }
-
-const patchesAvailability = (syncs: readonly Sync[]): boolean =>
-  firstOf(syncs, (sync) => lineOf(sync, 'patch'))?.fact.status.availableReplicas !== undefined;

@@ -26,6 +26,7 @@ export function followPods(opening: Split | null): (view: View) => Pods {
   const capped = new Map<string, number>();
   const restarts: SourceRef[] = [];
   let restarting = false;
+  let cutBefore = false;
   let last = opening && Object.keys(opening).length ? sum(Object.values(opening), (pods) => pods) : null;
 
   function cached({ strategy, splits, status, template, versions, sync }: View): Split | null {
@@ -44,6 +45,8 @@ export function followPods(opening: Split | null): (view: View) => Pods {
     const total = (): number =>
       active === null ? sum(Object.values(serving), (pods) => pods) : (serving[active] ?? 0);
     const losses: Loss[] = [];
+    // Otherwise the split is a guess, and only the sum in the status can be relied on.
+    const exact = sizing.known && !view.partial;
     for (const { fact, ...ref } of sync.lines)
       if (fact.type === 'sign' && fact.sign === 'pod-restarted') restarts.push(ref);
     restarting ||= restarts.length > 0;
@@ -53,7 +56,7 @@ export function followPods(opening: Split | null): (view: View) => Pods {
       for (const hash in split) {
         const pods = split[hash] ?? 0;
         if (pods <= (capped.get(hash) ?? Infinity)) capped.delete(hash);
-        const size = sizing.known ? (sizing.before.find((set) => set.hash === hash)?.size ?? 0) : Infinity;
+        const size = exact ? (sizing.before.find((set) => set.hash === hash)?.size ?? 0) : Infinity;
         serving[hash] = Math.min(pods, capped.get(hash) ?? Infinity, size);
       }
       const gone = (last ?? 0) - total();
@@ -74,7 +77,7 @@ export function followPods(opening: Split | null): (view: View) => Pods {
       if (lost > 0)
         losses.push({
           pods: lost,
-          cause: 'external',
+          cause: exact || !cutBefore ? 'external' : 'unknown',
           how: 'unknown',
           text: `${plural(lost, 'pod')} no longer available: leaves ${total()}`,
           actor: null,
@@ -82,7 +85,9 @@ export function followPods(opening: Split | null): (view: View) => Pods {
           at: sync.at,
         });
 
-      for (const write of sizing.writes) {
+      cutBefore ||= sizing.writes.some(({ from, to }) => to < (from ?? Infinity));
+      // A sync that the log cuts off never showed the counters that it read.
+      for (const write of exact && (sync.end ?? lineOf(sync, 'patch')) ? sizing.writes : []) {
         const pods = (serving[write.hash] ?? 0) - write.to;
         if (pods <= 0) continue;
         const groups = groupsOf(view, sizing.before, serving);

@@ -2,6 +2,7 @@
 import type { Observation } from '../../../domain/observation.js';
 import { type Range, UNKNOWN, exactValue, exactly, intersect } from '../../../domain/range.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
+import type { Instant } from '../../../domain/time.js';
 import { type RolloutStrategy, strategyOf } from '../../../models/argo/plan.js';
 import { isPromoted } from '../../../models/argo/state.js';
 import { openedAvailable, openingOf } from './opening.js';
@@ -20,6 +21,8 @@ export interface View extends Reading {
   sizing: Sizing;
   splits: Splits | null;
   steps: StepList;
+  /** It belongs to an update that began before the log does, so that some of the status may never have been shown. */
+  partial: boolean;
 }
 
 /** Where the last segment left off. */
@@ -38,6 +41,8 @@ export interface Sources {
   argoVersion: Range | null;
   /** From a manifest or the API's records. Its `replicas` are left out where they cannot be relied on. */
   spec: RolloutSpec | null;
+  /** Who wrote to the Rollout just before a moment, if other records tell. */
+  writerAt: (at: Instant | null) => string | null;
 }
 
 function strategyIn({ sync, status }: Reading, last: RolloutStrategy | null): RolloutStrategy | null {
@@ -111,7 +116,8 @@ export function reconstruct(
 
   const start = carried ?? openingSets(readings, first && !first.rescaled ? exactValue(first.replicas) : null);
   const sizings = followSizes(readings, start);
-  const full = start.known && (!start.sets.length || openedAvailable(syncs));
+  const atRest = start.known && start.sets.length === 1 && isPromoted(readings[0]?.read ?? {});
+  const full = !start.sets.length || (atRest && openedAvailable(syncs));
   const opening = carried
     ? carried.split
     : full
@@ -125,6 +131,7 @@ export function reconstruct(
     spec?.strategy?.canary ? (spec.strategy.canary.steps ?? []) : null,
     carried?.steps ?? null,
   );
+  const fresh = carried || full ? 0 : readings.findIndex(({ sync }) => lineOf(sync, 'template'));
   const views = readings.map((reading, i) => ({
     ...reading,
     versions: versions[i] as Range,
@@ -133,6 +140,7 @@ export function reconstruct(
     sizing: sizings[i] as Sizing,
     splits: splits[i] ?? null,
     steps: steps[i] as StepList,
+    partial: fresh < 0 || i < fresh,
   }));
   return { views, opening: hidden ? null : opening };
 }

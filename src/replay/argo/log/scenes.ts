@@ -1,13 +1,13 @@
 // The replay of a log: one scene for each sync, and one before it where a user had written to the Rollout.
-import { type Breach, UNEVENTFUL } from '../../../domain/frame.js';
+import { UNEVENTFUL } from '../../../domain/frame.js';
 import type { Happening } from '../../../domain/happening.js';
 import { partsOf } from '../../../domain/observation.js';
 import { exactValue } from '../../../domain/range.js';
 import { refOf } from '../../../domain/record.js';
-import type { RolloutSpec } from '../../../domain/rollout.js';
 import type { Scene } from '../scene.js';
 import { analysisHappening } from '../analyses.js';
-import { type Inference, infer } from './inference.js';
+import { gapsIn, manifestNote } from './gaps.js';
+import { infer } from './inference.js';
 import { followPods } from './pods.js';
 import { type LogState, type Sources, type View, reconstruct, stateAfter } from './reconstruct.js';
 import { type Line, lineOf, linesOf } from './syncs.js';
@@ -37,33 +37,6 @@ function analysesIn({ sync }: View): Happening[] {
   });
 }
 
-/** The first thing in the manifest that the log contradicts. The log is then believed. */
-function manifestNote(
-  views: readonly View[],
-  { contradiction }: Inference,
-  spec: RolloutSpec | null,
-): { view: View; breach: Breach } | null {
-  const [first] = views;
-  if (!spec || !first) return null;
-  const replicas = spec.replicas !== undefined && !first.epoch.given && !first.epoch.rescaled;
-  const steps = spec.strategy?.canary && !first.steps.given;
-  const { view, what } = contradiction ?? { view: first, what: replicas ? 'replicas' : steps ? 'steps' : null };
-  if (!what) return null;
-  return {
-    view,
-    breach: {
-      rule: 'record-gap',
-      key: 'manifest-differs',
-      message: `The manifest’s ${what} cannot be what the controller worked to, so the replay infers that from the log.`,
-      advice: 'Give --spec the manifest that was applied at the time.',
-      cause: 'unknown',
-      basis: 'stored',
-      ref: view.sync.lines[0] as Line,
-      minor: true,
-    },
-  };
-}
-
 export function* logScenes(
   lines: readonly Line[],
   sources: Sources,
@@ -77,6 +50,7 @@ export function* logScenes(
   const inherited = views[0]?.read.currentPodHash;
   let last: Scene | undefined;
   let paused = false;
+  let restartDue = false;
 
   for (const [i, view] of views.entries()) {
     const { sync, read, status, template, epoch } = view;
@@ -96,32 +70,25 @@ export function* logScenes(
         type: 'action',
         action: 'scale',
         automatic: false,
-        actor: null,
+        actor: sources.writerAt(sync.at),
         text,
         ref: first,
         at: sync.at,
       });
     }
-    if (
-      lineOf(sync, 'restarting') &&
-      !(
-        views[i - 1] &&
-        restarting &&
-        last?.capacity.floor?.min === least(floor.min) &&
-        i > 0 &&
-        views.slice(Math.max(0, i - 50), i).some((earlier) => lineOf(earlier.sync, 'restarting'))
-      )
-    ) {
+    const due = lineOf(sync, 'restarting') !== undefined;
+    if (due && !restartDue) {
       happenings.push({
         type: 'action',
         action: 'restart',
         automatic: false,
-        actor: null,
+        actor: sources.writerAt(sync.at),
         text: 'a restart is due',
         ref: first,
         at: sync.at,
       });
     }
+    restartDue = (restartDue || due) && read.restartedAt === status.restartedAt;
     const scene: Scene = {
       at: sync.at,
       ref: patch ? refOf(patch) : first,
@@ -132,7 +99,7 @@ export function* logScenes(
       revision: revisions[i] ?? null,
       inherited: template === inherited,
       status,
-      actor: null,
+      actor: template === last?.template ? null : sources.writerAt(sync.at),
       basis: 'stored',
       paused,
       steps: view.steps.steps,
@@ -149,7 +116,7 @@ export function* logScenes(
       losses,
       decisions: inference.decisionsAt(i),
       happenings,
-      breaches: note?.view === view ? [note.breach] : [],
+      breaches: [...(note?.view === view ? [note.breach] : []), ...gapsIn(view, views[i - 1])],
     };
     // What stood before the first sync, and what a user wrote before this one, each get a scene of their own.
     if (!last && !carried && inherited !== undefined) {
@@ -176,7 +143,8 @@ export function* logScenes(
         capacity,
       });
     }
-    if (last && read !== last.status) yield { ...last, ...UNEVENTFUL, at: sync.at, ref: scene.ref, status: read };
+    if (last && read !== last.status)
+      yield { ...last, ...UNEVENTFUL, at: sync.at, ref: scene.ref, status: read, actor: sources.writerAt(sync.at) };
     yield (last = scene);
   }
   const final = views.at(-1);

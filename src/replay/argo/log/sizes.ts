@@ -1,8 +1,8 @@
 // Each ReplicaSet's size at each sync, from the resizes that the log reports.
 import type { SourceRef } from '../../../domain/record.js';
-import { SECOND } from '../../../domain/time.js';
+import { END_OF_TIME, SECOND } from '../../../domain/time.js';
 import type { Resize } from '../../../models/argo/old-replica-sets.js';
-import { type ReplicaSet, stableHash } from '../../../models/argo/state.js';
+import { type ReplicaSet, conditionOf, isPromoted, stableHash } from '../../../models/argo/state.js';
 import { BLANK, type Reading } from './statuses.js';
 import { type Line, lineOf, linesOf } from './syncs.js';
 
@@ -15,10 +15,9 @@ export interface Sizing {
   writes: (Omit<Resize, 'from'> & { from: number | null; ref: SourceRef })[];
   /** No size is a mere guess. */
   known: boolean;
+  /** A resize that starts from another size than the last one left, so that one in between is missing. */
+  gap: Line<'resized'> | null;
 }
-
-/** A deadline that the log says has not passed, without saying when it is. */
-const SOME_DAY = 2n ** 62n;
 
 /** What each ReplicaSet's next resize starts from, as seen from before each reading. */
 function nextSizeOf(readings: readonly Reading[], start: number, hash: string): number | null | undefined {
@@ -64,8 +63,8 @@ export function followSizes(
     sets = find(hash) ? sets.map((set) => (set.hash === hash ? changed : set)) : [...sets, changed];
   }
 
-  return readings.map(({ sync, read, template, status }, i) => {
-    if (read === BLANK && lineOf(sync, 'revision') && readings[i - 1]?.status !== BLANK) [sets, known] = [[], true];
+  return readings.map(({ sync, read, template, status, whole }, i) => {
+    if (read === BLANK && readings[i - 1]?.status !== BLANK) [sets, known] = [[], true];
     // Empty ReplicaSets that nothing refers to play no part, and a long history has many.
     const kept = [template, stableHash(status), read.currentPodHash];
     if (sets.length > 3)
@@ -74,17 +73,38 @@ export function followSizes(
     // The sync's own words on a deadline are what it read.
     for (const { fact, at } of linesOf(sync, 'deadline')) {
       const deadline = find(fact.hash)?.scaleDownAt ?? null;
-      if (fact.change === 'reached' && at !== null && (deadline ?? SOME_DAY) > at)
+      if (fact.change === 'reached' && at !== null && (deadline ?? END_OF_TIME) > at)
         change(fact.hash, { scaleDownAt: at });
       if (fact.change === 'pending' && at !== null && (deadline ?? 0n) <= at)
-        change(fact.hash, { scaleDownAt: deadline === null ? SOME_DAY : at + SECOND });
+        change(fact.hash, { scaleDownAt: deadline === null ? END_OF_TIME : at + SECOND });
     }
     const writes: Sizing['writes'] = [];
     const resized = linesOf(sync, 'resized');
-    for (const [n, { fact }] of resized.entries()) {
-      const first = resized.findIndex((line) => line.fact.hash === fact.hash) === n;
-      if (first && fact.from !== null && find(fact.hash) && find(fact.hash)?.size !== fact.from)
-        change(fact.hash, { size: fact.from });
+    let gap: Sizing['gap'] = null;
+    for (const [n, line] of resized.entries()) {
+      const { fact } = line;
+      const first = resized.findIndex((other) => other.fact.hash === fact.hash) === n;
+      if (!first || fact.from === null || (find(fact.hash)?.size ?? fact.from) === fact.from) continue;
+      // 1.7 patches over a conflict, and so may write from a size that is a sync old.
+      if (known && !readings[i - 1]?.sync.lines.some((last) => last.fact.type === 'resized')) gap = line;
+      change(fact.hash, { size: fact.from });
+    }
+    // Once one ReplicaSet has all the pods, its size is plain to see.
+    const { replicas, updatedReplicas } = status;
+    if (
+      !known &&
+      whole &&
+      template &&
+      isPromoted(status) &&
+      replicas &&
+      replicas === updatedReplicas &&
+      !resized.length &&
+      conditionOf(status, 'Progressing')?.reason === 'NewReplicaSetAvailable'
+    ) {
+      [sets, known] = [
+        [{ hash: template, revision: find(template)?.revision ?? 0, size: replicas, scaleDownAt: null }],
+        true,
+      ];
     }
     const before = sets;
 
@@ -98,7 +118,7 @@ export function followSizes(
       if (fact.type === 'revision' && (find(fact.hash) ?? !sync.error)) change(fact.hash, { revision: fact.revision });
       else if (fact.type === 'resized') write(fact.hash, fact.to, line);
       else if (fact.type === 'deadline' && fact.change === 'set')
-        change(fact.hash, { scaleDownAt: fact.at ?? SOME_DAY });
+        change(fact.hash, { scaleDownAt: fact.at ?? END_OF_TIME });
       else if (fact.type === 'deadline' && fact.change === 'removed') change(fact.hash, { scaleDownAt: null });
       else if (fact.type === 'created') {
         // A conflict just after the creation loses the event that gives the size; the next resize starts from it.
@@ -107,6 +127,6 @@ export function followSizes(
         change(fact.hash, { revision: lineOf(sync, 'revision')?.fact.revision ?? 0 });
       }
     }
-    return { before, after: sets, writes, known };
+    return { before, after: sets, writes, known, gap };
   });
 }

@@ -93,12 +93,11 @@ export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading
     const patches = linesOf(sync, 'patch').map(({ fact }) => fact);
     const named = lineOf(sync, 'revision') ?? lineOf(sync, 'template');
     const hidden = sync.signs.includes('status-hidden') && !patches.length;
-    // The log has no uid: a Rollout that is made again under its name shows as a new revision 1.
-    if (
-      named &&
-      (deleted || (named.fact.type === 'revision' && named.fact.revision === 1 && template !== named.fact.hash))
-    )
-      [status, deleted] = [BLANK, false];
+    // The log has no uid. A Rollout that is made again shows as a new revision 1, or as a whole new status.
+    const first =
+      lineOf(sync, 'revision')?.fact.revision === 1 ||
+      patches.some((patch) => patch.status.selector && patch.status.currentStepHash);
+    if ((named && deleted) || (first && stableHash(status) !== undefined)) [status, deleted] = [BLANK, false];
     deleted ||= sync.signs.includes('deleted');
     const main = patches.find(({ conditionsOnly }) => !conditionsOnly)?.status;
     template = named?.fact.hash ?? main?.currentPodHash ?? template;

@@ -2,11 +2,11 @@
 import type { Decision } from '../../../domain/frame.js';
 import type { SourceRef } from '../../../domain/record.js';
 import type { RolloutSpec, Step } from '../../../domain/rollout.js';
-import { SECOND } from '../../../domain/time.js';
+import { END_OF_TIME, SECOND } from '../../../domain/time.js';
 import { type Plan, defaultUnavailable } from '../../../models/argo/plan.js';
 import { resizes } from '../../../models/argo/resizes.js';
 import { type RolloutState, isPromoted, stableHash } from '../../../models/argo/state.js';
-import { stepCompletes } from '../../../models/argo/steps.js';
+import { pauseEnd, stepCompletes } from '../../../models/argo/steps.js';
 import { selectable, trafficWeight } from '../../../models/argo/traffic.js';
 import type { Traits } from '../../../models/argo/traits.js';
 import { recordedWeight } from '../../../models/argo/weights.js';
@@ -55,7 +55,7 @@ function statesOf(view: View, previous: View | undefined): RolloutState[] {
   // Times in the log are whole seconds, and before 1.0 a deadline's time is not logged at all.
   const waiting = state.replicaSets.filter(({ scaleDownAt }) => scaleDownAt !== null);
   if (state.now !== null) states.push({ ...state, now: state.now + SECOND });
-  if (waiting.length && !linesOf(view.sync, 'deadline').length) states.push({ ...state, now: 2n ** 62n });
+  if (waiting.length && !linesOf(view.sync, 'deadline').length) states.push({ ...state, now: END_OF_TIME });
   if (!previous?.sync.start) return states;
   if (previous.sizing.writes.length)
     states.push({ ...state, replicaSets: stateOf({ ...view, sizing: previous.sizing }).replicaSets });
@@ -161,7 +161,7 @@ function decisionsIn(view: View): { seen: Decision; ref: SourceRef; decide: Deci
     const waited = sync.signs.includes('pause-waited') || sync.signs.includes('unpaused');
     const decide: Decide = (plan, state, traits) => {
       const step = plan.steps[done.fact.index - 1];
-      const untimed = (step?.pause !== undefined && step.pause.duration === undefined) || step === UNKNOWN_STEP;
+      const untimed = step === UNKNOWN_STEP || (step?.pause !== undefined && pauseEnd(step, state.status) === null);
       return (untimed && waited) || stepCompletes(plan, state, passed, traits)
         ? [stepDecision((state.status.currentStepIndex ?? 0) + 1)]
         : [];
@@ -262,6 +262,8 @@ export function trialsOf(
           judgeable ? decide(question.plan(valueOf), states[0] as RolloutState, question.traits(valueOf)) : [],
         // A sync that failed, or that the record cuts off, did not log the counters that it read.
         conceivable: (valueOf) =>
+          view.partial ||
+          (strategy === 'routed-canary' && recordedWeight({ status: view.read }) === undefined) ||
           sync.error !== null ||
           sync.end === null ||
           sync.start === null ||

@@ -45,7 +45,9 @@ export function versionsOf(syncs: readonly Sync[], controller: readonly Observat
 }
 
 /** Within one second, only the place in a file tells. */
-function precedes(line: Observation, { at, lines: [first] }: Sync): boolean {
+function precedes(line: Observation, { at, lines }: Sync): boolean {
+  const [first] = lines;
   if (line.at !== null && first?.at && line.at !== first.at) return line.at <= (at ?? 0n);
-  return line.source !== first?.source || line.record < first.record;
+  const newestFirst = (lines.at(-1)?.record ?? 0) < (first?.record ?? 0);
+  return line.source !== first?.source || line.record < first.record !== newestFirst;
 }

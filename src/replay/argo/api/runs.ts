@@ -1,0 +1,34 @@
+// What an AnalysisRun's versions add to a Rollout's story.
+import type { Analysis } from '../../../domain/happening.js';
+import type { AnalysisRun } from '../../../domain/objects.js';
+import type { Write } from '../../kubernetes/writes.js';
+import { analysisHappening, hasEnded } from '../analyses.js';
+
+export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>): Analysis[] {
+  const where = { run: run.name, ref, at };
+  const happenings = run.metrics.flatMap(({ name: metric, phase, message, measurements, dryRun }) => {
+    const was = before?.metrics.find(({ name }) => name === metric);
+    // Only the latest measurements are kept, so the new ones are told by their time.
+    const latest = was?.measurements.findLast(({ finishedAt }) => finishedAt !== null)?.finishedAt ?? -1n;
+    const taken = measurements.filter(({ finishedAt }) => finishedAt !== null && finishedAt > latest);
+    return [
+      ...taken.map(({ phase, value, message }) =>
+        analysisHappening({
+          ...where,
+          level: 'measurement',
+          metric,
+          phase,
+          value: value ?? undefined,
+          detail: message,
+        }),
+      ),
+      ...(hasEnded(phase) && phase !== was?.phase
+        ? [analysisHappening({ ...where, level: 'metric', metric, phase, dryRun, detail: message })]
+        : []),
+    ];
+  });
+  const ended = run.phase !== before?.phase && (hasEnded(run.phase) || hasEnded(before?.phase ?? ''));
+  return ended
+    ? [...happenings, analysisHappening({ ...where, level: 'run', metric: null, phase: run.phase, detail: null })]
+    : happenings;
+}

@@ -1,0 +1,64 @@
+// Which hash each of a Rollout's templates has. Releases compute it differently, so it is read off what happens next.
+import type { Rollout } from '../../../domain/objects.js';
+import { type Observation, ofType } from '../../../domain/observation.js';
+import { templateDigest } from '../../../domain/template.js';
+
+/** The hash of a template that the controller has not acted on yet. */
+export const PENDING = 'pending-';
+
+const digests = new WeakMap<object, string>();
+
+export function digestOf({ spec: { template } }: Rollout): string | null {
+  if (!template || !('spec' in template) || !(template.spec as { containers?: unknown } | null)?.containers)
+    return null;
+  return digests.get(template) ?? (digests.set(template, templateDigest(template)).get(template) as string);
+}
+
+/** Hashes by template digest. */
+export function hashesOf(
+  ordered: readonly Observation[],
+  carried: Readonly<Record<string, string>>,
+): Record<string, string> {
+  const hashes = { ...carried };
+  const revisions = new Map<string, number | null>();
+  let rollout: Rollout | undefined;
+  /** Templates that the controller has not been seen to act on, oldest first. */
+  let waiting: string[] = [];
+  const learn = (hash: string): void => {
+    const digest = Object.values(hashes).includes(hash) ? undefined : waiting.at(-1);
+    if (digest) [hashes[digest], waiting] = [hash, []];
+  };
+
+  for (const { fact } of ordered.filter(ofType('object'))) {
+    if (fact.basis === 'refused') continue;
+    for (const object of fact.old ? [fact.old, fact.object] : [fact.object]) {
+      if (object.kind === 'ReplicaSet') {
+        if (
+          object === fact.object &&
+          (fact.verb === 'create' || (object.revision ?? 0) > (revisions.get(object.hash) ?? Infinity))
+        )
+          learn(object.hash);
+        revisions.set(object.hash, object.revision);
+      }
+      if (object.kind !== 'Rollout') continue;
+      const [digest, last] = [digestOf(object), rollout && digestOf(rollout)];
+      const { currentPodHash: current, observedGeneration } = object.status;
+      if (digest && !(digest in hashes) && !waiting.includes(digest)) {
+        // When the controller records a revision, it writes the template back in its own spelling.
+        const respelt = last && rollout?.revision !== object.revision && hashes[last];
+        const behind = /^\d{1,7}$/.test(String(observedGeneration))
+          ? Number(observedGeneration) < (object.generation ?? 0)
+          : fact.verb !== 'seen' &&
+            object === fact.object &&
+            fact.subresource === null &&
+            !fact.actor?.includes('argo');
+        const same = respelt || (!rollout && !behind && current);
+        if (same) hashes[digest] = same;
+        else waiting.push(digest);
+      }
+      if (current && rollout && current !== rollout.status.currentPodHash) learn(current);
+      rollout = object;
+    }
+  }
+  return hashes;
+}

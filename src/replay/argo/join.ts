@@ -1,0 +1,75 @@
+// A log shows what the controller believed; the API's records show what was true, and who did it. Where both cover a
+// stretch, the API's scenes carry the story and the log adds what only it can tell.
+import { groupBy } from '../../domain/collections.js';
+import { UNEVENTFUL } from '../../domain/frame.js';
+import { type Instant, SECOND, compareTimes, later } from '../../domain/time.js';
+import type { Scene } from './scene.js';
+
+/** Both clocks mostly tell whole seconds. */
+const MARGIN = 2n * SECOND;
+/** Resizes further apart than this are not the same one under two clocks. */
+const MOST_SKEW = 600n * SECOND;
+
+const size = (span: bigint): bigint => (span < 0n ? -span : span);
+
+const resizesIn = (scenes: readonly Scene[]): { key: string; at: Instant }[] =>
+  scenes.flatMap(({ at, decisions }) =>
+    decisions.flatMap(({ seen }) =>
+      seen.kind === 'resize' && at !== null ? { key: `${seen.target} ${seen.to}`, at } : [],
+    ),
+  );
+
+/** How far the API server's clock is ahead of the controller's, going by the resizes that both show. */
+function skewBetween(log: readonly Scene[], api: readonly Scene[]): bigint {
+  const logged = groupBy(resizesIn(log), ({ key }) => key);
+  const nearest = resizesIn(api).flatMap(({ key, at }) =>
+    (logged.get(key) ?? [])
+      .map((twin) => at - twin.at)
+      .sort((a, b) => Number(size(a) - size(b)))
+      .slice(0, 1),
+  );
+  const median = nearest.sort(compareTimes)[nearest.length >> 1] ?? 0n;
+  return size(median) > MARGIN && size(median) < MOST_SKEW ? median : 0n;
+}
+
+/** What a sync adds to a stretch that the API's records tell. */
+const asAside = (sync: Scene, setting: Scene, at: Instant | null): Scene => ({
+  ...setting,
+  ...UNEVENTFUL,
+  at: later(at, setting.at),
+  ref: sync.ref,
+  seam: false,
+});
+
+export function joinScenes(log: readonly Scene[], api: readonly Scene[]): readonly Scene[] {
+  if (!log.length || !api.length) return log.length ? log : api;
+  const skew = skewBetween(log, api);
+  const timeOf = ({ at }: Scene): Instant | null => at && at + skew;
+  const [from, to] = [api[0]?.at ?? 0n, api.at(-1)?.at ?? 0n];
+  const earlier = log.filter((scene) => (timeOf(scene) ?? from) < from - MARGIN);
+  const resumes = log.findIndex(
+    (scene) =>
+      (timeOf(scene) ?? to) > to + MARGIN &&
+      (scene.decisions.length > 0 ||
+        scene.losses.length > 0 ||
+        (scene.template !== api.at(-1)?.template && !api.at(-1)?.template?.startsWith('pending-'))),
+  );
+  const during = log.slice(earlier.length, resumes < 0 ? undefined : resumes);
+
+  const joined = [...earlier];
+  let next = 0;
+  for (const [i, scene] of api.entries()) {
+    joined.push(i === 0 && earlier.length ? { ...scene, seam: true } : scene);
+    if (scene.basis === 'refused') continue;
+    const until = api[i + 1]?.at;
+    for (
+      let sync = during[next];
+      sync && (until === undefined || compareTimes(timeOf(sync), until) < 0);
+      sync = during[++next]
+    ) {
+      joined.push(asAside(sync, scene, timeOf(sync)));
+    }
+  }
+  const [first, ...rest] = resumes < 0 ? [] : log.slice(resumes);
+  return first ? [...joined, { ...first, seam: true }, ...rest] : joined;
+}

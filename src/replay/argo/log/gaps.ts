@@ -1,0 +1,64 @@
+// What a log lacks, and where a manifest does not fit it.
+import type { Breach } from '../../../domain/frame.js';
+import type { SourceRef } from '../../../domain/record.js';
+import type { RolloutSpec } from '../../../domain/rollout.js';
+import type { Inference } from './inference.js';
+import type { View } from './reconstruct.js';
+import { lineOf, signLine } from './syncs.js';
+
+const gap = (key: string, message: string, advice: string, ref: SourceRef): Breach => ({
+  rule: 'record-gap',
+  key,
+  message,
+  advice,
+  cause: 'unknown',
+  basis: 'stored',
+  ref,
+});
+
+export function gapsIn({ sync, sizing }: View, previous: View | undefined): Breach[] {
+  const gaps: Breach[] = [];
+  const hidden = signLine(sync, 'status-hidden');
+  if (hidden && !lineOf(sync, 'patch')) {
+    const advice = 'Run the controller with --loglevel debug, or add an audit log or a watch.';
+    gaps.push(
+      gap(
+        'status-hidden',
+        'At level info this release logs no status, so availability cannot be judged.',
+        advice,
+        hidden,
+      ),
+    );
+  }
+  if (sizing.gap) {
+    const { hash, from } = sizing.gap.fact;
+    const last = previous?.sizing.after.find((set) => set.hash === hash)?.size;
+    const message = `ReplicaSet ${hash} went from ${last} to ${from} with no line to say so: the log has a hole, or something else resized it.`;
+    gaps.push(
+      gap('resize-missing', message, 'Export the log again with no line limit, from every controller pod.', sizing.gap),
+    );
+  }
+  return gaps;
+}
+
+/** The first thing in the manifest that the log contradicts. The log is then believed. */
+export function manifestNote(
+  views: readonly View[],
+  { contradiction }: Inference,
+  spec: RolloutSpec | null,
+): { view: View; breach: Breach } | null {
+  const [first] = views;
+  if (!spec || !first) return null;
+  const replicas = spec.replicas !== undefined && !first.epoch.given && !first.epoch.rescaled;
+  const steps = spec.strategy?.canary && !first.steps.given;
+  const { view, what } = contradiction ?? { view: first, what: replicas ? 'replicas' : steps ? 'steps' : null };
+  if (!what) return null;
+  const message = `The manifest’s ${what} cannot be what the controller worked to, so the replay infers that from the log.`;
+  const note = gap(
+    'manifest-differs',
+    message,
+    'Give --spec the manifest that was applied at the time.',
+    view.sync.lines[0] as SourceRef,
+  );
+  return { view, breach: { ...note, severity: 'note' } };
+}

@@ -1,19 +1,34 @@
 import { JSONParser, TokenType, type ParsedElementInfo } from '@streamparser/json';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { isListKind, isTimeline, SEARCH_DEPTH, searchValue, type Sink, type Starts } from './payloads.js';
+import { isPair } from './fields.js';
+import { SEARCH_DEPTH, type Search } from './payloads.js';
+import { type Postmark, postmarkOfFields } from './postmark.js';
+import { asItemOf, isListKind, isTimeline, shapeOf } from './shape.js';
 
-/** JSON that spans lines or shares one. Elements of arrays and Lists are handed on, and let go, as they end. */
+type Stack = ParsedElementInfo['stack'];
+
+/** Keys that lead into a payload, and may come before those by which it is recognised. */
+const PAYLOAD_KEY = /^(?:metadata|spec|protoPayload|timeline|tasks)$|object$/i;
+
+/** JSON that spans lines or shares one. The elements of Lists and of envelopes' arrays are let go as they end. */
 export class JsonStream {
   private readonly parser = new JSONParser({ separator: '' });
-  private readonly starts: Starts = new WeakMap();
   /** The lines of the brackets that are open, outermost first. */
   private readonly brackets: number[] = [];
+  /** Arrays that have proved to hold records, with what the envelopes around them say. */
+  private readonly streaming = new WeakMap<object, Postmark>();
+  /** The unfinished document, and those of its parts that have ended. */
+  private root: unknown;
+  private readonly whole = new WeakSet<object>();
   private lastClosed = 0;
   private line = 0;
-  /** The unfinished document. */
-  private root: unknown;
 
-  constructor(private readonly sink: Sink) {
+  /** `onHanded` hears the line of each thing that is handed on. */
+  constructor(
+    private readonly search: Search,
+    private readonly mark: Postmark,
+    private readonly onHanded: (line: number) => void,
+  ) {
     this.parser.onToken = ({ token }) => {
       if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) this.brackets.push(this.line);
       if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) {
@@ -27,12 +42,13 @@ export class JsonStream {
     return this.brackets.length > 0;
   }
 
-  /** False if the line does not continue the JSON; the stream is then spent. */
+  /** Takes a line, or the next part of one. False if it does not continue the JSON; the stream is then spent. */
   write(text: string, line: number): boolean {
+    // The break goes first, so that a line which was cut inside a string leaves the document open.
+    const lineBreak = line === this.line ? '' : '\n';
     this.line = line;
     try {
-      // The break goes first, so that a line which was cut inside a string leaves the document open.
-      this.parser.write(`\n${text}`);
+      this.parser.write(lineBreak + text);
       return true;
     } catch {
       return false;
@@ -41,30 +57,57 @@ export class JsonStream {
 
   /** Hands on the whole parts of a timeline that will never end. */
   salvage(): void {
-    if (!isObject(this.root) || !isTimeline(this.root)) return;
-    const isWhole = (part: unknown): boolean => this.starts.has(part as object);
-    const parts = Object.entries(this.root).filter(([, part]) => isWhole(part));
-    const timeline = Array.isArray(this.root.timeline) ? this.root.timeline.filter(isWhole) : [];
-    searchValue({ ...Object.fromEntries(parts), timeline }, this.line, this.sink, this.starts);
+    const { root } = this;
+    if (!isObject(root) || !isTimeline(root)) return;
+    const isWhole = (part: unknown): boolean => this.whole.has(part as object);
+    for (const key in root) if (key !== 'timeline' && !isWhole(root[key])) Reflect.deleteProperty(root, key);
+    if (Array.isArray(root.timeline) && !isWhole(root.timeline.at(-1))) root.timeline.pop();
+    this.search.value(root, this.mark);
   }
 
-  private ended({ value, key, parent, stack }: ParsedElementInfo): void {
+  private ended({ value, key = '', parent, stack }: ParsedElementInfo): void {
     const depth = stack.length;
     if (depth > SEARCH_DEPTH) return;
     const nested = typeof value === 'object' && value !== null;
-    if (nested) this.starts.set(value, this.lastClosed);
+    const line = nested ? this.lastClosed : this.line;
     this.root = depth > 1 ? stack[1]?.value : parent;
+    if (nested && depth <= 2) this.whole.add(value);
 
-    const inArray = Array.isArray(parent);
-    const list = inArray && depth === 2 && stack[1]?.key === 'items' ? listOf(value, this.root as JsonObject) : null;
-    if (depth > 0 && !(inArray && depth === 1) && !list) return;
-    searchValue(list ?? value, nested ? this.lastClosed : this.line, this.sink, this.starts);
-    if (inArray) Reflect.deleteProperty(parent, key as number);
+    if (!parent) {
+      this.search.document(value, { ...this.mark, line });
+      this.onHanded(line);
+    } else if (Array.isArray(parent) && (nested || depth === 1) && this.handOn(value, parent, stack, line)) {
+      // The hole tells the search of the whole document that this element has been dealt with.
+      Reflect.deleteProperty(parent, key);
+      this.onHanded(line);
+    } else if (line !== this.brackets.at(-1)) this.search.starts.set(parent, key, line);
+  }
+
+  /** False if the element has to wait for what is around it. */
+  private handOn(element: unknown, array: unknown[], stack: Stack, line: number): boolean {
+    const item = stack.length === 2 && stack[1]?.key === 'items' ? itemOf(this.root as JsonObject, element) : null;
+    const known = item || stack.length === 1 ? this.mark : this.streaming.get(array);
+    if (known) {
+      this.search.document(item ?? element, { ...known, line });
+      return true;
+    }
+    if (isPair(element) || stack.some(leadsIntoPayload)) return false;
+    const mark = stack.reduce(
+      (outer, { value }) => (isObject(value) ? postmarkOfFields(value, outer) : outer),
+      this.mark,
+    );
+    // In an array, as it is no document and has to meet the stricter test for what is nested.
+    if (!this.search.value([element], { ...mark, line })) return false;
+    this.streaming.set(array, mark);
+    return true;
   }
 }
 
-/** A List of just this item. Null while its type is unknown: with sorted keys, a List names it after the items. */
-function listOf(item: unknown, { kind, apiVersion }: JsonObject): JsonObject | null {
-  if (isListKind(kind) && apiVersion) return { kind, apiVersion, items: [item] };
-  return kind === undefined && isObject(item) && item.kind && item.apiVersion ? { kind: 'List', items: [item] } : null;
+const leadsIntoPayload = ({ key, value }: Stack[number]): boolean =>
+  isObject(value) && ('kind' in value || 'apiVersion' in value || !!shapeOf(value) || PAYLOAD_KEY.test(String(key)));
+
+/** An item with its type. Null while that is unknown: with sorted keys, a List names it after the items. */
+function itemOf(list: JsonObject, item: unknown): unknown {
+  if (isListKind(list.kind) && list.apiVersion) return asItemOf(list, item);
+  return list.kind === undefined && isObject(item) && item.kind && item.apiVersion ? item : null;
 }

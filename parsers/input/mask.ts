@@ -1,6 +1,7 @@
 // Environment values and credentials become digests: a change still shows, and the value does not.
 import { createHash } from 'node:crypto';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
+import { jsonSpans } from './json-spans.js';
 
 const MASKED = /^masked:[0-9a-f]{8}$/;
 const CREDENTIAL = /token|passw|secret|key|authorization/i;
@@ -14,9 +15,6 @@ const VALUE_PATH = /\/(?:env|args|headers)\/[^/]+\/value$/;
 
 /** Text that does not match has nothing to mask. */
 const SUSPECT = new RegExp(`value\\\\*"|EnvVar\\{|${CREDENTIAL.source}`, 'i');
-/** A string, perhaps cut short, or a bracket. */
-const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/gs;
-const OPENS_JSON = /\[?\s*\{\s*"/y;
 /** Any `"value":"…"`, however often it was quoted. */
 const ANY_VALUE = /((\\{0,15})"value\2": ?\2")(.*?)(?=(?<!\\)\2"[,}]|$)/gs;
 /** As Go prints a variable, in the API server's errors. */
@@ -99,22 +97,6 @@ function maskText(text: string): string {
     done = to;
   }
   return (masked + text.slice(done)).replace(GO_ENV_VAR, (_, field: string, value) => field + String(digest(value)));
-}
-
-/** Where the outermost strings, objects and arrays of objects are. */
-function* jsonSpans(text: string): Generator<[from: number, to: number]> {
-  let depth = 0;
-  let from = 0;
-  for (const { 0: token, index } of text.matchAll(JSON_TOKEN)) {
-    if (token === '{' || token === '[') {
-      OPENS_JSON.lastIndex = index;
-      if (depth === 0) from = index;
-      if (depth > 0 || OPENS_JSON.test(text)) depth++;
-    } else if (token === '}' || token === ']') {
-      if (depth > 0 && --depth === 0) yield [from, index + 1];
-    } else if (depth === 0) yield [index, index + token.length];
-  }
-  if (depth > 0) yield [from, text.length];
 }
 
 function maskJson(json: string): string {

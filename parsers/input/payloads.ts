@@ -1,64 +1,202 @@
-// The one place where lines and values are searched for payloads.
+// The one place where lines and values are searched for payloads. It knows no vendor: whatever is not a payload is
+// an envelope, which may say when and where, and may hold a payload in any field.
 import { stripVTControlCharacters } from 'node:util';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { isDeployment, shapeOf } from './shape.js';
+import { keysOf, unboxed, unpacked } from './fields.js';
+import { jsonSpans, parseJson } from './json-spans.js';
+import { type Piece, Pieces } from './pieces.js';
+import { type Postmark, postmarkOfFields, postmarkOfPrefix, postmarkOfRow } from './postmark.js';
+import {
+  asItemOf,
+  isDeployment,
+  isList,
+  isLookAlike,
+  isTimeline,
+  type Shape,
+  shapeOf,
+  startOfLogLine,
+} from './shape.js';
+import { Starts } from './starts.js';
 
 /** Is told of each payload, and of each place that has none. A reason never quotes the input, which is not masked. */
 export interface Sink {
-  payload(content: string | JsonObject, line: number): void;
+  payload(content: string | JsonObject, mark: Postmark): void;
   skip(why: string, line: number): void;
 }
 
-/** The lines at which the outer objects and arrays of a document start. */
-export type Starts = WeakMap<object, number>;
+/** Objects, arrays, quoting and packing each count as a level. */
+export const SEARCH_DEPTH = 32;
 
-/** How deep a document is searched, and so how deep its `Starts` go: an array of Lists needs three levels. */
-export const SEARCH_DEPTH = 3;
+const NO_PAYLOAD = 'a document of no known kind';
+const NO_LOG_LINE = 'not a log line, JSON or YAML';
+const STACK_TRACE = /^(?:\t|goroutine \d+ \[|created by |\[signal |exit status \d|[\w./-]+(?:\(.*\))\s*$)/;
+/** The controller's lines quote objects too, so only a review or an audit event takes the place of its log line. */
+const QUOTES_REQUEST = /"(?:operation|allowed|auditID)\\*"|Admission(?:Review|Request)(?:\{|\\*")/;
+const isRequest = (shape: Shape | null): boolean => shape === 'admission' || shape === 'audit-event';
 
-/** The log line that a line of text holds, if any. */
-export function searchLine(text: string): string | null {
-  const plain = text.includes('\x1b') ? stripVTControlCharacters(text).trim() : text;
-  return shapeOf(plain) ? plain : null;
-}
+/** Searches one source. A method that returns false has found nothing, and has told the sink nothing. */
+export class Search {
+  readonly starts = new Starts();
+  private readonly pieces = new Pieces();
+  private depth = 0;
+  private inLogLine = false;
+  private lastLogLine = '';
 
-/** Finds the payloads in a document that starts at `line`. */
-export function searchValue(document: unknown, line: number, sink: Sink, starts?: Starts): void {
-  function search(value: unknown, outerLine: number, depth: number, list?: JsonObject): void {
-    const at = starts?.get(value as object) ?? outerLine;
-    if (Array.isArray(value) && depth < SEARCH_DEPTH) {
-      // forEach passes over the holes that elements leave when they are streamed out.
-      value.forEach((element) => search(element, at, depth + 1, list));
-    } else if (!isObject(value)) {
-      sink.skip('not a record', at);
-    } else if (isList(value)) {
-      search(value.items, at, depth + 1, value);
-    } else {
-      const content = list ? asItemOf(list, value) : value;
-      if (shapeOf(content)) sink.payload(content, at);
-      else if (isTimeline(value)) searchTimeline(value, at, depth);
-      else sink.skip('a document of no known kind', at);
-    }
+  constructor(readonly sink: Sink) {}
+
+  line(text: string, mark: Postmark): void {
+    if (!this.text(text, mark)) this.sink.skip(NO_LOG_LINE, mark.line);
   }
 
-  function searchTimeline(timeline: JsonObject, at: number, depth: number): void {
-    for (const [key, part] of Object.entries(timeline)) {
-      if (key === 'timeline' || isDeployment(part)) search(part, at, depth + 1);
-      else if (key === 'negative_cases' && isObject(part)) sink.payload({ [key]: part }, starts?.get(part) ?? at);
-    }
+  document(value: unknown, mark: Postmark): void {
+    if (!this.value(value, mark)) this.sink.skip(NO_PAYLOAD, mark.line);
   }
 
-  search(document, line, 0);
+  value(value: unknown, mark: Postmark): boolean {
+    if (this.depth >= SEARCH_DEPTH) return false;
+    const bare = unboxed(value);
+    this.depth++;
+    let found = false;
+    if (typeof bare === 'string') found = this.text(bare, mark);
+    else if (Array.isArray(bare)) found = this.array(bare, mark);
+    else if (isObject(bare)) found = this.object(bare, mark);
+    this.depth--;
+    return found;
+  }
+
+  /** Returns whether the input stopped in the middle of a split line. */
+  end(): boolean {
+    const { leftOver } = this.pieces;
+    for (const line of leftOver) this.sink.skip('a split line whose end is missing', line);
+    return leftOver.length > 0;
+  }
+
+  private text(raw: string, mark: Postmark): boolean {
+    const text = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).trim();
+    // Only an envelope can hold several lines.
+    if (this.depth > 0 && text.includes('\n')) return this.value(parseJson(text) ?? text.split(/\n+/), mark);
+    if (shapeOf(text)) return this.logLine(text, mark);
+
+    const piece = this.pieces.ofLine(raw, mark);
+    if (piece) return this.piece(piece);
+    if (text.endsWith('[Truncated...]')) return this.refuse('an oversize message that EKS truncated', mark);
+    const start = startOfLogLine(text);
+    if (start > 0) return this.logLine(text.slice(start), postmarkOfPrefix(text.slice(0, start), mark));
+    const inner = unpacked(text) ?? parseJson(text);
+    if (inner === undefined ? this.quoted(text, mark) : this.value(inner, mark)) return true;
+    return this.lastLogLine.includes('panic') && this.depth === 0 && STACK_TRACE.test(raw);
+  }
+
+  private logLine(text: string, mark: Postmark): boolean {
+    if (text.includes('{') && QUOTES_REQUEST.test(text)) {
+      if (this.withinLog(() => this.quoted(text, mark))) return true;
+      if (/Admission(?:Review|Request)/.test(text)) return this.refuse('a review that is cut short or not JSON', mark);
+    }
+    this.lastLogLine = text;
+    return this.deliver(text, 'log-line', mark);
+  }
+
+  /** Searches the JSON and the quoted strings in a line. What comes before the first is its prefix. */
+  private quoted(text: string, outer: Postmark): boolean {
+    let found = false;
+    let mark: Postmark | undefined;
+    for (const [from, to] of jsonSpans(text)) {
+      const span = text.slice(from, to);
+      if (!span.includes('{') && !span.startsWith('"time=')) continue;
+      mark ??= postmarkOfPrefix(text.slice(0, from), outer);
+      if (this.value(parseJson(span), mark)) found = true;
+    }
+    return found;
+  }
+
+  private piece(piece: Piece): boolean {
+    const whole = this.pieces.join(piece);
+    if (whole?.text.trim() && !this.value(whole.text, whole.mark)) this.sink.skip(NO_LOG_LINE, whole.mark.line);
+    return true;
+  }
+
+  private array(elements: unknown[], mark: Postmark): boolean {
+    const row = postmarkOfRow(elements, mark);
+    if (row) return elements.some((cell, index) => this.value(cell, this.at(elements, index, row)));
+
+    // forEach passes over the holes that elements leave when they are streamed out, so those count as found.
+    const missed: number[] = [];
+    elements.forEach((element, index) => {
+      const at = this.at(elements, index, mark);
+      if (!this.value(element, at)) missed.push(at.line);
+    });
+    if (missed.length === elements.length) return false;
+    for (const line of missed) this.sink.skip(NO_PAYLOAD, line);
+    return true;
+  }
+
+  private object(object: JsonObject, mark: Postmark): boolean {
+    if (isList(object) && !this.inLogLine) {
+      const { items } = object;
+      items.forEach((item, index) => this.document(asItemOf(object, item), this.at(items, index, mark)));
+      return true;
+    }
+    const shape = shapeOf(object);
+    if (shape === null) return isTimeline(object) ? this.timeline(object, mark) : this.envelope(object, mark);
+    if (shape === 'log-entry') return this.logEntry(object, mark);
+    if (this.depth > 1 && isLookAlike(object, shape)) return false;
+    // A review has no time, so loggers add one beside its fields.
+    return this.deliver(object, shape, shape === 'admission' ? postmarkOfFields(object, mark) : mark);
+  }
+
+  /** A webhook's entry may hold a review, and a shipper may have merged its own fields into the controller's. */
+  private logEntry(entry: JsonObject, mark: Postmark): boolean {
+    const holdsMore = (value: unknown): boolean =>
+      typeof value === 'string' ? value.includes('{') && QUOTES_REQUEST.test(value) : typeof value === 'object';
+    if (!Object.values(entry).some(holdsMore)) return this.deliver(entry, 'log-entry', mark);
+    return (
+      this.withinLog(() => this.fields(entry, postmarkOfFields(entry, mark))) ||
+      this.deliver(entry, 'log-entry', postmarkOfFields({ ...entry, time: null }, mark))
+    );
+  }
+
+  private envelope(envelope: JsonObject, outer: Postmark): boolean {
+    const mark = postmarkOfFields(envelope, outer);
+    const piece = this.pieces.ofFields(envelope, mark);
+    return piece ? this.piece(piece) : this.fields(envelope, mark);
+  }
+
+  private fields(envelope: JsonObject, mark: Postmark): boolean {
+    const { bodies, others } = keysOf(envelope);
+    const holds = (key: string): boolean => this.value(envelope[key], this.at(envelope, key, mark));
+    return bodies.some(holds) || others.filter(holds).length > 0;
+  }
+
+  private timeline(timeline: JsonObject, mark: Postmark): boolean {
+    const holds = ([key, part]: [string, unknown]): boolean => {
+      const at = this.at(timeline, key, mark);
+      if (key === 'negative_cases') return isObject(part) && this.deliver({ [key]: part }, 'timeline', at);
+      return (key === 'timeline' || isDeployment(part)) && this.value(part, at);
+    };
+    return Object.entries(timeline).filter(holds).length > 0;
+  }
+
+  private at(parent: object, key: string | number, mark: Postmark): Postmark {
+    const line = this.starts.get(parent, key);
+    return line === undefined ? mark : { ...mark, line };
+  }
+
+  private withinLog(search: () => boolean): boolean {
+    const before = this.inLogLine;
+    this.inLogLine = true;
+    const found = search();
+    this.inLogLine = before;
+    return found;
+  }
+
+  private deliver(content: string | JsonObject, shape: Shape, mark: Postmark): boolean {
+    if (this.inLogLine && !isRequest(shape)) return false;
+    this.sink.payload(content, mark);
+    return true;
+  }
+
+  private refuse(why: string, { line }: Postmark): true {
+    this.sink.skip(why, line);
+    return true;
+  }
 }
-
-export const isListKind = (kind: unknown): kind is string => typeof kind === 'string' && kind.endsWith('List');
-
-/** An empty List is a record in itself: it is a fair answer from kubectl, and no wrong file. */
-const isList = ({ kind, items }: JsonObject): boolean => isListKind(kind) && Array.isArray(items) && items.length > 0;
-
-/** The API server leaves the type out of the items of a typed List. */
-function asItemOf({ kind, apiVersion }: JsonObject, item: JsonObject): JsonObject {
-  return isListKind(kind) && kind !== 'List' ? { apiVersion, kind: kind.slice(0, -'List'.length), ...item } : item;
-}
-
-export const isTimeline = (value: JsonObject): boolean =>
-  !shapeOf(value) && (Array.isArray(value.timeline) || Object.values(value).some(isDeployment));

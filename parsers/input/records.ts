@@ -1,8 +1,10 @@
 import type { InputRecord, Source } from '../../src/domain/record.js';
 import { readLines } from './lines.js';
 import { mask } from './mask.js';
-import { searchLine, type Sink } from './payloads.js';
+import { Search, type Sink } from './payloads.js';
+import { timeFor } from './postmark.js';
 import { TextScanner, type Scanner } from './scanner.js';
+import { shapeOf, startOfLogLine } from './shape.js';
 
 const PLACES_KEPT = 5;
 const OPENS_YAML = /^(?:---(?:\s|$)|%YAML |(?:- +)?["']?[\w.@/-]+["']?:(?:\s|$))/;
@@ -32,10 +34,11 @@ export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]
   const records: InputRecord[] = [];
   let count = 0;
   const sink: Sink = {
-    payload(found, line) {
+    payload(found, mark) {
+      const { line, origin } = mark;
       try {
         const content = mask(typeof found === 'string' ? detached(found) : found);
-        records.push({ source: source.id, line, record: ++count, content, time: null, origin: null });
+        records.push({ source: source.id, line, record: ++count, content, time: timeFor(content, mark), origin });
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
         skip(source, 'nested too deeply', line);
@@ -44,20 +47,33 @@ export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]
     skip: (why, line) => skip(source, why, line),
   };
 
+  const search = new Search(sink);
   let scanner: Scanner | undefined;
-  for await (const lines of readLines(source)) {
-    scanner ??= isYaml(lines) ? new (await import('./yaml.js')).YamlScanner(sink) : new TextScanner(sink);
+  for await (const { lines, part } of readLines(source)) {
+    scanner ??= await scannerFor(lines, search);
     for (const line of lines) scanner.scan(line, ++source.lines);
+    if (part) scanner.scanPart(part, source.lines + 1);
     yield records.splice(0);
   }
   if (scanner?.end()) source.truncated = true;
+  if (search.end()) source.truncated = true;
   yield records;
+}
+
+/** Tells the format by the first lines. */
+async function scannerFor(head: string[], search: Search): Promise<Scanner> {
+  return isYaml(head) ? new (await import('./yaml.js')).YamlScanner(search) : new TextScanner(search);
 }
 
 /** A heading such as `Logs:` opens like YAML too, so the lines after it have a say. */
 function isYaml(head: string[]): boolean {
   const first = head.find((line) => !/^\s*(?:#|$)/.test(line)) ?? '';
-  return OPENS_YAML.test(first.trim()) && !head.some((line) => line.startsWith('{"') || searchLine(line));
+  if (!OPENS_YAML.test(first.trim())) return false;
+  // In YAML, a log line comes after a key or a dash, or is indented below a key that announces a block.
+  const hasBlocks = head.some((line) => /: [|>][+-]?\s*$/.test(line));
+  const fitsYaml = (line: string): boolean =>
+    (hasBlocks && line.startsWith(' ')) || /^\s*- /.test(line) || (OPENS_YAML.test(line.trim()) && !shapeOf(line));
+  return !head.some((line) => line.startsWith('{"') || (!fitsYaml(line) && startOfLogLine(line) >= 0));
 }
 
 /** A copy. V8 keeps a whole batch alive for as long as any slice of it is, and observations are kept for long. */

@@ -3,17 +3,25 @@ import { isObject, type JsonObject } from '../../src/domain/json.js';
 
 export type Shape = 'log-line' | 'log-entry' | 'admission' | 'audit-event' | 'watch-event' | 'object' | 'timeline';
 
-const LOG_LINE = new RegExp(
-  `^(?:${[
-    /(?:time=(?:"[^"]*"|\S+) )?level=\w+ /, // logrus text
-    /(?:TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\[\d/, // logrus on a terminal
-    /[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ /, // klog
-    /panic: /, // the Go runtime
-    /Flag --\S+ has been deprecated/, // the flag parser, before logging is set up
-  ]
-    .map(({ source }) => source)
-    .join('|')})`,
-);
+const LOG_OPENING = [
+  /(?:time=(?:"[^"]*"|\S+) )?level=\w+ /, // logrus text
+  /(?:TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\[\d/, // logrus on a terminal
+  /[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ /, // klog
+  /panic: /, // the Go runtime
+  /Flag --\S+ has been deprecated/, // the flag parser, before logging is set up
+]
+  .map(({ source }) => source)
+  .join('|');
+const LOG_LINE = new RegExp(`^(?:${LOG_OPENING})`);
+const PREFIXED_LOG_LINE = new RegExp(`(?<![\\w"=])(?:${LOG_OPENING})`);
+const LONGEST_PREFIX = 4096;
+
+/** Where a log line begins behind a prefix; -1 if none does. */
+export function startOfLogLine(text: string): number {
+  const start = text.slice(0, LONGEST_PREFIX).search(PREFIXED_LOG_LINE);
+  // After JSON has opened, or after a `time=` that did not match, the line is quoted and cannot be taken as it stands.
+  return start < 0 || /\{\s*"|\btime=/.test(text.slice(0, start)) ? -1 : start;
+}
 
 const WATCH_TYPES = new Set<unknown>(['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK', 'ERROR']);
 
@@ -31,8 +39,14 @@ const isAdmission = (value: JsonObject): boolean =>
   isRequest(value) ||
   isResponse(value);
 
+const isGkeAudit = (payload: unknown): boolean =>
+  isObject(payload) &&
+  (payload.serviceName === 'k8s.io' || (isText(payload.methodName) && payload.methodName.startsWith('io.k8s.')));
+
 const isAuditEvent = (value: JsonObject): boolean =>
-  isText(value.verb) && (isText(value.auditID) || isText(value.requestURI) || isObject(value.objectRef));
+  (isText(value.verb) && (isText(value.auditID) || isText(value.requestURI) || isObject(value.objectRef))) ||
+  isGkeAudit(value.protoPayload) ||
+  (isText(value.AuditId) && isText(value.Verb)); // the columns of AKS's audit tables
 
 export const isDeployment = (value: unknown): boolean =>
   isObject(value) && 'service_id' in value && 'from_version' in value;
@@ -51,4 +65,27 @@ export function shapeOf(content: string | JsonObject): Shape | null {
   if (WATCH_TYPES.has(content.type) && isObject(content.object)) return 'watch-event';
   if (isText(content.kind) && (isText(content.apiVersion) || isObject(content.metadata))) return 'object';
   return isTimelinePiece(content) ? 'timeline' : null;
+}
+
+export const isTimeline = (value: JsonObject): boolean =>
+  !shapeOf(value) && (Array.isArray(value.timeline) || Object.values(value).some(isDeployment));
+
+export const isListKind = (kind: unknown): kind is string => isText(kind) && kind.endsWith('List');
+
+/** An empty List is a record in itself: it is a fair answer from kubectl, and no wrong file. */
+export const isList = (value: JsonObject): value is JsonObject & { items: unknown[] } =>
+  isListKind(value.kind) && Array.isArray(value.items) && value.items.length > 0;
+
+/** The API server leaves the type out of the items of a typed List. */
+export function asItemOf({ kind, apiVersion }: JsonObject, item: unknown): unknown {
+  if (!isObject(item) || !isListKind(kind) || kind === 'List') return item;
+  return { apiVersion, kind: kind.slice(0, -'List'.length), ...item };
+}
+
+const RESPONSE_FIELD = /^(?:uid|allowed|status|patch|patchType|warnings|auditAnnotations)$/i;
+
+/** Deep in a document, a loose match may be chance: a reference to an object has a kind and a version too. */
+export function isLookAlike(value: JsonObject, shape: Shape): boolean {
+  if (shape === 'object') return !isObject(value.metadata);
+  return isResponse(value) && !Object.keys(value).every((key) => RESPONSE_FIELD.test(key));
 }

@@ -1,5 +1,6 @@
 import { isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
-import { SEARCH_DEPTH, searchValue, type Sink, type Starts } from './payloads.js';
+import { SEARCH_DEPTH, type Search } from './payloads.js';
+import { unmarked } from './postmark.js';
 import type { Scanner } from './scanner.js';
 
 const MARKER = /^(?:---|\.\.\.)(?:\s|$)/;
@@ -8,15 +9,21 @@ const MARKER = /^(?:---|\.\.\.)(?:\s|$)/;
 export class YamlScanner implements Scanner {
   private lines: string[] = [];
   private firstLine = 1;
+  private unfinished = '';
 
-  constructor(private readonly sink: Sink) {}
+  constructor(private readonly search: Search) {}
 
   scan(text: string, line: number): void {
     if (MARKER.test(text)) {
       this.parse();
       this.firstLine = line;
     }
-    this.lines.push(text);
+    this.lines.push(this.unfinished + text);
+    this.unfinished = '';
+  }
+
+  scanPart(text: string): void {
+    this.unfinished += text;
   }
 
   /** YAML has no closing bracket by which a cut would show. */
@@ -33,22 +40,24 @@ export class YamlScanner implements Scanner {
     const line = lineAt(document.contents?.range[0]);
 
     const [error] = document.errors;
-    if (error) return this.sink.skip('broken YAML', lineAt(error.pos[0]));
+    if (error) return this.search.sink.skip('broken YAML', lineAt(error.pos[0]));
     let value: unknown;
     try {
       value = document.toJS();
     } catch {
-      return this.sink.skip('YAML whose aliases cannot be resolved', line);
+      return this.search.sink.skip('YAML whose aliases cannot be resolved', line);
     }
     if (value === null) return;
 
-    const starts: Starts = new WeakMap();
+    const { starts } = this.search;
     (function locate(node: unknown, part: unknown, depth: number): void {
-      if (depth > SEARCH_DEPTH || !isNode(node) || typeof part !== 'object' || part === null) return;
-      starts.set(part, lineAt(node.range?.[0]));
-      if (!isMap(node) && !isSeq(node)) return;
-      for (const [key, child] of Object.entries(part)) locate(node.get(key, true), child, depth + 1);
+      if (depth > SEARCH_DEPTH || (!isMap(node) && !isSeq(node)) || typeof part !== 'object' || part === null) return;
+      for (const [key, child] of Object.entries(part)) {
+        const childNode = node.get(key, true);
+        if (isNode(childNode)) starts.set(part, key, lineAt(childNode.range?.[0]));
+        locate(childNode, child, depth + 1);
+      }
     })(document.contents, value, 0);
-    searchValue(value, line, this.sink, starts);
+    this.search.document(value, unmarked(line));
   }
 }

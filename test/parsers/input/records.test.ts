@@ -1,20 +1,9 @@
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { contentOf, recordText } from '../../../parsers/input/record-text.js';
-import { newSource, readRecords } from '../../../parsers/input/records.js';
-import { folderWith, logLine, object } from './fixtures.js';
-
-async function read(content: string | Buffer) {
-  const source = newSource(0, join(folderWith({ input: content }), 'input'), 'records');
-  const records = [];
-  for await (const batch of readRecords(source)) records.push(...batch);
-  return { source, records, lines: records.map(({ line }) => line), contents: records.map(({ content }) => content) };
-}
+import { compact, indented, logLine, object, read } from './fixtures.js';
 
 const [a, b, c] = ['a', 'b', 'c'].map((name) => object('Pod', name));
-const compact = (value: unknown) => JSON.stringify(value);
-const indented = (value: unknown) => JSON.stringify(value, null, 2);
 
 describe('logs', () => {
   it('reads every style of line in one file, and accounts for the rest', async () => {

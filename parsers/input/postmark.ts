@@ -1,0 +1,118 @@
+// What an envelope says about the record in it: when it was collected, and where.
+import { isObject, type JsonObject } from '../../src/domain/json.js';
+import { type Instant, parseTime, wholeSecond } from '../../src/domain/time.js';
+import { nameOf, unboxed } from './fields.js';
+import { shapeOf } from './shape.js';
+
+export interface Postmark {
+  line: number;
+  time: Instant | null;
+  /** The time names no zone and was read as UTC, or is when a CI job printed the record. */
+  doubtful: boolean;
+  origin: string | null;
+}
+
+export const unmarked = (line: number): Postmark => ({ line, time: null, doubtful: false, origin: null });
+
+/** Best first. */
+const TIME_FIELDS = [
+  'timestamp',
+  'timeunixnano',
+  'realtimetimestamp',
+  'time',
+  'ts',
+  'date',
+  'datetime',
+  'timegenerated',
+  'requestreceivedtimestamp',
+  'observedtimeunixnano',
+];
+const POD_FIELD = /^(?:kubernetes|ks|resourcelabels)?pod(?:name)?$/;
+const STREAM_FIELD = /^logstream(?:name)?$/;
+const LABEL_DEPTH = 2;
+
+/** Seconds, or a thousandth, millionth or billionth of one, since 1970: any moment from 2001 to 2096. */
+const EPOCH = /^([1-3]\d{9})(\d{3}|\d{6}|\d{9}|\.\d{1,9})?$/;
+const TIME_IN_PREFIX = /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z| ?[+-]\d\d:?\d\d)?/g;
+/** GitHub Actions and Azure Pipelines write seven digits. */
+const CI_TIME = /\.\d{7}Z$/;
+const POD_IN_PREFIX = [
+  /\[pod\/([^/\]]+)/, // kubectl
+  /\bpod(?:_name)?="([^"]+)"/, // labels
+  /^(?:[a-z\d-]+ )?([a-z][a-z\d.]*-[a-z\d.-]+) [a-z][a-z\d-]* (?:\d[\d:.TZ +-]*)?$/, // stern
+];
+
+/** A doubtful time goes only to a log line that has a time of its own to check it against. */
+export function timeFor(content: string | JsonObject, { time, doubtful }: Postmark): Instant | null {
+  if (!doubtful) return time;
+  const checked =
+    typeof content === 'string' ? content.startsWith('time=') : shapeOf(content) === 'log-entry' && 'time' in content;
+  return checked ? time : null;
+}
+
+function epoch(text: string): Instant | null {
+  const [, seconds, fraction = ''] = EPOCH.exec(text) ?? [];
+  return seconds ? BigInt(seconds + fraction.replace('.', '').padEnd(9, '0')) : null;
+}
+
+/** Adds a time to a postmark; null if the value is none. `zone` is given where it is known. */
+function stamped(outer: Postmark, value: unknown, zone = ''): Postmark | null {
+  if ((typeof value !== 'string' && typeof value !== 'number') || String(value).length > 40) return null;
+  const text = String(value).replaceAll('/', '-');
+  const sure = epoch(text) ?? parseTime(text) ?? parseTime(text + zone);
+  const time = sure ?? parseTime(`${text}Z`);
+  if (time === null) return null;
+  // The inner time is nearer to the event. The outer one stays if it is surer, or is the same but finer.
+  const outerIsBetter = outer.time !== null && !outer.doubtful && (sure === null || wholeSecond(outer.time) === time);
+  return outerIsBetter ? outer : { ...outer, time, doubtful: sure === null };
+}
+
+/** Elasticsearch puts each field in an array of one. */
+const single = (value: unknown): unknown => (Array.isArray(value) && value.length === 1 ? value[0] : value);
+
+export function postmarkOfFields(envelope: JsonObject, outer: Postmark): Postmark {
+  const keys = Object.keys(envelope);
+  const names = keys.map(nameOf);
+  let mark: Postmark | null = null;
+  for (const name of TIME_FIELDS) {
+    const key = keys[names.indexOf(name)];
+    // CloudWatch and Elasticsearch define `@timestamp` as UTC.
+    if (key) mark ??= stamped(outer, single(envelope[key]), key === '@timestamp' ? 'Z' : '');
+  }
+  const origin = label(envelope, POD_FIELD, LABEL_DEPTH) ?? outer.origin ?? label(envelope, STREAM_FIELD, 0);
+  return { ...(mark ?? outer), origin };
+}
+
+/** Looks in an envelope and in the groups of labels that it has, but never in a payload. */
+function label(fields: JsonObject, name: RegExp, depth: number): string | null {
+  for (const key in fields) {
+    const value = single(unboxed(fields[key]));
+    if (name.test(nameOf(key))) {
+      const text = isObject(value) ? value.name : value;
+      if (typeof text === 'string') return text;
+    }
+    const inner = depth > 0 && isObject(value) && !shapeOf(value) ? label(value, name, depth - 1) : null;
+    if (inner) return inner;
+  }
+  return null;
+}
+
+/** Null unless the array is a row such as `[time, line]`. */
+export function postmarkOfRow(cells: unknown[], outer: Postmark): Postmark | null {
+  return stamped(outer, cells[0]) ?? stamped(outer, cells[1]);
+}
+
+export function postmarkOfPrefix(prefix: string, outer: Postmark): Postmark {
+  let mark = outer;
+  for (const text of prefix.match(TIME_IN_PREFIX) ?? []) {
+    mark = stamped(mark, CI_TIME.test(text) ? text.slice(0, -1) : text) ?? mark;
+  }
+  for (const pattern of POD_IN_PREFIX) {
+    const origin = pattern.exec(prefix)?.[1];
+    if (origin) return { ...mark, origin };
+  }
+  return mark;
+}
+
+/** A container runtime's time, which always has a zone. */
+export const postmarkOfTime = (time: string, outer: Postmark): Postmark => stamped(outer, time) ?? outer;

@@ -29,11 +29,18 @@ export interface Judge {
 
 const isManifest = ofType('manifest');
 
-/** The subjects that are workloads and have records. A manifest alone makes none. */
+/** The subjects that are workloads and have records. A manifest alone makes none, nor do the Events of a Job, which may be an analysis's probe. */
 export const workloadsIn = (history: History): string[] =>
   history
     .subjects()
-    .filter((id) => REPLAYERS.has(partsOf(id).kind) && partsOf(id).name && !history.about(id).every(isManifest))
+    .filter(
+      (id) =>
+        REPLAYERS.has(partsOf(id).kind) &&
+        partsOf(id).name &&
+        !history
+          .about(id)
+          .every(({ fact }) => fact.type === 'manifest' || (fact.type === 'event' && id.startsWith('Job/'))),
+    )
     .sort(compareText);
 
 export function createJudge(history: History, sources: readonly Source[], options: JudgeOptions): Judge {

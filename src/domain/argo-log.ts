@@ -30,6 +30,7 @@ export type Sign =
   | 'timed-out'
   | 'pod-restarted'
   | 'status-hidden'
+  | 'event-only'
   | 'deleted'
   | 'version';
 

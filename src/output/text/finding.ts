@@ -14,11 +14,11 @@ function sparkline({ profile }: Finding['facts'], paint: Paint): string[] {
   return [`  available  ${top} ${levels.map(bar).join('')} ${levels.at(-1)}`];
 }
 
-/** Enough of the time to tell the lines apart: tenths, or microseconds if all fall within a tenth of a second. */
+/** Enough of the time to tell the lines apart: tenths, or finer if all fall within a tenth of a second. */
 function clockFor(evidence: readonly Evidence[]): (time: string | null) => string {
   const times = evidence.flatMap(({ time }) => time ?? []);
   const span = secondsBetween(parseTime(times[0]), parseTime(times.at(-1)));
-  const digits = !times.some((time) => time.includes('.')) ? 0 : span > 0 && span < 0.1 ? 6 : 1;
+  const digits = !times.some((time) => time.includes('.')) ? 0 : span >= 0.1 ? 1 : span >= 0.005 ? 3 : 6;
   const start = times[0]?.slice(0, 10) === times.at(-1)?.slice(0, 10) ? 11 : 5;
   return (time) => {
     if (time === null) return '';

@@ -1,5 +1,6 @@
 import { sum } from '../../domain/collections.js';
 import type { Finding, Input, Report, Update, Verdict, Workload } from '../../domain/report.js';
+import { SEVERITIES } from '../../domain/verdict.js';
 import { listed, plural } from '../../domain/words.js';
 import {
   type Placed,
@@ -11,6 +12,7 @@ import {
   worstFirst,
 } from '../phrases.js';
 import { printable } from '../printable.js';
+import { wavesIn, workloadsIn } from '../waves.js';
 import { findingInFull } from './finding.js';
 import { type Paint, WIDTH, blocks, clip, labelled, painter, wrap } from './layout.js';
 
@@ -34,12 +36,16 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   const [only] = report.workloads.length === 1 ? report.workloads : [];
   const focus = only ?? full[0]?.workload;
 
-  const stories = full.map(({ finding, workload }) =>
-    blocks(heading(workload, finding, report.verdict, paint), findingInFull(finding, manyInputs, paint)),
-  );
+  const stories = full.map(({ finding, workload }, i) => {
+    const repeats = i > 0 && workload === full[i - 1]?.workload && finding.update === full[i - 1]?.finding.update;
+    return blocks(
+      repeats ? [] : heading(workload, finding, report.verdict, paint),
+      findingInFull(finding, manyInputs, paint),
+    );
+  });
   const details = [
     ...(only ? updateLines(only, full.length > 0, all, paint) : []),
-    ...otherFindings(rest, only !== undefined, paint),
+    ...otherFindings(rest, focus, paint),
     ...labelled('Replay', [replayInWords(report.workloads)], paint),
     ...(focus ? knowledge(focus, focus.updates[full[0]?.finding.update ?? -1] ?? focus.updates.at(-1), paint) : []),
     ...labelled('Unjudged', [unjudged(report.workloads, all)], paint),
@@ -63,7 +69,10 @@ function heading(workload: Workload | null, finding: Finding | null, overall: Ve
   const date = day ? `${day} UTC` : '';
   const room = WIDTH - verdict.length - 1 - name.length - 3 - state.length - date.length;
   if (room > 1) return [`${title}   ${state}${' '.repeat(room)}${paint('faint', date)}`.trimEnd()];
-  return [title, `${' '.repeat(verdict.length + 1)}${[state, paint('faint', date)].filter(Boolean).join('   ')}`];
+  return [
+    title,
+    `${' '.repeat(verdict.length + 1)}${[state, paint('faint', date)].filter(Boolean).join('   ')}`,
+  ].filter((line) => line.trim());
 }
 
 const nameOf = ({ id, cluster }: Workload): string => (cluster === null ? id : `${id} in ${cluster}`);
@@ -79,24 +88,34 @@ function updateLines({ updates }: Workload, brief: boolean, all: boolean, paint:
   return labelled(updates.length > 1 ? 'Updates' : 'Outcome', [earlier, ...told], paint);
 }
 
-function otherFindings(rest: readonly Placed[], oneWorkload: boolean, paint: Paint): string[] {
-  const shown = rest.filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null).slice(0, FEW);
-  const hidden = rest.slice(shown.length).map(({ finding }) => finding);
-  const lines = shown.map(({ finding, workload }) => {
-    const lines = finding.evidence.map(({ line }) => `L${line}`);
-    const where = lines.length ? ` (${[...new Set([lines[0], lines.at(-1)])].join('…')})` : '';
-    const message = finding.message.replace(/\.$/, '');
-    if (oneWorkload) return `${finding.severity}: ${message}${where}`;
-    return clip(
-      `${finding.severity}: ${workload ? `${workload.id.replace(/^\w+\//, '')}: ` : ''}${message}`,
-      WIDTH - 10,
-    );
-  });
-  return labelled(
-    'Also',
-    [...lines, hidden.length ? `${shown.length ? 'and ' : ''}${countsInWords(hidden)}; --all shows them` : null],
-    paint,
-  );
+function waveLine(wave: readonly Placed[]): string {
+  const findings = wave.map(({ finding }) => finding);
+  const worst = SEVERITIES.find((name) => findings.some(({ severity }) => severity === name));
+  const [from = '', to = ''] = [findings[0]?.from ?? '', findings.at(-1)?.from ?? ''];
+  const when = `${from.slice(0, 10)} ${[...new Set([from.slice(11, 16), to.slice(11, 16)])].join('–')}`;
+  return `${worst}: ${workloadsIn(wave)} workloads lost pods from outside, ${when}`;
+}
+
+function findingLine({ finding, workload }: Placed, focus: Workload | null | undefined): string {
+  const lines = finding.evidence.map(({ line }) => `L${line}`);
+  const where = lines.length ? ` (${[...new Set([lines[0], lines.at(-1)])].join('…')})` : '';
+  const message = finding.message.replace(/\.$/, '');
+  if (workload && workload !== focus)
+    return clip(`${finding.severity}: ${workload.id.replace(/^\w+\//, '')}: ${message}`, WIDTH - 10);
+  return `${finding.severity}: ${clip(message, 2 * WIDTH - 50)}${where}`;
+}
+
+function otherFindings(rest: readonly Placed[], focus: Workload | null | undefined, paint: Paint): string[] {
+  const waves = wavesIn(rest).slice(-FEW / 2);
+  const folded = new Set(waves.flat());
+  const single = rest.filter((placed) => !folded.has(placed));
+  const shown = single
+    .filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null)
+    .slice(0, FEW - waves.length);
+  const hidden = single.slice(shown.length).map(({ finding }) => finding);
+  const lines = [...shown.map((placed) => findingLine(placed, focus)), ...waves.map(waveLine)];
+  const more = hidden.length ? `${lines.length ? 'and ' : ''}${countsInWords(hidden)}; --all shows them` : null;
+  return labelled('Also', [...lines, more], paint);
 }
 
 function knowledge({ controller, availabilityFrom }: Workload, update: Update | undefined, paint: Paint): string[] {

@@ -1,3 +1,4 @@
+import type { LogFact } from '../../domain/argo-log.js';
 import type { Rollout } from '../../domain/objects.js';
 import { type Observation, partsOf, subjectOf } from '../../domain/observation.js';
 import type { Range } from '../../domain/range.js';
@@ -45,9 +46,15 @@ function specOf({ manifests }: Context, api: readonly Observation[]): RolloutSpe
 
 /** Events are the log's own texts, so with nothing else to go by they are read as a log. */
 const eventsAsLines = (api: readonly Observation[]): Line[] =>
-  api.flatMap(({ fact, ...observation }) =>
-    fact.type === 'event' && fact.said ? { ...observation, fact: { ...fact.said, copy: undefined } } : [],
-  );
+  api.flatMap(({ fact, ...place }): Line[] => {
+    if (fact.type !== 'event' || !fact.said) return [];
+    const facts: LogFact[] = [
+      { type: 'sign', sign: 'event-only' },
+      { ...fact.said, copy: undefined },
+      { type: 'sync-end', ms: 0 },
+    ];
+    return facts.map((said) => ({ ...place, fact: said }));
+  });
 
 function versionsIn(log: readonly Scene[]): (at: Instant | null) => Range | null {
   const runs = log.filter(({ versions }, i) => versions !== log[i - 1]?.versions);

@@ -30,7 +30,17 @@ export function gapsIn({ sync, sizing }: View, previous: View | undefined): Brea
       ),
     );
   }
-  if (sizing.gap) {
+  const event = signLine(sync, 'event-only');
+  if (event) {
+    gaps.push(
+      gap(
+        'events-only',
+        'Events show sizes, and no available pods.',
+        'Add the controller’s log, an audit log or a watch.',
+        event,
+      ),
+    );
+  } else if (sizing.gap) {
     const { hash, from } = sizing.gap.fact;
     const last = previous?.sizing.after.find((set) => set.hash === hash)?.size;
     const message = `ReplicaSet ${hash} went from ${last} to ${from} with no line to say so: the log has a hole, or something else resized it.`;

@@ -9,7 +9,7 @@ import { openedAvailable, openingOf } from './opening.js';
 import { type Epoch, epochsOf } from './replicas.js';
 import { type Sized, type Sizing, followSizes, openingSets } from './sizes.js';
 import { type Split, type Splits, splitsOf } from './splits.js';
-import { type Reading, type Standing, foldStatuses } from './statuses.js';
+import { type Reading, type Standing, foldStatuses, hidesStatus } from './statuses.js';
 import { type StepList, stepListsOf } from './step-lists.js';
 import { type Line, type Sync, lineOf, linesOf, syncsOf } from './syncs.js';
 import { versionsOf } from './versions.js';
@@ -123,8 +123,7 @@ export function reconstruct(
     : full
       ? Object.fromEntries(start.sets.map(({ hash, size }) => [hash, size]))
       : null;
-  const hidden =
-    syncs.some(({ signs }) => signs.includes('status-hidden')) && !syncs.some((sync) => lineOf(sync, 'patch'));
+  const hidden = syncs.some(hidesStatus) && !syncs.some((sync) => lineOf(sync, 'patch'));
   const splits = hidden ? [] : splitsOf(readings, sizings, opening);
   const steps = stepListsOf(
     readings,

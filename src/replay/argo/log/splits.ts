@@ -103,9 +103,7 @@ export function splitsOf(
   let lastSets: readonly Sized[] | undefined;
   const steps = readings.map((reading, i) => {
     const { availableReplicas, updatedReplicas, replicas } = reading.status;
-    const total =
-      availableReplicas ??
-      (opening && !reading.sync.signs.includes('status-hidden') ? sum(Object.values(opening), (pods) => pods) : null);
+    const total = availableReplicas ?? (opening ? sum(Object.values(opening), (pods) => pods) : null);
     const { before: sets = [], known = true } = sizings[i] ?? {};
     if (total === null) return null;
     const key = `${total} ${updatedReplicas} ${replicas} ${reading.whole} ${linesOf(reading.sync, 'available')

@@ -72,16 +72,22 @@ function userWrites(sync: Sync, last: RolloutStatus, patch: RolloutStatus, condi
   return writes;
 }
 
-/** At level info 0.9.0 logs no patch, so its other lines have to stand in for one. */
+export const hidesStatus = ({ signs }: Sync): boolean =>
+  signs.includes('status-hidden') || signs.includes('event-only');
+
+/** Events hold no patch, nor does 0.9.0's log at level info, so other lines have to stand in for one. */
 function patchFromLines(sync: Sync, template: string | null, last: RolloutStatus): RolloutStatus {
   const patch: Record<string, unknown> = {};
   const done = lineOf(sync, 'step-done');
   if (template !== last.currentPodHash)
     Object.assign(patch, { currentPodHash: template, currentStepIndex: 0, pauseConditions: null, abort: null });
-  if (done) Object.assign(patch, { currentStepIndex: done.fact.index, pauseConditions: null });
+  if (done) Object.assign(patch, { currentStepIndex: done.fact.index, pauseConditions: null, abort: null });
   if (sync.signs.includes('pause-added')) patch.pauseConditions = [{ reason: 'CanaryPauseStep' }];
   if (lineOf(sync, 'promoted') ?? sync.signs.includes('new-is-complete')) patch.stableRS = template;
-  if (linesOf(sync, 'run').some(({ fact }) => fact.phase === 'Failed' || fact.phase === 'Error'))
+  if (
+    lineOf(sync, 'aborted') ??
+    linesOf(sync, 'run').some(({ fact }) => fact.phase === 'Failed' || fact.phase === 'Error')
+  )
     Object.assign(patch, { abort: true, abortedAt: 'unknown', currentStepIndex: 0 });
   return patch;
 }
@@ -91,8 +97,9 @@ export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading
   let deleted = false;
   return syncs.map((sync) => {
     const patches = linesOf(sync, 'patch').map(({ fact }) => fact);
-    const named = lineOf(sync, 'revision') ?? lineOf(sync, 'template');
-    const hidden = sync.signs.includes('status-hidden') && !patches.length;
+    const named =
+      lineOf(sync, 'revision') ?? lineOf(sync, 'template') ?? (hidesStatus(sync) ? lineOf(sync, 'created') : undefined);
+    const hidden = hidesStatus(sync) && !patches.length;
     // The log has no uid. A Rollout that is made again shows as a new revision 1, or as a whole new status.
     const first =
       lineOf(sync, 'revision')?.fact.revision === 1 ||

@@ -1,6 +1,7 @@
 import { type Breach, type Frame, NO_CAPACITY, UNEVENTFUL } from '../../domain/frame.js';
+import { seen } from '../../domain/kubernetes.js';
 import type { Job } from '../../domain/objects.js';
-import type { Observation } from '../../domain/observation.js';
+import { type Observation, ofType } from '../../domain/observation.js';
 import { type Range, UNKNOWN } from '../../domain/range.js';
 import { refOf } from '../../domain/record.js';
 import { departures } from '../../models/job/controller.js';
@@ -31,7 +32,8 @@ function* replay(
   carried: JobState | null,
 ): Generator<Frame, JobState> {
   let { stored, standing, inferred } = carried ?? START;
-  for (const transition of transitions(ordered, 'Job', stored ? [stored] : [])) {
+  const writes = withDeletions(ordered, standing?.job ?? null);
+  for (const transition of transitions(writes, 'Job', stored ? [stored] : [])) {
     const { observation } = transition;
     const { object: job, basis, verb } = observation.fact;
     const earlier = standing?.job.uid === job.uid ? standing : null;
@@ -62,6 +64,20 @@ function* replay(
     };
   }
   return { stored, standing, inferred };
+}
+
+/** The answer to a deletion may be a bare Status, which stands for the Job as it last was. */
+function withDeletions(ordered: readonly Observation[], last: Job | null): Observation[] {
+  return ordered.filter(ofType('object', 'request')).flatMap((observation) => {
+    const { fact } = observation;
+    if (fact.type === 'object') {
+      if (fact.basis !== 'refused' && fact.object.kind === 'Job') last = fact.object;
+      return observation;
+    }
+    const { action, basis, actor, timed } = fact;
+    if (action !== 'delete' || !last) return [];
+    return { ...observation, fact: { ...seen(last, null), verb: 'delete' as const, basis, actor, timed } };
+  });
 }
 
 function breachesOf({ before, observation, consecutive }: Transition<Job>, versions: Range): Breach[] {

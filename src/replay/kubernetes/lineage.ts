@@ -1,18 +1,13 @@
 // One object's versions in order, and what became of each attempt to write it.
 import { groupBy } from '../../domain/collections.js';
-import { type ObjectFact, seen } from '../../domain/kubernetes.js';
+import { seen } from '../../domain/kubernetes.js';
 import type { ApiObject } from '../../domain/objects.js';
-import type { Observation } from '../../domain/observation.js';
 import { sameJson } from '../../domain/same-json.js';
-import { compareTimes } from '../../domain/time.js';
-
-export type Version = Observation<ObjectFact>;
-
-/** For sorting; none, as for a creation, comes first. */
-export const compareResourceVersions = (a: bigint | null, b: bigint | null): number => Number((a ?? -1n) - (b ?? -1n));
+import { compareTimes, later } from '../../domain/time.js';
+import { compareResourceVersions, refuse, type Version } from './api-record.js';
 
 /** The server sets these between admission and storage. */
-const SET_BY_SERVER = { uid: null, generation: null, createdAt: null };
+export const SET_BY_SERVER = { uid: null, generation: null, createdAt: null };
 
 const sameContent = (a: ApiObject, b: ApiObject): boolean =>
   sameJson({ ...a, ...SET_BY_SERVER }, { ...b, ...SET_BY_SERVER });
@@ -22,7 +17,7 @@ const sameWrite = ({ fact: a }: Version, { fact: b }: Version): boolean =>
 
 const isStored = ({ fact }: Version): boolean => fact.basis === 'stored';
 const isRefused = ({ fact }: Version): boolean => fact.basis === 'refused';
-export const refuse = (version: Version): Version => ({ ...version, fact: { ...version.fact, basis: 'refused' } });
+const isDeletion = ({ fact }: Version): boolean => fact.verb === 'delete';
 
 /** The stored version that a review shows as its `oldObject`. */
 function oldVersion(review: Version): Version[] {
@@ -30,10 +25,24 @@ function oldVersion(review: Version): Version[] {
   return old && !isStored(review) ? [{ ...review, at: oldAt, fact: seen(old, resourceVersion) }] : [];
 }
 
-/** Of several records of one stored version, the one that tells most about the write. */
-function mostTelling(copies: readonly Version[]): Version | undefined {
-  const worth = ({ fact }: Version): number => (fact.verb === 'seen' ? 0 : 2) + Number(fact.timed);
-  return copies.toSorted((a, b) => worth(b) - worth(a))[0];
+/** Several records of one stored version, as one. A write that changes nothing shows it again, so the earliest counts. */
+function merged(copies: readonly Version[]): Version | undefined {
+  if (copies.length < 2) return copies[0];
+  const worth = ({ fact }: Version): number => (fact.verb === 'seen' ? 0 : fact.actor ? 4 : 2) + Number(fact.timed);
+  const ranked = copies.toSorted((a, b) => worth(b) - worth(a) || (a.fact.timed ? compareTimes(a.at, b.at) : 0));
+  const [best] = ranked as [Version];
+  const { at, fact } = ranked.find(({ fact }) => fact.timed && fact.verb !== 'seen') ?? best;
+  const managers = ranked.find(({ fact }) => fact.managers)?.fact.managers;
+  const verb = copies.some(isDeletion) ? 'delete' : best.fact.verb;
+  return { ...best, at, fact: { ...best.fact, verb, timed: fact.timed, ...(managers && { managers }) } };
+}
+
+/** The writes that left an object at one resourceVersion: a deletion may show the last version again. */
+function storedWrites(copies: readonly Version[]): Version[] {
+  const [deletions, others] = [copies.filter(isDeletion), copies.filter((each) => !isDeletion(each))];
+  // What a watch calls a change to a terminating object, an audit log calls a deletion.
+  const same = others.every(({ fact }) => fact.object.deleting && fact.actor === null);
+  return (same ? [copies] : [others, deletions]).flatMap((group) => merged(group) ?? []);
 }
 
 /**
@@ -50,10 +59,8 @@ export function lineage(records: readonly Version[]): Version[] {
   const ordered: Version[] = [];
   let attempts: Version[] = [];
   for (const [, group] of byVersion) {
-    const stored = group.filter(isStored);
-    const version = mostTelling(stored.filter(({ fact }) => fact.verb !== 'delete'));
-    const deletion = mostTelling(stored.filter(({ fact }) => fact.verb === 'delete'));
-    ordered.push(...settle(attempts, version), ...(deletion ? [deletion] : []));
+    const [next, ...rest] = storedWrites(group.filter(isStored));
+    for (const version of [...settle(attempts, next), ...rest]) ordered.push(version);
     attempts = group.filter((each) => !isStored(each));
   }
   return [...ordered, ...settle(attempts, undefined)];
@@ -61,32 +68,65 @@ export function lineage(records: readonly Version[]): Version[] {
 
 /** Rival attempts to replace one version, of which at most one was stored, and then the `next` known version. */
 function settle(attempts: readonly Version[], next: Version | undefined): Version[] {
-  const winner = attempts.find(
-    (each) =>
-      next && !isRefused(each) && each.fact.verb !== 'delete' && sameContent(each.fact.object, next.fact.object),
-  );
+  if (!attempts.length) return next ? [next] : [];
+  const writes = copiesOfEachWrite(attempts);
+  const open = attempts.filter((each) => !isRefused(each));
+  const winner = next && (open.findLast((each) => wrote(each, next)) ?? open.find((each) => deleted(each, next)));
   if (next && winner)
-    return [...distinct(attempts.filter((each) => !sameWrite(each, winner))).map(refuse), confirmed(winner, next)];
+    return [...writes.flatMap((copies) => (copies.includes(winner) ? [] : refuse(copies[0]))), confirmed(winner, next)];
 
-  const judged = distinct(attempts).map((attempt) => {
-    const copies = attempts.filter((each) => sameWrite(each, attempt));
-    const overtaken = attempts.some((rival) => copies.every((copy) => follows(rival, copy)));
-    const survived = attempt.fact.verb === 'delete' && next?.fact.object.deleting === false;
+  const lastOfFile = new Map(attempts.map((each) => [each.source, each]));
+  const latest = attempts.filter(({ fact }) => fact.timed).sort((a, b) => compareTimes(b.at, a.at));
+  const rivals = [...lastOfFile.values(), ...latest.slice(0, 1)];
+  const judged = writes.map((copies) => {
+    const [attempt] = copies;
+    const overtaken = rivals.some((rival) => copies.every((copy) => follows(rival, copy)));
+    const survived = isDeletion(attempt) && next?.fact.object.deleting === false;
     return overtaken || survived || copies.some(isRefused) ? refuse(attempt) : attempt;
   });
   return next ? [...judged, next] : judged;
 }
 
+const wrote = (attempt: Version, next: Version): boolean =>
+  !isDeletion(attempt) && sameContent(attempt.fact.object, next.fact.object);
+
+const deleted = (attempt: Version, next: Version): boolean =>
+  isDeletion(attempt) &&
+  (isDeletion(next) || (next.fact.object.deleting && (!attempt.fact.object.deleting || next.fact.verb !== 'seen')));
+
+/** Copies lie close together. Looking no further back keeps a client that is refused all day from costing n². */
+const RECENT_WRITES = 16;
+
 /** Several webhooks, and retries, show one write more than once. */
-const distinct = (attempts: readonly Version[]): Version[] =>
-  attempts.filter((attempt, index) => attempts.findIndex((each) => sameWrite(each, attempt)) === index);
+function copiesOfEachWrite(attempts: readonly Version[]): [Version, ...Version[]][] {
+  const writes: [Version, ...Version[]][] = [];
+  for (const attempt of attempts) {
+    const copies = writes.slice(-RECENT_WRITES).find(([first]) => sameWrite(first, attempt));
+    if (copies) copies.push(attempt);
+    else writes.push([attempt]);
+  }
+  return writes;
+}
 
 /** Between files, only a record's own time proves an order. */
 export const follows = (a: Version, b: Version): boolean =>
   a.source === b.source ? a.record > b.record : a.fact.timed && b.fact.timed && compareTimes(a.at, b.at) > 0;
 
 function confirmed(attempt: Version, stored: Version): Version {
-  const { object, resourceVersion, verb } = stored.fact;
+  const { object, resourceVersion, verb, actor } = stored.fact;
   const { at, fact } = stored.fact.timed && verb !== 'seen' ? stored : attempt;
-  return { ...attempt, at, fact: { ...attempt.fact, object, resourceVersion, basis: 'stored', timed: fact.timed } };
+  return {
+    ...attempt,
+    // A deletion's stamp is only in the version that it made.
+    at: isDeletion(attempt) && !fact.timed ? later(at, stored.at) : at,
+    fact: {
+      ...attempt.fact,
+      object,
+      resourceVersion,
+      verb: verb === 'delete' ? verb : attempt.fact.verb,
+      basis: 'stored',
+      actor: actor ?? attempt.fact.actor,
+      timed: fact.timed,
+    },
+  };
 }

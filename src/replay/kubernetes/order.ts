@@ -1,78 +1,71 @@
 // Puts the API's records, from any number of files, into the order in which things happened.
 import { compareText, groupBy } from '../../domain/collections.js';
-import { type Observation, subjectOf } from '../../domain/observation.js';
+import type { EventFact, ObjectFact, RequestFact } from '../../domain/kubernetes.js';
+import { type Observation, ofType } from '../../domain/observation.js';
 import { compareTimes, type Instant, later } from '../../domain/time.js';
-import { compareResourceVersions, type Version } from './lineage.js';
-import { lives } from './lives.js';
-import { placeOf, withResponses } from './responses.js';
+import { SKEW, withBorrowedTimes, withRunningTime } from './clock.js';
+import { type ApiRecord, kindOf, nameOf, textOf } from './api-record.js';
+import { distinctRequests, withScalesSettled } from './requests.js';
+import { withResponses } from './responses.js';
+import { sequence } from './sequence.js';
 
-/** Where a record stands among those of other objects. */
-interface Position {
-  /** The cluster had reached this resourceVersion. */
-  reached: bigint | null;
-  /** Its place when the files are laid end to end. */
-  index: number;
-}
+export type Ordered = Observation<ObjectFact | RequestFact | EventFact>;
 
-const START: Position = { reached: null, index: -1 };
-
-const comparePositions = (a: Position, b: Position): number =>
-  compareResourceVersions(a.reached, b.reached) || a.index - b.index;
-
-const nameOf = ({ fact: { object } }: Version): string => subjectOf(object.kind, object.namespace, object.name);
-
-/** Each version of each object once. Observations that are not the API's are left out. */
-export function order(observations: readonly Observation[]): Version[] {
-  const files = filesByContent(withResponses(observations));
-  const positions = positionsIn(files);
-  const placed = [...groupBy(files.flat(), nameOf).values()].flatMap((records) => {
-    let position = START;
-    return lives(records).map((version) => {
-      const { reached, index } = positions.get(placeOf(version)) ?? START;
-      const { verb, basis, review, resourceVersion } = version.fact;
-      const own =
-        basis === 'stored' && (verb === 'seen' || review === null)
-          ? { reached: resourceVersion, index: START.index }
-          : { reached, index };
-      // Nothing may move a version ahead of the one that it replaced.
-      if (comparePositions(own, position) > 0) position = own;
-      return { version, position };
-    });
-  });
-  placed.sort((a, b) => comparePositions(a.position, b.position));
-  return withRunningTime(placed.map(({ version }) => version));
+/** Each version of each object, each request and each Event once. Observations that are not the API's are left out. */
+export function order(observations: readonly Observation[]): Ordered[] {
+  const records = filesByContent(withResponses(observations)).flatMap(withBorrowedTimes);
+  const together = sequence(records);
+  const ordered = timesContradict(together)
+    ? byTime([...groupBy(records, kindOf).values()].map((kind) => withRunningTime(sequence(kind))))
+    : together;
+  const writes = withScalesSettled(distinctRequests(withRunningTime(ordered)));
+  const events = distinctEvents(observations.filter(ofType('event')));
+  return events.length ? byTime<Ordered>([writes, events]) : writes;
 }
 
 /** The records of each file, with the files in an order that owes nothing to how they were given. */
-function filesByContent(records: readonly Version[]): Version[][] {
-  const content = (file: readonly Version[]): string =>
-    JSON.stringify(
-      file.map(({ line, at, fact }) => [line, at, fact]),
-      (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
-    );
+function filesByContent(records: readonly ApiRecord[]): ApiRecord[][] {
+  const compareContent = (a: readonly ApiRecord[], b: readonly ApiRecord[]): number => {
+    const content = (record?: ApiRecord): string => (record ? textOf([record.line, record.at, record.fact]) : '');
+    const differs = a.findIndex((record, index) => content(record) !== content(b[index]));
+    return differs < 0 ? a.length - b.length : compareText(content(a[differs]), content(b[differs]));
+  };
   return [...groupBy(records, ({ source }) => source).values()]
     .map((file) => file.sort((a, b) => a.record - b.record))
-    .sort((a, b) => compareTimes(a[0]?.at ?? null, b[0]?.at ?? null) || compareText(content(a), content(b)));
+    .sort((a, b) => compareTimes(a[0]?.at ?? null, b[0]?.at ?? null) || compareContent(a, b));
 }
 
-/** A review has no resourceVersion of its own, but it came after all those that its file has shown so far. */
-function positionsIn(files: readonly Version[][]): Map<string, Position> {
-  const positions = new Map<string, Position>();
-  for (const file of files) {
-    let reached: bigint | null = null;
-    for (const record of file) {
-      if (compareResourceVersions(record.fact.resourceVersion, reached) > 0) reached = record.fact.resourceVersion;
-      positions.set(placeOf(record), { reached, index: positions.size });
-    }
+/** Kinds may be kept in different etcd clusters, each of which counts resourceVersions by itself. */
+function timesContradict(ordered: readonly ApiRecord[]): boolean {
+  const names = new Set<string>();
+  let latest: { at: Instant; kind: string } | undefined;
+  for (const record of ordered) {
+    const { at, fact } = record;
+    if (fact.type !== 'object' || fact.basis !== 'stored' || fact.resourceVersion === null) continue;
+    // The first that is heard of an object may be a write that changed nothing, and shows an old version.
+    const changed = fact.verb === 'create' || (fact.verb !== 'seen' && names.has(nameOf(record)));
+    names.add(nameOf(record));
+    if (!changed || !fact.timed || at === null) continue;
+    if (!latest || at > latest.at) latest = { at, kind: fact.object.kind };
+    else if (at + SKEW < latest.at && fact.object.kind !== latest.kind) return true;
   }
-  return positions;
+  return false;
 }
 
-/** A stamp in an object is only a lower bound, so whatever came before it raises it. */
-function withRunningTime(versions: readonly Version[]): Version[] {
-  let latest: Instant | null = null;
-  return versions.map((version) => {
-    latest = later(latest, version.at);
-    return version.fact.timed ? version : { ...version, at: latest };
+/** Each sequence keeps its own order. */
+function byTime<O extends Observation>(sequences: readonly O[][]): O[] {
+  const keyed = sequences.flatMap((observations) => {
+    let latest: Instant | null = null;
+    return observations.map((observation) => ({ observation, at: (latest = later(latest, observation.at)) }));
   });
+  return keyed.sort((a, b) => compareTimes(a.at, b.at)).map(({ observation }) => observation);
+}
+
+/** A repeat updates the Event, so its highest count is its last word. */
+function distinctEvents(events: readonly Observation<EventFact>[]): Observation<EventFact>[] {
+  const compare = (a: Observation<EventFact>, b: Observation<EventFact>): number =>
+    compareTimes(a.at, b.at) || compareText(a.fact.message, b.fact.message) || a.line - b.line;
+  return [...groupBy(events, ({ at, fact }) => fact.uid ?? `${at} ${fact.message}`).values()]
+    .flatMap((copies) => copies.sort((a, b) => b.fact.count - a.fact.count || compare(a, b)).slice(0, 1))
+    .sort(compare);
 }

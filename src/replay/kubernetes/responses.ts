@@ -4,23 +4,25 @@ import { applyPatch, type PatchOperation } from '../../domain/json-patch.js';
 import { type ObjectFact, type ResponseFact, reviewSubject } from '../../domain/kubernetes.js';
 import type { ApiObject } from '../../domain/objects.js';
 import { type Observation, ofType } from '../../domain/observation.js';
+import { type ApiRecord, refuse } from './api-record.js';
 
 /** The subjects under which answers that came on lines of their own are kept. */
 export const responseSubjects = (own: readonly Observation[]): string[] => [
-  ...new Set(own.flatMap(({ fact }) => (fact.type === 'object' && fact.review ? [reviewSubject(fact.review)] : []))),
+  ...new Set(own.flatMap(({ fact }) => ('review' in fact && fact.review ? [reviewSubject(fact.review)] : []))),
 ];
 
 /** Identifies the record that an observation came from. */
 export const placeOf = ({ source, record }: Observation): string => `${source}:${record}`;
 
-export function withResponses(observations: readonly Observation[]): Observation<ObjectFact>[] {
+export function withResponses(observations: readonly Observation[]): ApiRecord[] {
   const responses = observations.filter(ofType('response'));
   const [byPlace, bySubject] = [groupBy(responses, placeOf), groupBy(responses, ({ subject }) => subject)];
-  return observations.filter(ofType('object')).map((request) => {
+  return observations.filter(ofType('object', 'request')).map((request) => {
     const { fact } = request;
     if (fact.basis === 'stored') return request;
     const answers = byPlace.get(placeOf(request)) ?? bySubject.get(reviewSubject(fact.review ?? '')) ?? [];
     const answer = answers.find(({ fact }) => !fact.allowed) ?? answers[0];
+    if (fact.type === 'request') return answer?.fact.allowed === false ? refuse(request) : request;
     return { ...request, fact: asStored(answer ? answered(fact, answer.fact) : fact) };
   });
 }
@@ -32,7 +34,7 @@ function patched(object: ApiObject, patch: readonly PatchOperation[]): ApiObject
   if (!patch.length || !('spec' in object)) return object;
   const document = { metadata: { labels: object.labels }, spec: object.spec, status: object.status };
   const { metadata, spec, status } = (applyPatch(document, patch) ?? {}) as Partial<typeof document>;
-  return { ...object, labels: metadata?.labels ?? {}, spec: spec ?? {}, status: status ?? {} };
+  return { ...object, labels: metadata?.labels ?? {}, spec: spec ?? {}, status: status ?? {} } as ApiObject;
 }
 
 /** A mutating webhook sees changes that the server goes on to drop: spec and status are written separately. */
@@ -41,5 +43,5 @@ function asStored(fact: ObjectFact): ObjectFact {
   if (!old || !('spec' in object && 'spec' in old)) return fact;
   // Early Rollouts had no status subresource, so a write to a Rollout itself may change both.
   const kept = subresource === 'status' ? { spec: old.spec } : old.kind === 'Rollout' ? {} : { status: old.status };
-  return { ...fact, object: { ...object, ...kept } };
+  return { ...fact, object: { ...object, ...kept } as ApiObject };
 }

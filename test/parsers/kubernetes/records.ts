@@ -52,3 +52,73 @@ export const observe = (documents: object[], source = 0): Observation<any>[] =>
     if (!Array.isArray(decoded)) throw new Error(JSON.stringify(decoded));
     return decoded;
   });
+
+export const object = (kind: string, apiVersion: string, metadata: object, body: object = {}) => ({
+  apiVersion,
+  kind,
+  metadata: { namespace: 'shop', name: 'web', uid: 'u1', resourceVersion: '1', ...metadata },
+  ...body,
+});
+
+export const ownedBy = (kind: string, name: string) => ({ ownerReferences: [{ kind, name, controller: true }] });
+
+export const deployment = (version: number, replicas: number, status: object = {}) =>
+  object('Deployment', 'apps/v1', { resourceVersion: String(version) }, { spec: { replicas }, status });
+
+export const pod = (version: number, metadata: object = {}, status: object = {}) =>
+  object(
+    'Pod',
+    'v1',
+    {
+      name: 'web-abc-x',
+      uid: 'p1',
+      resourceVersion: String(version),
+      labels: { 'pod-template-hash': 'abc' },
+      ...ownedBy('ReplicaSet', 'web-abc'),
+      ...metadata,
+    },
+    { status },
+  );
+
+export const watched = (type: string, object: object) => ({ type, object });
+
+/** `target` is `resource/name[/subresource]`. */
+export function audited(verb: string, target: string, second: number, rest: object = {}) {
+  const [resource, name, subresource] = target.split('/');
+  return {
+    auditID: 'a1',
+    stage: 'ResponseComplete',
+    verb,
+    user: { username: 'admin' },
+    objectRef: { resource, namespace: 'shop', name, subresource },
+    responseStatus: { code: 200 },
+    stageTimestamp: new Date(Date.parse(time(0)) + second * 1000).toISOString(),
+    ...rest,
+  };
+}
+
+export const scale = (replicas?: number, version?: number) =>
+  object('Scale', 'autoscaling/v1', { resourceVersion: version?.toString() }, { spec: { replicas } });
+
+export const scaleReview = (replicas: number, uid = 's1', response?: object) =>
+  review(
+    scale(1),
+    scale(replicas),
+    {
+      uid,
+      resource: { group: 'apps', resource: 'deployments' },
+      subResource: 'scale',
+      namespace: 'shop',
+      name: 'web',
+      userInfo: { username: 'admin' },
+    },
+    response,
+  );
+
+export const event = (rest: object = {}, name = 'web.1') =>
+  object(
+    'Event',
+    'v1',
+    { name, uid: name },
+    { involvedObject: { kind: 'Rollout', name: 'web' }, message: 'Hello', firstTimestamp: time(5), ...rest },
+  );

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { compareText } from './domain/collections.js';
-import type { Finding } from './domain/report.js';
+import type { Told } from './domain/happening.js';
+import type { Evidence, Finding } from './domain/report.js';
 import { compareTimes, timeOrNull, wholeSecond } from './domain/time.js';
 import { describeFault, faultBehind } from './rules/known-faults.js';
 import type { Draft } from './rules/rule.js';
@@ -9,6 +10,14 @@ export interface RuleDraft {
   rule: string;
   draft: Draft;
 }
+
+export const evidenceOf = ({ ref, at, text }: Told, pathOf: (source: number) => string): Omit<Evidence, 'role'> => ({
+  path: pathOf(ref.source),
+  line: ref.line,
+  record: ref.record,
+  time: timeOrNull(at),
+  shows: text,
+});
 
 /** Gives drafts their ids, paths and known faults, and puts them in order of time. */
 export function finishFindings(
@@ -40,14 +49,7 @@ export function finishFindings(
         to: timeOrNull(to),
         ongoing: draft.ongoing ?? false,
         facts: draft.facts ?? {},
-        evidence: draft.evidence.map(({ ref, role, at, text }) => ({
-          path: pathOf(ref.source),
-          line: ref.line,
-          record: ref.record,
-          role,
-          time: timeOrNull(at),
-          shows: text,
-        })),
+        evidence: draft.evidence.map((cited) => ({ ...evidenceOf(cited, pathOf), role: cited.role })),
         knownFault: fault ? describeFault(fault) : null,
         ignored: null,
       };

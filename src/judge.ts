@@ -7,11 +7,14 @@ import type { Finding, Workload } from './domain/report.js';
 import type { Carry, Segment } from './domain/segment.js';
 import { later, timeOrNull } from './domain/time.js';
 import { verdictOf } from './domain/verdict.js';
+import { finishFindings } from './findings.js';
 import { orderLog } from './replay/argo/log/order.js';
 import { daysOf } from './replay/days.js';
 import type { Context } from './replay/replayer.js';
 import { REPLAYERS } from './replay/replayers.js';
-import { judgeSegment, noDecisions } from './segment.js';
+import { controllerError } from './rules/controller-error.js';
+import { controllerTroubles } from './rules/controller-troubles.js';
+import { LATEST, judgeSegment, noDecisions } from './segment.js';
 
 export interface JudgeOptions {
   argoVersion?: Range;
@@ -84,7 +87,16 @@ export function createJudge(history: History, sources: readonly Source[], option
     return done;
   }
 
-  return { segments, workload: joinSegments, general: () => [] };
+  return {
+    segments,
+    workload: joinSegments,
+    general: () =>
+      finishFindings(
+        CONTROLLER,
+        controllerTroubles(controller).map((draft) => ({ rule: controllerError.id, draft })),
+        pathOf,
+      ),
+  };
 }
 
 function joinSegments(id: string, segments: readonly Segment[]): Workload {
@@ -113,6 +125,7 @@ function joinSegments(id: string, segments: readonly Segment[]): Workload {
     to: timeOrNull(segments.findLast(({ to }) => to)?.to ?? null),
     updates: segments.flatMap(({ updates }) => updates),
     replay,
+    latest: segments.flatMap(({ latest }) => latest).slice(-LATEST),
     findings,
   };
 }

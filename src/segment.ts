@@ -1,8 +1,9 @@
 import type { Frame } from './domain/frame.js';
 import type { Tally, Workload } from './domain/report.js';
 import type { Carry, Moment, Segment } from './domain/segment.js';
+import { toldIn } from './domain/telling.js';
 import { type Instant, later } from './domain/time.js';
-import { type RuleDraft, finishFindings } from './findings.js';
+import { type RuleDraft, evidenceOf, finishFindings } from './findings.js';
 import { describeController, followUpdates } from './replay/updates.js';
 import { RULES } from './rules/index.js';
 
@@ -18,6 +19,9 @@ export interface Stretch {
   pathOf: (source: number) => string;
 }
 
+/** How many of the last things that happened a report tells. */
+export const LATEST = 5;
+
 const nothing = (): Tally => ({ reproduced: 0, diverged: 0, undetermined: 0 });
 export const noDecisions = (): Workload['replay'] => ({ resize: nothing(), step: nothing(), traffic: nothing() });
 
@@ -32,6 +36,7 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
   let last: Frame | null = null;
   let availabilityFrom: Segment['availabilityFrom'] = null;
   let judged = false;
+  let eventful: Frame[] = [];
 
   let step = frames.next();
   for (; !step.done; step = frames.next()) {
@@ -46,6 +51,8 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     judged ||= frame.checked || (available !== null && floor !== null && floor.min > 0);
     if (available !== null) availabilityFrom = frame.capacity.from;
     [from, to] = [from ?? frame.at, later(to, frame.at)];
+    if (frame.decisions.length || frame.happenings.length || frame.sync?.error)
+      eventful = [...eventful.slice(1 - LATEST), frame];
     if (keepFrames) kept.push(moment);
   }
   for (const watcher of watchers) watcher.end?.(later(to, until ?? end));
@@ -58,6 +65,10 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     updates,
     findings: finishFindings(workload, drafts, pathOf),
     replay,
+    latest: eventful
+      .flatMap(toldIn)
+      .slice(-LATEST)
+      .map((told) => evidenceOf(told, pathOf)),
     judged,
     controller: last && describeController(last.controller),
     availabilityFrom,

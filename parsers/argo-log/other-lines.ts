@@ -1,4 +1,5 @@
 // The lines of AnalysisRuns, and those about the controller itself.
+import { parseTime } from '../../src/domain/time.js';
 import { parseVersion, releases } from '../../src/domain/version.js';
 import { type Phrase, own, phrase } from './phrase.js';
 
@@ -17,7 +18,10 @@ const erred: Phrase['read'] = ([error = ''], entry) => ({
 const runEnded: Phrase['read'] = ([phase = '']) => ({ type: 'run-ended', phase });
 
 export const ANALYSIS_LINES: readonly Phrase[] = [
-  phrase(/^Started syncing Analysis at/, () => ({ type: 'run-synced' })),
+  phrase(/^Started syncing Analysis at \((\S+ \S+ [+-]\d{4})/, ([clock]) => ({
+    type: 'run-synced',
+    clock: parseTime(clock),
+  })),
   phrase(/^measurement completed (Successful|Failed|Inconclusive)/, measured, releases(null, '1.1')),
   phrase(/^Measurement Completed\. Result: (Successful|Failed|Inconclusive)/, measured, releases('1.2')),
   phrase(/^measurement had error: (.*)/s, erred),

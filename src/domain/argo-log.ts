@@ -70,7 +70,7 @@ export type SyncFact =
 
 /** From an AnalysisRun's own lines. */
 export type AnalysisFact =
-  | { type: 'run-synced' }
+  | { type: 'run-synced'; clock: Instant | null }
   | { type: 'measured'; metric: string; phase: string; error: string | null }
   | { type: 'metric-ended'; metric: string; phase: string }
   | { type: 'run-ended'; phase: string };

@@ -21,6 +21,53 @@ export interface Frame {
   breaches: readonly Breach[];
   /** A transition table or a status rule was applied here, whether or not it held. */
   checked: boolean;
+  /** Where traffic goes, if the workload's controller routes it. */
+  routes?: readonly Route[];
+  /** What holds the workload up, as this moment leaves it. */
+  wait?: Wait | null;
+  /** The controller's writes other than decisions, by what they set: loops are made of both. */
+  touches?: readonly Touch[];
+  /** Set if the frame is a sync that a log shows. */
+  sync?: SyncSummary;
+}
+
+/** A Service or subset, and its share of the traffic. */
+export interface Route {
+  name: string;
+  /** Per cent. */
+  share: number;
+  /** The available pods behind it, and those that its share needs. */
+  available: number | null;
+  needed: number;
+  /** The spec asks for fewer pods than that. */
+  undersized: boolean;
+  /** The share is the router's own. Otherwise it is what the controller recorded as its intent. */
+  observed: boolean;
+}
+
+export interface Wait {
+  /** `move`: the controller has one to make, and waits for nothing. The others are lawful. */
+  kind: 'move' | 'person' | 'timer' | 'analysis' | 'pods' | 'router' | 'spec' | 'error';
+  /** The same for as long as it is the same wait, while the counts in `text` change. */
+  key: string;
+  /** Follows "waiting for"; for a move, follows "has yet to". */
+  text: string;
+  /** A move that rests on no guess about the settings or the state. */
+  certain?: boolean;
+  signs?: readonly string[];
+}
+
+export interface Touch {
+  target: string;
+  value: string;
+}
+
+export interface SyncSummary {
+  ms: number | null;
+  /** One failure, however many lines report it. */
+  error: { text: string; ref: SourceRef; kind: 'conflict' | 'panic' | 'withheld' | 'invalid' | 'other' } | null;
+  /** It wrote nothing. */
+  idle: boolean;
 }
 
 /** The latest update, and how it stands. */
@@ -67,6 +114,7 @@ export interface Group {
   role: 'new' | 'stable' | 'old';
   size: number | null;
   available: number | null;
+  scaleDownAt?: Instant | null;
 }
 
 /** Pods that stopped being available at this moment. */
@@ -105,7 +153,7 @@ export interface Judged {
 
 /** Something that a controller's own tables forbid. The rule of that name folds repeats into one finding. */
 export interface Breach {
-  rule: 'illegal-transition' | 'inconsistent-status' | 'record-gap';
+  rule: 'illegal-transition' | 'gate-bypassed' | 'inconsistent-status' | 'record-gap';
   /** Names the check that failed; breaches with one key in one update are one finding. */
   key: string;
   /** A whole sentence. */

@@ -53,5 +53,12 @@ export interface Analysis extends Told {
   dryRun?: boolean;
 }
 
+/** The controller starts, stops or replaces an analysis run. */
+export interface RunChange extends Told {
+  type: 'run';
+  change: 'started' | 'cancelled';
+  run: string;
+}
+
 /** The parts of a workload's story that are not decisions. */
-export type Happening = Action | Analysis;
+export type Happening = Action | Analysis | RunChange;

@@ -47,6 +47,8 @@ export interface Workload {
   /** Oldest first. */
   updates: Update[];
   replay: Record<'resize' | 'step' | 'traffic', Tally>;
+  /** The last few things that happened to it. */
+  latest: Omit<Evidence, 'role'>[];
   findings: Finding[];
 }
 
@@ -71,6 +73,8 @@ export interface Update {
   outcome: Outcome;
   /** Why it ended so, or what it is waiting for. */
   reason: string | null;
+  /** What set it off, and who, where the record tells. */
+  trigger: string | null;
   from: Time | null;
   to: Time | null;
   /** In pods, as the update began. */

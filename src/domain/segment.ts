@@ -26,6 +26,7 @@ export interface Segment {
   updates: Update[];
   findings: Finding[];
   replay: Workload['replay'];
+  latest: Workload['latest'];
   /** A decision, a transition or a known floor was checked. */
   judged: boolean;
   controller: Controller | null;

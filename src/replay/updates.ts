@@ -1,9 +1,11 @@
 import type { Frame, Known, Progress } from '../domain/frame.js';
+import type { Action, Happening } from '../domain/happening.js';
 import { exactValue } from '../domain/range.js';
 import type { Controller, Setting, Update } from '../domain/report.js';
 import type { Carry } from '../domain/segment.js';
-import { type Instant, timeOrNull } from '../domain/time.js';
+import { type Instant, secondsBetween, timeOrNull } from '../domain/time.js';
 import { formatVersion } from '../domain/version.js';
+import { sentence } from '../domain/words.js';
 
 export const describeController = ({ name, versions: { min, max } }: Frame['controller']): Controller => ({
   name,
@@ -19,6 +21,12 @@ const settingOf = (known: Known): Setting => ({
   source: known.source,
 });
 
+/** A controller begins an update within this long of the write that asks for it. */
+const TRIGGER_SECONDS = 60;
+
+const beginsUpdate = (happening: Happening): happening is Action =>
+  happening.type === 'action' && ['create', 'template', 'rollback', 'retry', 'restart'].includes(happening.action);
+
 export interface UpdateFollower {
   /** The index of the frame's update among all of the workload's; null at rest. */
   next(frame: Frame): number | null;
@@ -33,6 +41,7 @@ export function followUpdates(carry: Carry | null): UpdateFollower {
   const updates: Update[] = [];
   let key = carry?.lastKey ?? null;
   let open: Update | null = null;
+  let trigger: Action | undefined;
 
   function supersede(update: Update, by: Progress, at: Instant | null): void {
     update.to = timeOrNull(at);
@@ -54,6 +63,7 @@ export function followUpdates(carry: Carry | null): UpdateFollower {
       strategy,
       outcome,
       reason,
+      trigger: trigger && secondsBetween(trigger.at, at) <= TRIGGER_SECONDS ? sentence(trigger.text) : null,
       from: timeOrNull(startedAt === undefined ? at : startedAt),
       to: null,
       settings: {
@@ -71,10 +81,12 @@ export function followUpdates(carry: Carry | null): UpdateFollower {
     lastKey: () => key,
     next(frame) {
       const { progress, at, capacity } = frame;
+      trigger = frame.happenings.find(beginsUpdate) ?? trigger;
       if (progress && progress.key !== key) {
         if (open) supersede(open, progress, at);
         key = progress.key;
         updates.push((open = begin(frame, progress)));
+        trigger = undefined;
       }
       if (!open) return null;
       if (capacity.available !== null)

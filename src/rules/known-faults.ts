@@ -14,10 +14,7 @@ export function faultBehind(rule: string, { began, cause, signs = [] }: Draft): 
   const { name, versions } = began.frame.controller;
   if (name !== 'argo-rollouts' || cause !== 'controller') return undefined;
   return CATALOGUE.find(
-    (fault) =>
-      fault.rules.includes(rule) &&
-      fault.signs.every((sign) => signs.includes(sign)) &&
-      intersect(versionsOf(fault), versions),
+    (fault) => fault.shows[rule]?.every((sign) => signs.includes(sign)) && intersect(versionsOf(fault), versions),
   );
 }
 
@@ -27,5 +24,5 @@ export const describeFault = ({ upstream, title, affects, fixedIn }: Fault): Kno
   title,
   affects,
   fixedIn,
-  url: `https://github.com/argoproj/argo-rollouts/${fixedIn ? 'pull' : 'issues'}/${upstream}`,
+  url: `https://github.com/argoproj/argo-rollouts/issues/${upstream}`,
 });

@@ -1,8 +1,6 @@
-import type { Decision } from '../domain/frame.js';
+import { describeDecision } from '../domain/telling.js';
 import { listed, plural } from '../domain/words.js';
 import { type Draft, type Rule, cite, keepFew } from './rule.js';
-
-const describe = ({ target, from, to }: Decision): string => `${target} ${from === null ? 'to ' : `${from}→`}${to}`;
 
 /** A decision differs from the model under every setting that the evidence allows. One finding for each update. */
 export const modelDivergence: Rule = {
@@ -14,7 +12,7 @@ export const modelDivergence: Rule = {
         const { at, decisions } = moment.frame;
         for (const { seen, expected, result, ref } of decisions) {
           if (result !== 'diverged') continue;
-          const text = `${describe(seen)}, where the model ${expected.length ? `gives ${listed(expected.map(describe))}` : 'holds still'}`;
+          const text = `${describeDecision(seen)}, where the model ${expected.length ? `gives ${listed(expected.map((decision) => describeDecision(decision)))}` : 'holds still'}`;
           const draft = found.get(moment.update) ?? {
             began: moment,
             severity: 'warning',

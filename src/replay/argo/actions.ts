@@ -3,6 +3,12 @@ import type { Action } from '../../domain/happening.js';
 import { conditionOf, stableHash } from '../../models/argo/state.js';
 import type { Scene } from './scene.js';
 
+function limitIn(message = ''): string {
+  const [, what, count, limit] = /(\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
+  if (what) return ` (${count} ${what === 'consecutiveErrors' ? 'errors in a row' : what} > limit ${limit})`;
+  return message.includes('timed out progressing') ? ' (progress deadline)' : '';
+}
+
 function changesBetween(before: Scene, after: Scene): [Action['action'], string, automatic?: boolean][] {
   const [was, now] = [before.status, after.status];
   if (after.template !== before.template) {
@@ -18,7 +24,9 @@ function changesBetween(before: Scene, after: Scene): [Action['action'], string,
   // Only the controller sets abortedAt.
   if (now.abort && !was.abort)
     changes.push(
-      now.abortedAt && now.abortedAt !== was.abortedAt ? ['abort', 'the controller aborts', true] : ['abort', 'aborts'],
+      now.abortedAt && now.abortedAt !== was.abortedAt
+        ? ['abort', `the controller aborts${limitIn(conditionOf(now, 'Progressing')?.message)}`, true]
+        : ['abort', 'aborts'],
     );
   if (was.abort && !now.abort && now.abortedAt) changes.push(['retry', 'retries']);
   if (now.promoteFull && !was.promoteFull) changes.push(['promote-full', 'promotes in full']);

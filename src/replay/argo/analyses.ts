@@ -1,4 +1,6 @@
-import type { Analysis } from '../../domain/happening.js';
+import type { Analysis, RunChange } from '../../domain/happening.js';
+import type { SourceRef } from '../../domain/record.js';
+import type { Instant } from '../../domain/time.js';
 
 const ENDED: Record<string, string> = {
   Successful: 'succeeded',
@@ -20,5 +22,14 @@ export function analysisHappening({
     text: `${what} ${ENDED[phase] ?? `is ${phase}`}${detail ? ` (${detail})` : ''}`,
   };
 }
+
+export const runChange = (change: RunChange['change'], run: string, ref: SourceRef, at: Instant | null): RunChange => ({
+  type: 'run',
+  change,
+  run,
+  ref,
+  at,
+  text: `analysis ${run} is ${change}`,
+});
 
 export const hasEnded = (phase: string): boolean => Object.hasOwn(ENDED, phase);

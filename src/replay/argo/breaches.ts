@@ -2,6 +2,7 @@
 import type { Breach } from '../../domain/frame.js';
 import { END_OF_TIME, formatDuration, secondsBetween } from '../../domain/time.js';
 import { formatVersion } from '../../domain/version.js';
+import { CONTRADICTIONS } from '../../models/argo/contradictions.js';
 import { NEWEST_KNOWN } from '../../models/argo/traits.js';
 import { ILLEGAL_MOVES } from '../../models/argo/transitions.js';
 import type { Scene } from './scene.js';
@@ -29,6 +30,25 @@ function illegalMoves(before: Scene, after: Scene): Breach[] {
   return Object.entries(ILLEGAL_MOVES).flatMap(([key, check]) => {
     const message = check(move);
     return message ? illegal(key, message, after) : [];
+  });
+}
+
+function contradictions(before: Scene, after: Scene): Breach[] {
+  if (before.status === after.status) return [];
+  const wasFull = (before.capacity.available ?? -1) >= before.settings.replicas.min;
+  return Object.entries(CONTRADICTIONS).flatMap(([key, check]) => {
+    const message = check({ before: before.status, after: after.status, paused: after.paused, wasFull });
+    return message
+      ? {
+          rule: 'inconsistent-status',
+          key,
+          message,
+          cause: 'controller',
+          basis: after.basis,
+          ref: after.ref,
+          signs: [key],
+        }
+      : [];
   });
 }
 
@@ -103,6 +123,6 @@ function followRelease(): (before: Scene, after: Scene) => Breach[] {
 }
 
 export function followBreaches(): (before: Scene, after: Scene) => Breach[] {
-  const checks = [illegalMoves, earlyScaleDowns, followAbortedAt(), followEndings(), followRelease()];
+  const checks = [illegalMoves, contradictions, earlyScaleDowns, followAbortedAt(), followEndings(), followRelease()];
   return (before, after) => checks.flatMap((check) => check(before, after));
 }

@@ -38,6 +38,8 @@ const asAside = (sync: Scene, setting: Scene, at: Instant | null): Scene => ({
   ...UNEVENTFUL,
   at: later(at, setting.at),
   ref: sync.ref,
+  sync: sync.sync,
+  touches: [],
   seam: false,
 });
 

@@ -2,13 +2,32 @@ import type { Frame, Settings } from '../../domain/frame.js';
 import type { Basis } from '../../domain/kubernetes.js';
 import type { Range } from '../../domain/range.js';
 import type { RolloutStatus, Step } from '../../domain/rollout.js';
-import type { RolloutStrategy } from '../../models/argo/plan.js';
-import type { ReplicaSet } from '../../models/argo/state.js';
+import type { Plan, RolloutStrategy } from '../../models/argo/plan.js';
+import type { ReplicaSet, RolloutState } from '../../models/argo/state.js';
+import type { Era } from '../../models/argo/traits.js';
+
+export interface Modelled {
+  plan: Plan;
+  state: RolloutState;
+  era: Era;
+  /** Neither the plan nor the state is a guess. */
+  exact: boolean;
+}
+
+/** What each Service or subset selects: a hash, null for every revision, or undefined if it is not on record. */
+export interface Routing {
+  stable?: string | null;
+  canary?: string | null;
+  active?: string | null;
+  preview?: string | null;
+  /** The canary's weight at the router itself. */
+  weight?: number;
+}
 
 /** One moment of a Rollout, as far as a log and the API's records tell it alike. The story makes a frame of it. */
 export interface Scene extends Pick<
   Frame,
-  'at' | 'ref' | 'capacity' | 'losses' | 'decisions' | 'happenings' | 'breaches'
+  'at' | 'ref' | 'capacity' | 'losses' | 'decisions' | 'happenings' | 'breaches' | 'touches' | 'sync'
 > {
   versions: Range;
   strategy: RolloutStrategy | null;
@@ -27,6 +46,9 @@ export interface Scene extends Pick<
   steps: readonly (Step | undefined)[];
   stepCount: number | null;
   images?: readonly string[];
+  /** The model's view of what this moment leaves; null where the record does not show enough for one. */
+  model: Modelled | null;
+  routing: Routing;
   /** It comes from another kind of record than the scene before it, so their differences are no writes. */
   seam?: boolean;
   replicaSets: readonly Omit<ReplicaSet, 'available'>[];

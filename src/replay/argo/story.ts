@@ -1,11 +1,15 @@
 // Makes frames of a Rollout's scenes, whichever kind of record they came from.
-import type { Frame, Progress } from '../../domain/frame.js';
+import type { Frame, Progress, Wait } from '../../domain/frame.js';
 import type { Action } from '../../domain/happening.js';
 import { stableHash } from '../../models/argo/state.js';
 import { actionsBetween } from './actions.js';
 import { followBreaches } from './breaches.js';
-import { type Chapter, nextChapter, progressOf } from './progress.js';
+import { type Chapter, nextChapter } from './chapters.js';
+import { followGates } from './gates.js';
+import { progressOf } from './progress.js';
+import { routesIn } from './routes.js';
 import type { Scene } from './scene.js';
+import { waitIn } from './waits.js';
 
 export interface StoryState {
   scene: Scene | null;
@@ -20,17 +24,21 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
   let { scene: before, chapter } = carried;
   const stable = new Set(carried.stable);
   const breachesOf = followBreaches();
+  const gatesOf = followGates();
   let progress: Progress | null = null;
+  let wait: Wait | null = null;
   for (const scene of scenes) {
     if (scene.seam) before = null;
     const told = (action: Action): boolean =>
       scene.happenings.some((other) => other.type === 'action' && other.action === action.action);
     const actions =
       before && scene.basis !== 'refused' ? actionsBetween(before, scene).filter((action) => !told(action)) : [];
-    if (scene.basis !== 'refused') chapter = nextChapter(chapter, before, scene, actions, stable);
+    const happenings = actions.length ? [...scene.happenings, ...actions] : scene.happenings;
+    if (scene.basis !== 'refused') chapter = nextChapter(chapter, before, scene, happenings, stable);
+    wait = scene.basis === 'refused' || (scene.model === before?.model && !scene.sync) ? wait : waitIn(scene);
     // Once an update has settled, nothing that happens at rest changes how it ended.
     if (chapter && scene.basis !== 'refused' && !(chapter.settled && progress?.key === chapter.key))
-      progress = progressOf(scene, chapter, null);
+      progress = progressOf(scene, chapter, wait);
     if (chapter && progress?.settled && !chapter.settled) chapter = { ...chapter, settled: true };
     stable.add(stableHash(scene.status) ?? '');
     const { at, ref, capacity, losses, decisions } = scene;
@@ -42,8 +50,14 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
       capacity,
       losses,
       decisions,
-      happenings: actions.length ? [...scene.happenings, ...actions] : scene.happenings,
-      breaches: before ? [...scene.breaches, ...breachesOf(before, scene)] : scene.breaches,
+      happenings,
+      routes: routesIn(scene),
+      wait,
+      touches: scene.touches,
+      sync: scene.sync,
+      breaches: before
+        ? [...scene.breaches, ...breachesOf(before, scene), ...gatesOf(before, scene, happenings)]
+        : scene.breaches,
       checked:
         before !== null &&
         before.status.currentStepIndex !== undefined &&

@@ -2,6 +2,7 @@
 import type { ApiObject, Rollout } from '../../../domain/objects.js';
 import { subjectOf } from '../../../domain/observation.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
+import type { Routing } from '../scene.js';
 
 /** Istio's objects may be named as `name.namespace`. */
 function subjectIn(kind: string, qualified: string, namespace: string): string {
@@ -42,15 +43,7 @@ export function weightIn(object: ApiObject | null | undefined, spec: RolloutSpec
   return route && (route.destinations.find(isCanary)?.weight ?? 0);
 }
 
-/** What each Service or subset selects: a hash, null for every revision, or undefined if it is not on record. */
-export interface Selectors {
-  stable?: string | null;
-  canary?: string | null;
-  active?: string | null;
-  preview?: string | null;
-}
-
-export function selectorsOf({ strategy }: RolloutSpec, objects: Objects): Selectors {
+export function selectorsOf({ strategy }: RolloutSpec, objects: Objects): Omit<Routing, 'weight'> {
   const { canary, blueGreen } = strategy ?? {};
   const rule = canary?.trafficRouting?.istio?.destinationRule;
   const subsets = objects.get(`DestinationRule/${rule?.name}`);

@@ -1,12 +1,12 @@
 // What an AnalysisRun's versions add to a Rollout's story.
-import type { Analysis } from '../../../domain/happening.js';
+import type { Happening } from '../../../domain/happening.js';
 import type { AnalysisRun } from '../../../domain/objects.js';
 import type { Write } from '../../kubernetes/writes.js';
-import { analysisHappening, hasEnded } from '../analyses.js';
+import { analysisHappening, hasEnded, runChange } from '../analyses.js';
 
-export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>): Analysis[] {
+export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>): Happening[] {
   const where = { run: run.name, ref, at };
-  const happenings = run.metrics.flatMap(({ name: metric, phase, message, measurements, dryRun }) => {
+  const happenings: Happening[] = run.metrics.flatMap(({ name: metric, phase, message, measurements, dryRun }) => {
     const was = before?.metrics.find(({ name }) => name === metric);
     // Only the latest measurements are kept, so the new ones are told by their time.
     const latest = was?.measurements.findLast(({ finishedAt }) => finishedAt !== null)?.finishedAt ?? -1n;
@@ -27,6 +27,9 @@ export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>):
         : []),
     ];
   });
+  if (!before) happenings.unshift(runChange('started', run.name, ref, at));
+  else if (run.terminate && !before.terminate && !hasEnded(before.phase))
+    happenings.unshift(runChange('cancelled', run.name, ref, at));
   const ended = run.phase !== before?.phase && (hasEnded(run.phase) || hasEnded(before?.phase ?? ''));
   return ended
     ? [...happenings, analysisHappening({ ...where, level: 'run', metric: null, phase: run.phase, detail: null })]

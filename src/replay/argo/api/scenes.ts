@@ -1,6 +1,6 @@
 // The replay of a Rollout's API records: one scene for each write.
 import { firstFrom, groupBy } from '../../../domain/collections.js';
-import type { Group, Judged, Loss, Settings } from '../../../domain/frame.js';
+import type { Group, Judged, Loss, Settings, Touch } from '../../../domain/frame.js';
 import type { Pod, ReplicaSet, Rollout } from '../../../domain/objects.js';
 import type { Observation } from '../../../domain/observation.js';
 import { type Range, UNKNOWN, exactly } from '../../../domain/range.js';
@@ -17,6 +17,7 @@ import { byPodController, wasScaledAway } from '../../kubernetes/losses.js';
 import { type Write, isWriteOf } from '../../kubernetes/writes.js';
 import { type Cut, cutLoss, roleOf } from '../cuts.js';
 import type { Scene } from '../scene.js';
+import { conditionTouches, deadlineTouch } from '../touches.js';
 import { followCaches } from './caches.js';
 import { type Case, decisionsIn, judgeRun } from './decisions.js';
 import { selectorsOf, weightIn } from './routing.js';
@@ -126,6 +127,9 @@ export function apiScenes(
           ref,
           capacity: { ...last.capacity, floor: null, ceiling: null },
           status: {},
+          model: null,
+          routing: {},
+          touches: [],
           losses: [],
           decisions: [],
           breaches: [],
@@ -182,11 +186,12 @@ export function apiScenes(
     const era = erasIn(versions)[0] as Era;
     const plan = planOf(spec, era.traits);
     const groups: Group[] = [...fleet.replicaSets.values()]
-      .map(({ hash, size }) => ({
+      .map(({ hash, size, scaleDownAt }) => ({
         id: hash,
         role: roleOf(hash, template, status),
         size,
         available: byRevision.get(hash) ?? 0,
+        scaleDownAt,
       }))
       .filter((group) => group.role !== 'old' || group.size || group.available);
     const active =
@@ -199,6 +204,7 @@ export function apiScenes(
       (restarting && (counted < plan.replicas || last?.status.restartedAt !== status.restartedAt));
     const promised = strategy === 'blue-green' ? plan.replicas : plan.replicas - plan.maxUnavailable;
     const ceiling = ceilingOf({ ...plan, weight: 1 / 3 }, (erasIn(versions).at(-1) as Era).traits);
+    const cached = unseen ? null : caches.latest(selected, at);
     const fell = (serving ?? 0) - counted;
     serving = counted;
     const switchedAway: Loss[] =
@@ -252,15 +258,19 @@ export function apiScenes(
       decisions: judged,
       happenings: isWriteOf(write, 'AnalysisRun') && write.basis !== 'refused' ? analysesIn(write) : actions,
       breaches: [],
+      touches: touchesIn(write),
+      routing: { ...selectors, weight: routed },
+      model: cached && { plan, state: cached.state, era, exact: write.basis === 'stored' },
     });
   }
 
   for (const [versions, run] of groupBy(cases, ([each]) => each.versions)) {
-    const { judged } = judgeRun(
+    const { judged, era } = judgeRun(
       run.map(([each]) => each),
       versions,
     );
     for (const [i, [, into]] of run.entries()) into.push(judged[i] as Judged);
+    for (const { model } of scenes.filter((scene) => scene.versions === versions)) if (model) model.era = era;
   }
   const recent = Object.entries(hashes).slice(-20);
   return {
@@ -271,6 +281,14 @@ export function apiScenes(
       versions: scenes.at(-1)?.versions ?? carried?.versions ?? UNKNOWN,
     },
   };
+}
+
+function touchesIn(write: Write): Touch[] {
+  if (write.basis === 'refused' || !write.before) return [];
+  if (isWriteOf(write, 'Rollout')) return conditionTouches(write.before?.status ?? {}, write.after.status);
+  if (!isWriteOf(write, 'ReplicaSet') || (write.before?.scaleDownAt === null) === (write.after.scaleDownAt === null))
+    return [];
+  return [deadlineTouch(write.after.hash, write.after.scaleDownAt !== null)];
 }
 
 function lentTemplate({ workload, objects }: Turn<Rollout>): Rollout['spec']['template'] {

@@ -4,7 +4,7 @@ import type { SourceRef } from '../../../domain/record.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
 import type { Inference } from './inference.js';
 import type { View } from './reconstruct.js';
-import { lineOf, signLine } from './syncs.js';
+import { lineOf, linesOf, signLine } from './syncs.js';
 
 const gap = (key: string, message: string, advice: string, ref: SourceRef): Breach => ({
   rule: 'record-gap',
@@ -16,7 +16,8 @@ const gap = (key: string, message: string, advice: string, ref: SourceRef): Brea
   ref,
 });
 
-export function gapsIn({ sync, sizing }: View, previous: View | undefined): Breach[] {
+/** `recorded` are the analysis runs whose own lines are in the log. */
+export function gapsIn({ sync, sizing }: View, previous: View | undefined, recorded: ReadonlySet<string>): Breach[] {
   const gaps: Breach[] = [];
   const hidden = signLine(sync, 'status-hidden');
   if (hidden && !lineOf(sync, 'patch')) {
@@ -31,6 +32,16 @@ export function gapsIn({ sync, sizing }: View, previous: View | undefined): Brea
     );
   }
   const event = signLine(sync, 'event-only');
+  const unrecorded = linesOf(sync, 'run').find(({ fact }) => fact.phase === 'Successful' && !recorded.has(fact.run));
+  if (unrecorded && !event) {
+    const message = `The log lacks the lines of analysis ${unrecorded.fact.run} itself, so a failed metric in it would not show.`;
+    const advice =
+      'Fetch the controller’s whole log. A search for the rollout’s name drops the analysis lines: filter with --workload instead.';
+    gaps.push({
+      ...gap('analysis-lines-missing', message, advice, unrecorded),
+      shows: 'the rollout is told that the analysis succeeded',
+    });
+  }
   if (event) {
     gaps.push(
       gap(

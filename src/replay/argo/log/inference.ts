@@ -6,8 +6,9 @@ import { defaultUnavailable, strategyOf } from '../../../models/argo/plan.js';
 import type { Traits } from '../../../models/argo/traits.js';
 import { resolveBudgets } from '../../../models/budgets.js';
 import { type Fit, type Lookup, type Unknown, fit } from '../../fit.js';
+import type { Modelled } from '../scene.js';
 import type { View } from './reconstruct.js';
-import { type Case, trialsOf } from './trials.js';
+import { type Case, questionOf, stateOf, trialsOf } from './trials.js';
 import { type Budgeting, type Unknowns, statedUnavailable, unknownsOf } from './unknowns.js';
 
 export interface Promises {
@@ -23,9 +24,8 @@ export interface Inference {
   promisesAt(view: View): Promises;
   /** The first view that the manifest cannot be squared with, and what differs. */
   contradiction: { view: View; what: string } | null;
-  unknowns: Unknowns;
-  /** One of the best assignments. */
-  valueOf: Lookup;
+  /** What the sync leaves, under one of the best assignments. */
+  modelAt(view: View): Modelled | null;
 }
 
 interface Attempt {
@@ -154,8 +154,15 @@ export function infer(views: readonly View[], spec: RolloutSpec | null): Inferen
   let last: { view: View; promises: Promises } | undefined;
   return {
     contradiction,
-    unknowns,
-    valueOf,
+    modelAt(view) {
+      const { sync, status, sizing, splits, strategy, template } = view;
+      if (!sizing.known || !splits || strategy === null || template === null) return null;
+      const state = stateOf({ ...view, read: status, sizing: { ...sizing, before: sizing.after } });
+      const question = questionOf(view, state, unknowns, budgeting === 'given' ? spec : null);
+      const exact =
+        !view.partial && !sync.error && !splits.rivals.length && fitted.allowed(unknowns.replicas(view)).length === 1;
+      return { plan: question.plan(valueOf), state, era: valueOf(unknowns.era(view)), exact };
+    },
     decisionsAt: (index) =>
       (cases[index] ?? []).map((each) => {
         const result = each.trial ? fitted.resultOf(each.trial) : 'undetermined';

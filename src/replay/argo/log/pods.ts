@@ -117,7 +117,8 @@ export function followPods(opening: Split | null): (view: View) => Pods {
 
 const groupsOf = ({ template, status, sizing }: View, sets: View['sizing']['after'], serving: Split | null): Group[] =>
   sets
-    .map(({ hash, size }) => ({
+    .map(({ hash, size, scaleDownAt }) => ({
+      scaleDownAt,
       id: hash,
       role: roleOf(hash, template, status),
       size: sizing.known || size ? size : null,

@@ -1,41 +1,18 @@
 // The replay of a log: one scene for each sync, and one before it where a user had written to the Rollout.
 import { UNEVENTFUL } from '../../../domain/frame.js';
-import type { Happening } from '../../../domain/happening.js';
 import { partsOf } from '../../../domain/observation.js';
 import { exactValue } from '../../../domain/range.js';
 import { refOf } from '../../../domain/record.js';
 import type { Scene } from '../scene.js';
-import { analysisHappening } from '../analyses.js';
 import { gapsIn, manifestNote } from './gaps.js';
 import { infer } from './inference.js';
 import { followPods } from './pods.js';
 import { type LogState, type Sources, type View, reconstruct, stateAfter } from './reconstruct.js';
+import { followRouting } from './routing.js';
+import { analysesIn, summaryOf, touchesIn } from './summary.js';
 import { type Line, lineOf, linesOf } from './syncs.js';
 
-function analysesIn({ sync }: View): Happening[] {
-  return sync.lines.flatMap((line) => {
-    const { fact, at } = line;
-    const level =
-      fact.type === 'measured'
-        ? 'measurement'
-        : fact.type === 'metric-ended'
-          ? 'metric'
-          : fact.type === 'run-ended'
-            ? 'run'
-            : null;
-    if (!level || !('phase' in fact)) return [];
-    const run = partsOf(line.subject).name;
-    return analysisHappening({
-      level,
-      run,
-      metric: 'metric' in fact ? fact.metric : null,
-      phase: fact.phase ?? '',
-      detail: 'error' in fact ? fact.error : null,
-      ref: refOf(line),
-      at: sync.at ?? at,
-    });
-  });
-}
+const NO_SYNC = { sync: undefined, touches: [] };
 
 export function* logScenes(
   lines: readonly Line[],
@@ -46,6 +23,11 @@ export function* logScenes(
   const inference = infer(views, sources.spec);
   const note = carried ? null : manifestNote(views, inference, sources.spec);
   const podsAt = followPods(opening);
+  const routingAt = followRouting(sources.spec);
+  const dryRuns = new Set(sources.controller.flatMap(({ fact }) => (fact.type === 'dry-run' ? fact.metric : [])));
+  const recorded = new Set(
+    lines.flatMap(({ subject, fact }) => (fact.type === 'run-synced' ? partsOf(subject).name : [])),
+  );
   const revisions = revisionsIn(views);
   const inherited = views[0]?.read.currentPodHash;
   let last: Scene | undefined;
@@ -62,7 +44,8 @@ export function* logScenes(
     const patch = linesOf(sync, 'patch').at(-1);
     if (view.whole) paused = sync.signs.includes('user-paused') || status.message === 'manually paused';
 
-    const happenings = analysesIn(view);
+    const happenings = analysesIn(view, dryRuns);
+    const { routing, passing } = routingAt(view);
     const before = views[i - 1]?.epoch;
     if (epoch.rescaled && epoch !== before && (!before || last?.settings.replicas.min !== settings.replicas.min)) {
       const text = `replicas change${last ? ` from ${exactValue(last.settings.replicas) ?? '?'}` : ''} to ${exactValue(settings.replicas) ?? 'an unknown number'}`;
@@ -116,7 +99,11 @@ export function* logScenes(
       losses,
       decisions: inference.decisionsAt(i),
       happenings,
-      breaches: [...(note?.view === view ? [note.breach] : []), ...gapsIn(view, views[i - 1])],
+      breaches: [...(note?.view === view ? [note.breach] : []), ...gapsIn(view, views[i - 1], recorded)],
+      touches: touchesIn(view),
+      sync: summaryOf(view),
+      routing,
+      model: inference.modelAt(view),
     };
     // What stood before the first sync, and what a user wrote before this one, each get a scene of their own.
     if (!last && !carried && inherited !== undefined) {
@@ -141,10 +128,22 @@ export function* logScenes(
         inherited: true,
         status: { currentPodHash, stableRS, blueGreen },
         capacity,
+        ...NO_SYNC,
+        model: null,
+        routing: {},
       });
     }
     if (last && read !== last.status)
-      yield { ...last, ...UNEVENTFUL, at: sync.at, ref: scene.ref, status: read, actor: sources.writerAt(sync.at) };
+      yield {
+        ...last,
+        ...UNEVENTFUL,
+        ...NO_SYNC,
+        at: sync.at,
+        ref: scene.ref,
+        status: read,
+        actor: sources.writerAt(sync.at),
+      };
+    if (last && passing) yield { ...last, ...UNEVENTFUL, ...NO_SYNC, at: sync.at, status: read, ...passing };
     yield (last = scene);
   }
   const final = views.at(-1);

@@ -75,7 +75,7 @@ export function syncsOf(lines: readonly Line[]): Sync[] {
 
   for (const line of withoutEchoes(lines)) {
     const { fact } = line;
-    now = later(now, fact.type === 'sync-start' ? later(line.at, fact.clock) : line.at);
+    now = later(now, 'clock' in fact ? later(line.at, fact.clock) : line.at);
     if (fact.type === 'sync-start') open = last = begin(line as Line<'sync-start'>);
     // These trail the sync that they are about.
     const trailing =

@@ -1,0 +1,36 @@
+// What a sync should do next, going by what its release was meant to do.
+import type { Plan } from './plan.js';
+import { isHalted, resizes } from './resizes.js';
+import { type RolloutState, conditionOf, rolesOf, stableHash } from './state.js';
+import { stepCompletes } from './steps.js';
+import type { Traits } from './traits.js';
+
+export interface Move {
+  /** Names the move; the catalogue of known faults matches on it. */
+  name: string;
+  text: string;
+}
+
+export function dueMove(plan: Plan, state: RolloutState, traits: Traits): Move | null {
+  const { template, status, scalingEvent } = state;
+  if (conditionOf(status, 'InvalidSpec')?.status === 'True' || plan.paused || isHalted(plan, state, traits))
+    return null;
+  if (scalingEvent) return { name: 'scaling-event', text: 'get past a change of replicas, which every sync stops at' };
+  if (!rolesOf(state).fresh) return { name: 'create', text: 'create a ReplicaSet for the new template' };
+
+  // A ReplicaSet that outlives its deadline holds nothing up, and has a rule of its own.
+  const [resize] = resizes(plan, { ...state, now: null }, traits);
+  if (resize) {
+    const role = resize.hash === template ? 'new' : resize.hash === stableHash(status) ? 'stable' : 'old';
+    return {
+      name: `${role}-${resize.to > resize.from ? 'up' : 'down'}`,
+      text: `scale the ${role} ReplicaSet ${resize.hash} from ${resize.from} to ${resize.to}`,
+    };
+  }
+  const index = status.currentStepIndex ?? 0;
+  const step = plan.steps[index];
+  const awaitsOthers =
+    step?.plugin !== undefined || status.canary?.weights?.verified === false || plan.progressThreshold;
+  if (plan.strategy === 'blue-green' || awaitsOthers || !stepCompletes(plan, state, false, traits)) return null;
+  return { name: 'step', text: `go on from step ${index + 1}, which is done` };
+}

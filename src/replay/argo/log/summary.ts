@@ -1,0 +1,61 @@
+// What a sync's lines tell beside its decisions.
+import type { SyncSummary, Touch } from '../../../domain/frame.js';
+import type { Happening } from '../../../domain/happening.js';
+import { partsOf } from '../../../domain/observation.js';
+import { refOf } from '../../../domain/record.js';
+import { analysisHappening, runChange } from '../analyses.js';
+import { conditionTouches, deadlineTouch } from '../touches.js';
+import type { View } from './reconstruct.js';
+import { type Sync, lineOf, linesOf } from './syncs.js';
+
+/** `dryRuns` are the metrics that the log says are only tried out. */
+export function analysesIn({ sync }: View, dryRuns: ReadonlySet<string>): Happening[] {
+  const { at } = sync;
+  return sync.lines.flatMap((line): Happening[] => {
+    const { fact } = line;
+    if (fact.type === 'run-cancelled') return [runChange('cancelled', fact.run, refOf(line), at)];
+    if (fact.type === 'run')
+      return fact.phase === null && !fact.copy ? [runChange('started', fact.run, refOf(line), at)] : [];
+    if (fact.type !== 'measured' && fact.type !== 'metric-ended' && fact.type !== 'run-ended') return [];
+    const common = { run: partsOf(line.subject).name, phase: fact.phase, ref: refOf(line), at };
+    if (fact.type === 'run-ended') return [analysisHappening({ ...common, level: 'run', metric: null, detail: null })];
+    const { metric } = fact;
+    if (fact.type === 'measured')
+      return [analysisHappening({ ...common, level: 'measurement', metric, detail: fact.error })];
+    return [analysisHappening({ ...common, level: 'metric', metric, dryRun: dryRuns.has(metric), detail: null })];
+  });
+}
+
+export function touchesIn({ sync, read }: View): Touch[] {
+  const touches: Touch[] = [];
+  let last = read;
+  for (const { fact } of sync.lines) {
+    if (fact.type === 'deadline' && (fact.change === 'set' || fact.change === 'removed'))
+      touches.push(deadlineTouch(fact.hash, fact.change === 'set'));
+    if (fact.type === 'patch' && fact.status.conditions) touches.push(...conditionTouches(last, (last = fact.status)));
+  }
+  return touches;
+}
+
+function errorIn(sync: Sync): SyncSummary['error'] {
+  const panic = lineOf(sync, 'panic');
+  if (panic) return { text: panic.fact.text, ref: refOf(panic), kind: 'panic' };
+  if (!sync.error) return null;
+  const { text } = sync.error.fact;
+  const ref = refOf(sync.error);
+  const conflict = /Operation cannot be fulfilled on (\w+)\S* "([^"]*)"/.exec(text);
+  if (conflict) return { text: `a write conflict on ${conflict[1]}/${conflict[2]}`, ref, kind: 'conflict' };
+  const withheld = /delaying destination rule switch.*/.exec(text)?.[0];
+  return {
+    text: withheld ?? text,
+    ref,
+    kind: withheld ? 'withheld' : /^is invalid|Invalid value/.test(text) ? 'invalid' : 'other',
+  };
+}
+
+export function summaryOf({ sync, sizing }: View): SyncSummary | undefined {
+  const error = errorIn(sync);
+  if (!sync.start && !error) return undefined;
+  const wrote = sizing.writes.length > 0 || linesOf(sync, 'patch').length > 0 || sync.signs.includes('status-hidden');
+  return { ms: sync.end?.fact.ms ?? null, error, idle: !wrote };
+}

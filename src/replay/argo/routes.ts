@@ -1,0 +1,45 @@
+// Each Service or subset that takes a Rollout's traffic, with the pods behind it.
+import { sum } from '../../domain/collections.js';
+import type { Route } from '../../domain/frame.js';
+import { stableHash } from '../../models/argo/state.js';
+import { recordedWeight } from '../../models/argo/weights.js';
+import type { Scene } from './scene.js';
+
+export function routesIn({ strategy, routing, status, capacity, settings, steps, model, template }: Scene): Route[] {
+  if (capacity.available === null || capacity.floor === null) return [];
+  const replicas = settings.replicas.min;
+  if (strategy === 'blue-green') {
+    const route = { name: 'active', share: 100, available: capacity.available, needed: replicas, undersized: false };
+    return [{ ...route, observed: routing.active !== undefined }];
+  }
+  const weight = routing.weight ?? recordedWeight({ status });
+  if (strategy !== 'routed-canary' || weight === undefined) return [];
+
+  // Where the split of the pods is a guess, only their sum is known.
+  const split = model !== null && (capacity.from !== 'log' || model.exact);
+  const behind = (hash: string | null | undefined): number | null => {
+    if (hash === null || capacity.available === 0) return capacity.available;
+    return split && hash !== undefined
+      ? sum(capacity.groups, ({ id, available }) => (id === hash ? (available ?? 0) : 0))
+      : null;
+  };
+  const { canary, stable, additional = [] } = status.canary?.weights ?? {};
+  const full = model?.plan.fullWeight ?? 100;
+  const routeOf = (name: string, part: number, hash: string | null | undefined): Route => ({
+    name,
+    share: (100 * part) / full,
+    available: behind(hash),
+    needed: Math.ceil((replicas * part) / full),
+    undersized: name === 'canary' && steps.some((step) => step?.setCanaryScale),
+    observed: routing.weight !== undefined,
+  });
+  const rest = full - weight - sum(additional, (destination) => destination.weight ?? 0);
+  return [
+    routeOf('canary', weight, routing.canary === undefined ? (canary?.podTemplateHash ?? template) : routing.canary),
+    routeOf(
+      'stable',
+      rest,
+      routing.stable === undefined ? (stableHash(status) ?? stable?.podTemplateHash) : routing.stable,
+    ),
+  ];
+}

@@ -1,0 +1,126 @@
+// What holds a Rollout up: a move that the controller is not making, or something that it lawfully waits for.
+import type { Wait } from '../../domain/frame.js';
+import type { RunStatus } from '../../domain/rollout.js';
+import { END_OF_TIME, formatTime } from '../../domain/time.js';
+import { plural } from '../../domain/words.js';
+import { dueMove } from '../../models/argo/moves.js';
+import { conditionOf, isPromoted, stableHash } from '../../models/argo/state.js';
+import { pauseEnd } from '../../models/argo/steps.js';
+import { recordedWeight } from '../../models/argo/weights.js';
+import { hasEnded } from './analyses.js';
+import type { Scene } from './scene.js';
+
+const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, key, text });
+
+function blocked({ status, sync }: Scene): Wait | null {
+  const invalid = conditionOf(status, 'InvalidSpec');
+  if (invalid?.status === 'True') return wait('spec', `a valid spec (${invalid.message})`);
+  if (sync?.error?.kind === 'invalid') return wait('spec', `a valid spec (it ${sync.error.text})`, 'spec');
+  if (sync?.error?.kind === 'withheld')
+    return wait('pods', `all pods, before it switches the DestinationRule (${sync.error.text})`, 'pods');
+  return sync?.error && sync.error.kind !== 'conflict'
+    ? wait('error', `an error to clear (${sync.error.text})`, 'error')
+    : null;
+}
+
+function forPause({ status, paused, steps, model }: Scene): Wait | null {
+  if (paused) return wait('person', 'someone to resume it (spec.paused is set)');
+  const reason = status.pauseConditions?.[0]?.reason;
+  if (reason === undefined) return null;
+  if (reason.startsWith('Inconclusive'))
+    return wait(
+      'person',
+      `someone to promote or abort it, as its ${reason.endsWith('Experiment') ? 'experiment' : 'analysis'} was inconclusive`,
+    );
+  if (reason === 'BlueGreenPause') return wait('person', 'its promotion, with the preview ready');
+  const index = status.currentStepIndex ?? 0;
+  const end = pauseEnd(steps[index] ?? model?.plan.steps[index] ?? {}, status);
+  return end === null
+    ? wait('person', `the end of the pause at step ${index + 1}`)
+    : wait('timer', `the pause at step ${index + 1} to end at ${formatTime(end)}`);
+}
+
+function forPods({ capacity: { groups, available }, settings, status }: Scene): Wait | null {
+  const relevant = groups.filter(
+    ({ role }) => role !== 'old' && (role === 'stable' || !status.abort || isPromoted(status)),
+  );
+  const short = relevant
+    .toSorted((a, b) => Number(b.role === 'new') - Number(a.role === 'new'))
+    .find(({ size, available }) => size !== null && available !== null && available < size);
+  if (short)
+    return wait(
+      'pods',
+      `the ${short.role} ReplicaSet ${short.id}, which has ${short.available} of ${plural(short.size ?? 0, 'pod')} available`,
+      'pods',
+    );
+  return isPromoted(status) && available !== null && available < settings.replicas.min
+    ? wait('pods', `its pods, of which ${available} of ${settings.replicas.min} are available`, 'pods')
+    : null;
+}
+
+function forOthers({ status, steps, capacity, template }: Scene): Wait | null {
+  const index = status.currentStepIndex ?? 0;
+  const { canary, blueGreen } = status;
+  const running = (run: RunStatus | undefined): run is RunStatus =>
+    run?.name !== undefined && !hasEnded(run.status ?? '');
+  const run = [
+    canary?.currentStepAnalysisRunStatus,
+    blueGreen?.prePromotionAnalysisRunStatus,
+    blueGreen?.postPromotionAnalysisRunStatus,
+  ].find(running);
+  if (!status.abort) {
+    if (run) return wait('analysis', `analysis ${run.name}`);
+    const step = steps[index];
+    const kind = step?.analysis
+      ? 'analysis'
+      : (step?.experiment ?? canary?.currentExperiment)
+        ? 'experiment'
+        : step?.plugin && 'plug-in';
+    if (kind) return wait('analysis', `the ${kind} of step ${index + 1}`);
+  }
+  if (canary?.weights?.verified === false)
+    return wait('router', `the router to confirm weight ${recordedWeight({ status })}`);
+  const deadline = status.abort ? capacity.groups.find(({ id, size }) => id === template && size)?.scaleDownAt : null;
+  if (deadline)
+    return wait(
+      'timer',
+      `the aborted revision’s scale-down${deadline === END_OF_TIME ? '' : ` at ${formatTime(deadline)}`}`,
+    );
+  // A blue-green status counts only the active pods, so a log does not show how far the preview is.
+  const unknown = capacity.groups.find(
+    ({ role, size, available }) => role === 'new' && size !== 0 && available === null,
+  );
+  return unknown && !status.abort ? wait('pods', `the pods of the new ReplicaSet ${unknown.id}`, 'pods') : null;
+}
+
+/** An abort is over when all traffic is back. With nothing to wait for, the controller should be taking it there. */
+function unfinishedAbort({ status, model, capacity }: Scene): { name: string; text: string } | null {
+  const weight = recordedWeight({ status });
+  const steady = capacity.groups.every(({ size, available }) => size === available);
+  if (!model || !status.abort || !weight || weight < 0 || !steady || stableHash(status) === undefined) return null;
+  return { name: 'finish-abort', text: `take the last ${weight}% of traffic off the aborted revision` };
+}
+
+export function waitIn(scene: Scene): Wait | null {
+  const { model, strategy } = scene;
+  const lawful = (): Wait | null => forPause(scene) ?? forPods(scene) ?? forOthers(scene);
+  const block = blocked(scene);
+  if (block || !model) return block ?? lawful();
+
+  const { plan, state, era, exact } = model;
+  const due = exact || state.scalingEvent ? dueMove({ ...plan, paused: scene.paused }, state, era.intended) : null;
+  const unknownStep = due?.name === 'step' && scene.steps[state.status.currentStepIndex ?? 0] === undefined;
+  const other = due && !unknownStep ? null : lawful();
+  const move = other ? null : unknownStep ? null : (due ?? unfinishedAbort(scene));
+  if (!move) return other;
+  const referenced = state.replicaSets.some(
+    ({ hash, size }) => size > 0 && hash !== stableHash(state.status) && state.selected.includes(hash),
+  );
+  const signs = [
+    move.name,
+    `${strategy}`,
+    ...(referenced ? ['still-referenced'] : []),
+    ...(plan.dynamicStableScale ? ['dynamic'] : []),
+  ];
+  return { kind: 'move', key: move.name, text: move.text, certain: exact, signs };
+}

@@ -1,0 +1,121 @@
+// The part of `controller-error` that is about no one workload: crashes, restarts, and who was leading.
+import { NO_CAPACITY, UNEVENTFUL } from '../domain/frame.js';
+import type { Observation } from '../domain/observation.js';
+import { UNKNOWN } from '../domain/range.js';
+import { formatDuration, secondsBetween } from '../domain/time.js';
+import { type Draft, cite } from './rule.js';
+
+/** A lease lasts 15 seconds, and a new pod may take a while to be scheduled. */
+const LEADERLESS_SECONDS = 60;
+/** A leader notices that it has lost the lease within this long. */
+const HANDOVER_SECONDS = 5;
+
+type Line = [observation: Observation, text: string];
+
+function trouble(
+  key: string,
+  severity: Draft['severity'],
+  message: string,
+  advice: string | undefined,
+  ...lines: Line[]
+): Draft {
+  const [ref, last] = [lines[0]?.[0] as Observation, lines.at(-1)?.[0] as Observation];
+  const frame = {
+    ...UNEVENTFUL,
+    at: ref.at,
+    ref,
+    controller: { name: 'argo-rollouts', versions: UNKNOWN },
+    progress: null,
+    capacity: NO_CAPACITY,
+  };
+  const evidence = lines.map(([line, text]) => cite('symptom', { ref: line, at: line.at, text }));
+  const facts = { kind: key, seconds: secondsBetween(ref.at, last.at) };
+  return {
+    began: { frame, update: null },
+    key,
+    severity,
+    cause: 'controller',
+    message,
+    advice,
+    from: ref.at,
+    to: last.at,
+    facts,
+    evidence,
+  };
+}
+
+export function controllerTroubles(history: readonly Observation[]): Draft[] {
+  const troubles: Draft[] = [];
+  const leaders = new Map<string, Observation>();
+  let worked = false;
+  let stopped: Observation | null = null;
+
+  for (const line of history) {
+    const { fact, at } = line;
+    const change = fact.type === 'process' || fact.type === 'leader' ? fact.change : null;
+    if (fact.type === 'panic') {
+      troubles.push(
+        trouble(
+          'crash',
+          'warning',
+          `The controller crashed: ${fact.text}.`,
+          'The stack trace after that line names the code. Report it to the controller’s maintainers.',
+          [line, 'it panics'],
+        ),
+      );
+    }
+    if (fact.type === 'leader' && (change === 'won' || change === 'elected') && !leaders.has(fact.id))
+      leaders.set(fact.id, line);
+    if (fact.type === 'leader' && change === 'lost' && leaders.has(fact.id)) {
+      const rival = [...leaders.values()].slice([...leaders.keys()].indexOf(fact.id) + 1)[0];
+      leaders.delete(fact.id);
+      const seconds = secondsBetween(rival?.at ?? null, at);
+      if (rival && seconds > HANDOVER_SECONDS) {
+        const advice = 'Distrust the decisions of that interval. Look for a stalled node or API server.';
+        troubles.push(
+          trouble(
+            'two-leaders',
+            'warning',
+            `Two controllers were leading at once for ${formatDuration(seconds)}.`,
+            advice,
+            [rival, 'a new leader takes over'],
+            [line, 'the old one stops'],
+          ),
+        );
+      }
+      if (rival) continue;
+    }
+    if (change === 'stop' || change === 'lost') stopped ??= line;
+    if (change !== 'working') continue;
+
+    const seconds = secondsBetween(stopped?.at ?? null, at);
+    const lines: Line[] = [
+      ...(stopped ? [[stopped, 'the controller stops'] satisfies Line] : []),
+      [line, 'a controller starts work'],
+    ];
+    if (seconds > LEADERLESS_SECONDS) {
+      const message = `No controller was leading for ${formatDuration(seconds)}, or its log is missing.`;
+      troubles.push(
+        trouble(
+          'no-leader',
+          'warning',
+          message,
+          'Look at the controller’s pods at that time, and add the logs of all of them.',
+          ...lines,
+        ),
+      );
+    } else if (worked || stopped) {
+      troubles.push(
+        trouble(
+          'restart',
+          'note',
+          `The controller restarted or changed leader${stopped ? '' : ', with no orderly shutdown on record'}.`,
+          undefined,
+          ...lines,
+        ),
+      );
+    }
+    [worked, stopped] = [true, null];
+  }
+  return troubles;
+}

@@ -1,0 +1,138 @@
+import type { Frame, Touch } from '../domain/frame.js';
+import type { Moment } from '../domain/segment.js';
+import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
+import { plural } from '../domain/words.js';
+import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
+import { followTriggers } from './triggers.js';
+
+/** So many writes that go back to an earlier value, with nothing changing outside, make a loop. */
+const LOOP_WRITES = 10;
+/** So many syncs that write nothing, at this rate or more, make one too. */
+const IDLE_SYNCS = 200;
+const IDLE_SYNCS_PER_SECOND = 2;
+/** A loop is over once it has been quiet this long. */
+const QUIET_SECONDS = 30;
+
+const IDLE: Touch = { target: 'idle', value: '' };
+
+interface Cycle {
+  began: Moment;
+  /** The latest values written, oldest first. */
+  values: string[];
+  repeats: number;
+  last: Instant | null;
+  /** No traffic depends on it. */
+  harmless: boolean;
+  evidence: Cited[];
+}
+
+function writesIn({ decisions, touches = [], sync }: Frame): Touch[] {
+  if (!decisions.length && !touches.length) return sync?.idle && !sync.error ? [IDLE] : [];
+  const name = { resize: 'the size of ', traffic: 'the routing of ', step: 'the ' };
+  return [
+    ...decisions.map(({ seen }) => ({ target: name[seen.kind] + seen.target, value: String(seen.to) })),
+    ...touches,
+  ];
+}
+
+function isLoop(target: string, { began, repeats, last }: Cycle): boolean {
+  if (target !== IDLE.target) return repeats >= LOOP_WRITES;
+  return (
+    repeats >= IDLE_SYNCS && last !== null && repeats >= IDLE_SYNCS_PER_SECOND * secondsBetween(began.frame.at, last)
+  );
+}
+
+/** Writes that repeat or undo each other with nothing changing outside. A loop is one finding, however long. */
+export const reconcileLoop: Rule = {
+  id: 'reconcile-loop',
+  watch(report) {
+    const triggers = followTriggers();
+    const cycles = new Map<string, Cycle>();
+    let surroundings = '';
+
+    function close(which: (target: string, cycle: Cycle) => boolean, end: Instant | null): void {
+      const closing = [...cycles].filter(([target, cycle]) => which(target, cycle));
+      for (const [target] of closing) cycles.delete(target);
+      // What flaps together is one loop, and the syncs in between are part of it.
+      const loops = closing.filter(([target, cycle]) => isLoop(target, cycle));
+      const [target, cycle] = loops.find(([name]) => name !== IDLE.target) ?? loops[0] ?? [];
+      if (target && cycle)
+        report(draftOf(target, cycle, end !== null && secondsBetween(cycle.last, end) < QUIET_SECONDS));
+    }
+
+    return {
+      next(moment) {
+        const { frame } = moment;
+        const { at, ref, capacity, progress, happenings } = frame;
+        triggers.next(frame);
+        const now = `${progress?.key} ${capacity.available}`;
+        const disturbed = surroundings !== (surroundings = now) || happenings.length > 0;
+        // Once it is a loop, pods that come and go are its doing.
+        if (cycles.size)
+          close(
+            (target, cycle) =>
+              secondsBetween(cycle.last, at) >= QUIET_SECONDS ||
+              (disturbed && !isLoop(target, cycle) && !target.startsWith('the size')),
+            null,
+          );
+        if (happenings.some((happening) => happening.type === 'action')) close(() => true, null);
+
+        for (const { target, value } of writesIn(frame)) {
+          const cycle = cycles.get(target) ?? {
+            began: moment,
+            values: [],
+            repeats: 0,
+            last: at,
+            harmless: true,
+            evidence: triggers.before(frame),
+          };
+          cycles.set(target, cycle);
+          if (cycle.values.includes(value)) cycle.repeats++;
+          cycle.values = [...cycle.values.slice(-3), value];
+          cycle.last = at;
+          cycle.harmless &&=
+            target.startsWith('the routing') && frame.routes?.find(({ name }) => name === 'canary')?.share === 0;
+          keepFew(
+            cycle.evidence,
+            cite('symptom', {
+              ref,
+              at,
+              text: target === IDLE.target ? 'a sync changes nothing' : `${target}: ${value}`,
+            }),
+          );
+        }
+      },
+      end: (at) => close(() => true, at),
+    };
+  },
+};
+
+function draftOf(target: string, { began, values, repeats, last, harmless, evidence }: Cycle, ongoing: boolean): Draft {
+  const seconds = secondsBetween(began.frame.at, last);
+  const perSecond = Number((repeats / Math.max(seconds, 1)).toPrecision(2));
+  const rate = `${plural(repeats, 'time')}${seconds ? ` in ${formatDuration(seconds)}, ${perSecond} a second` : ''}`;
+  const idle = target === IDLE.target;
+  const cycle = values.slice(-3).join(' → ');
+  return {
+    began,
+    key: target,
+    severity: ongoing && !harmless && !idle ? 'error' : 'warning',
+    cause: 'controller',
+    message: `${idle ? 'The controller synced it without changing anything' : `The controller flapped ${target} (${cycle})`} ${rate}${ongoing ? ', until the record ends' : ''}.`,
+    why: idle
+      ? 'Something keeps putting it back in the controller’s queue.'
+      : 'Each write sets off the sync that undoes it, unless another writer does.',
+    advice: 'Look in an audit log for a second writer, such as a GitOps tool that heals the field.',
+    from: began.frame.at,
+    to: ongoing ? null : last,
+    ongoing,
+    facts: { target, cycle: idle ? null : cycle, writes: repeats, seconds, perSecond },
+    evidence,
+    signs: [
+      target.replace(/^the | of .*/g, ''),
+      ...values,
+      `${began.frame.progress?.strategy}`,
+      `${began.frame.progress?.outcome}`,
+    ],
+  };
+}

@@ -1,0 +1,186 @@
+import type { Frame, Route } from '../domain/frame.js';
+import type { Cause } from '../domain/report.js';
+import type { Moment } from '../domain/segment.js';
+import { describeDecision } from '../domain/telling.js';
+import { type Instant, SECOND, formatDuration, secondsBetween } from '../domain/time.js';
+import { plural } from '../domain/words.js';
+import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
+import { followTriggers } from './triggers.js';
+
+/** Shorter than this, few requests can have met it. */
+const BLIP_SECONDS = 0.1;
+/** Two writes of one sync, which a clock of whole seconds may put a second apart. */
+const ONE_SYNC_SECONDS = 1;
+
+const LEVELS = ['fine', 'thin', 'empty', 'absurd'] as const;
+type Level = (typeof LEVELS)[number];
+
+function levelOf({ share, available, needed }: Route): Level {
+  if (share < 0 || share > 100) return 'absurd';
+  if (share === 0 || available === null || needed === 0) return 'fine';
+  return available === 0 ? 'empty' : available < needed / 2 ? 'thin' : 'fine';
+}
+
+interface Gap {
+  began: Moment;
+  /** The route at its worst. */
+  route: Route;
+  cause: Cause;
+  evidence: Cited[];
+  signs: string[];
+}
+
+const routingIn = ({ decisions, at }: Frame): Cited[] =>
+  decisions.flatMap(({ seen, ref }) =>
+    seen.kind === 'traffic' ? cite('cause', { ref, at, text: describeDecision(seen) }) : [],
+  );
+
+/** What in this frame can have made a route worse. Nothing, if only the replicas rose. */
+function worsening(
+  frame: Frame,
+  was: Route,
+  route: Route,
+  lastRouting: readonly Cited[],
+): Omit<Gap, 'began' | 'route'> | null {
+  const lost = (route.available ?? 0) < (was.available ?? 0);
+  const cuts = frame.losses.filter(({ cause }) => cause === 'controller');
+  const routing = routingIn(frame);
+  const own = route.undersized && route.available !== 0 ? 'configuration' : 'controller';
+  if (route.share > was.share || route.share < 0) {
+    const evidence = routing.length
+      ? routing
+      : [cite('cause', { ref: frame.ref, at: frame.at, text: `${route.name} gets ${route.share}% of traffic` })];
+    return { cause: own, evidence, signs: ['weight-moves', `${route.name}-route`] };
+  }
+  if (!lost) return null;
+  if (cuts.length)
+    return {
+      cause: own,
+      evidence: [...lastRouting, ...cuts.map((cut) => cite('cause', cut))],
+      signs: cuts.flatMap(({ signs = [] }) => signs),
+    };
+  if (frame.losses.length)
+    return {
+      cause: frame.losses[0]?.cause ?? 'unknown',
+      evidence: frame.losses.map((loss) => cite('cause', loss)),
+      signs: [],
+    };
+  const text = `${route.name} is pointed at ${plural(route.available ?? 0, 'available pod')}`;
+  return {
+    cause: own,
+    evidence: [cite('cause', { ref: frame.ref, at: frame.at, text })],
+    signs: ['selector-moves', `${route.name}-route`],
+  };
+}
+
+/** Traffic goes to a Service or subset with no available pod, or under half of those that its share needs. */
+export const trafficWithoutCapacity: Rule = {
+  id: 'traffic-without-capacity',
+  watch(report) {
+    const triggers = followTriggers();
+    const last = new Map<string, Route>();
+    const gaps = new Map<string, Gap>();
+    let lastRouting: Cited[] = [];
+    return {
+      next(moment) {
+        const { frame } = moment;
+        const { routes = [], ref, at } = frame;
+        triggers.next(frame);
+        for (const [name, gap] of gaps) {
+          const route = routes.find((each) => each.name === name);
+          if (route && (levelOf(route) !== 'fine' || (route.available === null && route.share > 0))) continue;
+          const text = route?.share
+            ? `${name} has ${plural(route.available ?? 0, 'pod')} for ${route.share}%`
+            : `${name} gets no traffic`;
+          report(draftOf(gap, at, cite('symptom', { ref, at, text }), routingIn(frame).length > 0));
+          gaps.delete(name);
+        }
+        for (const route of routes) {
+          const [was, gap, level] = [last.get(route.name), gaps.get(route.name), levelOf(route)];
+          if (route.available !== null || level === 'absurd') last.set(route.name, route);
+          // The two shares are out of range together, and are one finding.
+          if (!was || level === 'fine' || route.share > 100) continue;
+          const worse = worsening(frame, was, route, lastRouting);
+          if (gap) {
+            if (worse && (route.available ?? 0) < (gap.route.available ?? 0)) gap.route = route;
+            for (const cited of worse?.evidence.slice(-1) ?? [])
+              if (cited.ref !== gap.evidence.at(-1)?.ref) keepFew(gap.evidence, cited, 8);
+          } else if (worse && LEVELS.indexOf(level) > LEVELS.indexOf(levelOf(was))) {
+            const before = worse.cause === 'external' ? [] : triggers.before(frame);
+            const settled =
+              frame.progress?.outcome === 'aborted'
+                ? 'aborted'
+                : frame.capacity.groups.some(({ role }) => role === 'stable')
+                  ? 'updating'
+                  : 'promoted';
+            gaps.set(route.name, {
+              ...worse,
+              began: moment,
+              route,
+              evidence: [...before, ...worse.evidence],
+              signs: [...worse.signs, level, settled],
+            });
+          }
+        }
+        const routing = routingIn(frame);
+        if (routing.length) lastRouting = routing.slice(-1).map((cited) => ({ ...cited, role: 'trigger' }));
+      },
+      end: (at) => gaps.forEach((gap) => report(draftOf(gap, at, null, false))),
+    };
+  },
+};
+
+const WHY: Record<Cause, string> = {
+  controller: 'The controller changed the routing and the sizes in the wrong order.',
+  configuration: 'setCanaryScale keeps the canary smaller than its weight needs.',
+  external: 'Its pods were lost from outside, and the traffic stayed.',
+  unknown: 'The record does not show how its pods went.',
+};
+
+function draftOf(
+  { began, route, cause, evidence, signs }: Gap,
+  end: Instant | null,
+  recovery: Cited | null,
+  rerouted: boolean,
+): Draft {
+  const { name, share, available, needed, observed } = route;
+  const from = began.frame.at;
+  const seconds = secondsBetween(from, end);
+  const level = levelOf(route);
+  const finelyTimed = from !== null && end !== null && from % SECOND > 0n && end % SECOND > 0n && end > from;
+  const blip =
+    recovery !== null &&
+    ((finelyTimed && seconds < BLIP_SECONDS) || (rerouted && cause === 'controller' && seconds <= ONE_SYNC_SECONDS));
+  const grave = level === 'absurd' || (!blip && (level === 'empty' || cause === 'controller'));
+  const lasted = recovery
+    ? seconds
+      ? ` for ${formatDuration(seconds)}`
+      : ' for a moment'
+    : ', and still did when the record ends';
+  const pods = level === 'empty' ? 'no available pod' : `${available} of the ${plural(needed, 'pod')} that it needs`;
+  return {
+    began,
+    key: name,
+    severity: grave ? 'error' : 'warning',
+    cause,
+    message:
+      level === 'absurd'
+        ? `The ${name}’s weight was set to ${share}, outside 0 to 100.`
+        : `The ${name} Service had ${share}% of the traffic and ${pods}${lasted}.`,
+    why:
+      (level === 'absurd' ? '' : `${WHY[cause]} `) +
+      (observed || name === 'active'
+        ? ''
+        : 'The weight is the one that the controller intended: the router’s own is not on record.'),
+    advice:
+      cause === 'configuration'
+        ? 'Raise the canary’s scale before its weight.'
+        : 'Compare the interval with the 5xx rate at the router.',
+    from,
+    to: recovery && end,
+    ongoing: recovery === null,
+    facts: { route: name, share, available, needed, seconds, observed },
+    evidence: recovery ? [...evidence, recovery] : evidence,
+    signs: blip ? [...signs, 'blip'] : signs,
+  };
+}

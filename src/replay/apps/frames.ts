@@ -1,0 +1,75 @@
+// The parts of a frame that Deployments, StatefulSets and DaemonSets have in common.
+import type { Breach, Frame } from '../../domain/frame.js';
+import type { Pod } from '../../domain/objects.js';
+import { type Observation, partsOf } from '../../domain/observation.js';
+import { UNKNOWN } from '../../domain/range.js';
+import type { Cause } from '../../domain/report.js';
+import { groupBy } from '../../domain/collections.js';
+import { listed } from '../../domain/words.js';
+import { type App, type Violation, isObserved, serverViolations } from '../../models/apps/rules.js';
+import type { Turn } from '../kubernetes/course.js';
+import type { Write } from '../kubernetes/writes.js';
+import type { Context } from '../replayer.js';
+
+export const controllerOf = ({ workload, kubernetesVersion }: Context): Frame['controller'] => ({
+  name: `${partsOf(workload).kind.toLowerCase()}-controller`,
+  versions: kubernetesVersion ?? UNKNOWN,
+});
+
+export const breachBy =
+  ({ actor, basis, ref }: Write, rule: Breach['rule'], cause: Cause, advice: string) =>
+  ({ id, text }: Violation): Breach => ({
+    rule,
+    key: id,
+    message: `${actor ? `In a write by ${actor}` : 'In a stored version'}, ${text}.`,
+    shows: text,
+    advice,
+    cause,
+    basis,
+    ref,
+  });
+
+export function frameOf(turn: Turn<App>, context: Context): Omit<Frame, 'progress' | 'capacity'> {
+  const { write, workload, losses, actions } = turn;
+  const illegal = write.verb === 'delete' ? [] : serverViolations(write.before, write.after);
+  const cause = !write.actor ? 'unknown' : /controller(-manager)?$/.test(write.actor) ? 'controller' : 'external';
+  return {
+    at: write.at,
+    ref: write.ref,
+    controller: controllerOf(context),
+    losses,
+    decisions: [],
+    happenings: actions,
+    breaches: illegal.map(breachBy(write, 'illegal-transition', cause, 'Correct the client that made this write.')),
+    checked: workload !== null && write.before !== null,
+  };
+}
+
+/**
+ * An audit log shows an object only as a write leaves it. If the first write to the workload changed its spec, then
+ * the settings until that write are not on record.
+ */
+export function opensWithKnownSpec(ordered: readonly Observation[], { workload }: Context): boolean {
+  const { kind } = partsOf(workload);
+  for (const { fact } of ordered) {
+    if (fact.type === 'request' && fact.kind === kind && fact.basis !== 'refused') return false;
+    if (fact.type === 'object' && fact.object.kind === kind && fact.basis !== 'refused')
+      return fact.verb === 'seen' || isObserved(fact.object as App);
+  }
+  return false;
+}
+
+/** The write is to the workload, and shows its spec. */
+export const showsSpec = ({ own }: Turn<App>): boolean =>
+  own !== null && own.verb !== 'seen' && own.basis !== 'refused';
+
+/** Why pods are not available, as an aside: ` (2 ImagePullBackOff and 1 not ready)`. */
+export function troubleOf(pods: readonly Pod[]): string {
+  const unready = pods.filter(({ ready }) => !ready);
+  const kinds = groupBy(
+    unready,
+    ({ trouble, crashed, phase }) =>
+      trouble ?? (crashed ? 'crashed' : phase === 'Running' ? 'running but not ready' : 'starting'),
+  );
+  return unready.length ? ` (${listed([...kinds].map(([what, alike]) => `${alike.length} ${what}`))})` : '';
+}

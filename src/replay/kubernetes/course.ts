@@ -5,7 +5,7 @@ import type { Action } from '../../domain/happening.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from '../../domain/objects.js';
 import type { Observation } from '../../domain/observation.js';
 import { editsIn, removalOf } from './edits.js';
-import { type Fleet, followFleet } from './fleet.js';
+import { type Fleet, UNSEEN, followFleet } from './fleet.js';
 import { outsideLoss } from './losses.js';
 import { type Write, byKey, isWriteOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
@@ -54,7 +54,20 @@ export function* followCourse<W extends WorkloadObject>(
   const objects = byKey(opening);
   const current = (): W | null => (objects.get(workloadKey(id)) as W | undefined) ?? null;
   const first = current();
-  const fleet = followFleet(ordered, opening, first ? habits.stated(first) : 0, carried?.from);
+  const fleetOf = (stated: number): Fleet => followFleet(ordered, opening, stated, carried?.from);
+  const stated = first ? habits.stated(first) : 0;
+  const fleet = fleetOf(stated + (first ? overlooked(fleetOf(stated)) : 0));
+
+  /** Pods that nothing writes to are there throughout. The first status may miss some that the last one counts. */
+  function overlooked(trial: Fleet): number {
+    const pods = opening.filter(({ kind }) => kind === 'Pod').length;
+    const short = first?.kind === 'StatefulSet' && pods < (first.status.replicas ?? 0);
+    if (trial.from === 'status' || !(short || trial.available(0, null).has(UNSEEN))) return 0;
+    const final = byKey(opening);
+    for (const write of writesOf(ordered, final)) trial.apply(write);
+    const workload = final.get(workloadKey(id)) as W | undefined;
+    return workload ? Math.max(0, habits.stated(workload) - total(trial.available(0, null))) : 0;
+  }
 
   function turnOf(write: Write): Turn<W> {
     const workload = current();

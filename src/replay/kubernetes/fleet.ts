@@ -72,6 +72,10 @@ export function followFleet(
       .filter(({ hash, pods, size }) => podsOf(hash).length < Math.min(pods, size))
       .map(({ hash }) => hash),
   );
+  const inherited = new Set(replicaSets.keys());
+  const outcounts = ({ hash, size, available }: ReplicaSet): boolean =>
+    Math.min(size, available) > podsOf(hash).filter(({ ready }) => ready).length;
+  for (const replicaSet of replicaSets.values()) if (outcounts(replicaSet)) partial.add(replicaSet.hash);
   const counts = (hash: string): boolean => from === 'pods' && !partial.has(hash);
 
   function known(minReadySeconds: number, now: Instant | null): Map<string, number> {
@@ -109,7 +113,15 @@ export function followFleet(
     apply(write) {
       if (write.basis === 'refused') return;
       put(write.after, write.verb === 'delete' || write.verb === 'evict');
-      if (isWriteOf(write, 'ReplicaSet') && write.after.pods === 0) partial.delete(write.after.hash);
+      if (!isWriteOf(write, 'ReplicaSet')) return;
+      const { before, after } = write;
+      if (after.pods === 0) {
+        partial.delete(after.hash);
+        inherited.delete(after.hash);
+      }
+      // A status lags behind losses, but one that rises past the pods on record knows of others.
+      const rose = after.available > (before?.available ?? 0);
+      if (rose && inherited.has(after.hash) && outcounts({ ...after, size: Infinity })) partial.add(after.hash);
     },
   };
 }

@@ -60,9 +60,14 @@ export function createJudge(history: History, sources: readonly Source[], option
     // A manifest that names no namespace may have been applied to any.
     const manifests = [...(namespace ? history.about(subjectOf(kind, '', name)) : []), ...all].filter(isManifest);
     const own = all.filter((observation) => !isManifest(observation));
-    const related = [...new Set(replayer.related(own, carry?.state ?? null))].flatMap((subject) =>
-      history.about(subject),
-    );
+    const asked = new Set([workload]);
+    const relatedTo = (observations: readonly Observation[]): Observation[] =>
+      [...new Set(replayer.related(observations, carry?.state ?? null))]
+        .filter((subject) => !asked.has(subject) && asked.add(subject))
+        .flatMap((subject) => history.about(subject));
+    // The answer to a review of a pod's eviction is two steps away.
+    const near = relatedTo(own);
+    const related = near.concat(relatedTo(near));
     const context: Context = { workload, manifests, controller, argoVersion, kubernetesVersion };
     const ordered = replayer.order([...own, ...related.filter((observation) => !isManifest(observation))]);
     const days = daysOf(ordered).filter(({ until }) => !carry || until > carry.until);

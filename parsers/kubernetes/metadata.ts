@@ -42,8 +42,11 @@ export const wholeNumber = (value: unknown): bigint | null =>
   (typeof value === 'string' || typeof value === 'number') && /^\d{1,40}$/.test(String(value)) ? BigInt(value) : null;
 
 export function numberAnnotated({ annotations }: Metadata, name: string): number | null {
-  const value = wholeNumber(annotations?.[name]);
-  return value === null ? null : Number(value);
+  const value = annotations?.[name];
+  // A weight below 0 is absurd, and for a rule to report.
+  return (typeof value === 'string' || typeof value === 'number') && /^-?\d{1,15}$/.test(String(value))
+    ? Number(value)
+    : null;
 }
 
 const HASH_LABEL = {

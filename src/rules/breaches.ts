@@ -18,7 +18,8 @@ export const ruleOfBreaches = (id: Breach['rule'], grading: Grading): Rule => ({
         for (const breach of breaches) {
           if (breach.rule !== id) continue;
           const { key, cause, advice, ref, basis, signs } = breach;
-          const occasion = `${moment.frame.progress?.key} ${key} ${basis}`;
+          // What a record lacks, it lacks for every update.
+          const occasion = `${id === 'record-gap' ? '' : moment.frame.progress?.key} ${key} ${basis}`;
           const draft = found.get(occasion) ?? {
             began: moment,
             key,

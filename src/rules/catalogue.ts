@@ -58,6 +58,7 @@ export const CATALOGUE: readonly Fault[] = [
     shows: {
       'availability-dip': ['routed-canary', 'stable-cut', 'aborted', 'promoted'],
       'traffic-without-capacity': ['routed-canary', 'stable-cut', 'aborted', 'promoted'],
+      stalled: ['routed-canary', 'new-up', 'aborted', 'promoted'],
     },
     workaround: 'Retry the rollout to get the pods back, and abort only during an update.',
   },

@@ -42,6 +42,10 @@ function isLoop(target: string, { began, repeats, last }: Cycle): boolean {
   );
 }
 
+/** The record ends within a few turns of its last one; a second more allows for the clock. */
+const isStillTurning = ({ began, last, repeats }: Cycle, end: Instant): boolean =>
+  secondsBetween(last, end) <= 1 + (3 * secondsBetween(began.frame.at, last)) / repeats;
+
 /** Writes that repeat or undo each other with nothing changing outside. A loop is one finding, however long. */
 export const reconcileLoop: Rule = {
   id: 'reconcile-loop',
@@ -56,8 +60,7 @@ export const reconcileLoop: Rule = {
       // What flaps together is one loop, and the syncs in between are part of it.
       const loops = closing.filter(([target, cycle]) => isLoop(target, cycle));
       const [target, cycle] = loops.find(([name]) => name !== IDLE.target) ?? loops[0] ?? [];
-      if (target && cycle)
-        report(draftOf(target, cycle, end !== null && secondsBetween(cycle.last, end) < QUIET_SECONDS));
+      if (target && cycle) report(draftOf(target, cycle, end !== null && isStillTurning(cycle, end)));
     }
 
     return {
@@ -90,7 +93,7 @@ export const reconcileLoop: Rule = {
           if (cycle.values.includes(value)) cycle.repeats++;
           cycle.values = [...cycle.values.slice(-3), value];
           cycle.last = at;
-          cycle.harmless &&=
+          cycle.harmless =
             target.startsWith('the routing') && frame.routes?.find(({ name }) => name === 'canary')?.share === 0;
           keepFew(
             cycle.evidence,

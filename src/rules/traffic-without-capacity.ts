@@ -151,7 +151,12 @@ function draftOf(
   const blip =
     recovery !== null &&
     ((finelyTimed && seconds < BLIP_SECONDS) || (rerouted && cause === 'controller' && seconds <= ONE_SYNC_SECONDS));
-  const grave = level === 'absurd' || (!blip && (level === 'empty' || cause === 'controller'));
+  // A log shows pods only when a sync looks, and their split only by inference.
+  const sure =
+    began.frame.capacity.from !== 'log' || began.frame.capacity.available === 0 || seconds >= 2 * ONE_SYNC_SECONDS;
+  const grave =
+    level === 'absurd' ||
+    (sure && !blip && (level === 'empty' || (cause === 'controller' && seconds >= ONE_SYNC_SECONDS)));
   const lasted = recovery
     ? seconds
       ? ` for ${formatDuration(seconds)}`

@@ -43,11 +43,22 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
       findingInFull(finding, manyInputs, paint),
     );
   });
+  const update = focus?.updates[full[0]?.finding.update ?? -1] ?? focus?.updates.at(-1);
   const details = [
-    ...(only ? updateLines(only, full.length > 0, all, paint) : []),
+    ...labelled('Trigger', [update?.trigger ?? null], paint),
+    ...(only && (all || !full.length)
+      ? updateLines(only, all, paint)
+      : labelled('Outcome', [update?.reason ?? null], paint)),
+    ...(only && isGlimpse(only, report.inputs)
+      ? labelled(
+          'Seen',
+          only.latest.map(({ line, shows }) => `L${line} ${shows}`),
+          paint,
+        )
+      : []),
     ...otherFindings(rest, focus, paint),
     ...labelled('Replay', [replayInWords(report.workloads)], paint),
-    ...(focus ? knowledge(focus, focus.updates[full[0]?.finding.update ?? -1] ?? focus.updates.at(-1), paint) : []),
+    ...(focus ? knowledge(focus, update, paint) : []),
     ...labelled('Unjudged', [unjudged(report.workloads, all)], paint),
     ...labelled('Input', inputTroubles(report.inputs, all), paint),
   ];
@@ -75,10 +86,13 @@ function heading(workload: Workload | null, finding: Finding | null, overall: Ve
   ].filter((line) => line.trim());
 }
 
+/** A paste of a few lines may settle nothing, and still show what the controller was doing. */
+const isGlimpse = ({ verdict }: Workload, inputs: readonly Input[]): boolean =>
+  verdict === 'unknown' || sum(inputs, ({ records }) => records) < 100;
+
 const nameOf = ({ id, cluster }: Workload): string => (cluster === null ? id : `${id} in ${cluster}`);
 
-function updateLines({ updates }: Workload, brief: boolean, all: boolean, paint: Paint): string[] {
-  if (brief && !all) return labelled('Outcome', [updates.at(-1)?.reason ?? null], paint);
+function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[] {
   const shown = all ? updates : updates.slice(-FEW / 2);
   const told = shown.map((update) =>
     updates.length > 1 ? `${updateInWords(update)}. ${update.reason ?? ''}` : update.reason,

@@ -35,7 +35,7 @@ function illegalMoves(before: Scene, after: Scene): Breach[] {
 
 function contradictions(before: Scene, after: Scene): Breach[] {
   if (before.status === after.status) return [];
-  const wasFull = (before.capacity.available ?? -1) >= before.settings.replicas.min;
+  const wasFull = (before.status.availableReplicas ?? before.capacity.available ?? -1) >= before.settings.replicas.min;
   return Object.entries(CONTRADICTIONS).flatMap(([key, check]) => {
     const message = check({ before: before.status, after: after.status, paused: after.paused, wasFull });
     return message

@@ -28,6 +28,10 @@ const API_FACTS = new Set(['object', 'request', 'response', 'event']);
 const isLine = (observation: Observation): observation is Line => !API_FACTS.has(observation.fact.type);
 const isApi = (observation: Observation): boolean => API_FACTS.has(observation.fact.type);
 
+/** Of a `workloadRef` Deployment only the template counts, and not its own pods. */
+const isOwn = ({ subject, fact }: Observation): boolean =>
+  !subject.startsWith('Deployment/') || (fact.type === 'object' && fact.object.kind === 'Deployment');
+
 const rolloutsIn = (observations: readonly Observation[]): Rollout[] =>
   observations.flatMap(({ fact }) =>
     fact.type === 'object' && fact.object.kind === 'Rollout' && fact.basis !== 'refused' ? fact.object : [],
@@ -73,7 +77,10 @@ export const rolloutReplayer: Replayer<State> = {
       ...relatedSubjects(api, objects),
     ];
   },
-  order: (observations) => [...orderLog(observations.filter(isLine)), ...order(observations.filter(isApi))],
+  order: (observations) => [
+    ...orderLog(observations.filter(isLine)),
+    ...order(observations.filter(isApi).filter(isOwn)),
+  ],
   *replay(ordered, context, carried) {
     let { log = null, api = null } = carried ?? {};
     const records = ordered.filter(isApi);

@@ -15,13 +15,12 @@ export function routesIn({ strategy, routing, status, capacity, settings, steps,
   const weight = routing.weight ?? recordedWeight({ status });
   if (strategy !== 'routed-canary' || weight === undefined) return [];
 
-  // Where the split of the pods is a guess, only their sum is known.
-  const split = model !== null && (capacity.from !== 'log' || model.exact);
   const behind = (hash: string | null | undefined): number | null => {
     if (hash === null || capacity.available === 0) return capacity.available;
-    return split && hash !== undefined
-      ? sum(capacity.groups, ({ id, available }) => (id === hash ? (available ?? 0) : 0))
-      : null;
+    const group = capacity.groups.find(({ id }) => id === hash);
+    if (hash === undefined || !model) return null;
+    // Where the split of the pods is a guess, only an empty ReplicaSet is certain.
+    return capacity.from !== 'log' || model.exact || !group?.size ? (group?.available ?? 0) : null;
   };
   const { canary, stable, additional = [] } = status.canary?.weights ?? {};
   const full = model?.plan.fullWeight ?? 100;

@@ -14,7 +14,7 @@ const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, ke
 
 function blocked({ status, sync }: Scene): Wait | null {
   const invalid = conditionOf(status, 'InvalidSpec');
-  if (invalid?.status === 'True') return wait('spec', `a valid spec (${invalid.message})`);
+  if (invalid?.status === 'True') return wait('spec', `a valid spec (${invalid.message})`, 'spec');
   if (sync?.error?.kind === 'invalid') return wait('spec', `a valid spec (it ${sync.error.text})`, 'spec');
   if (sync?.error?.kind === 'withheld')
     return wait('pods', `all pods, before it switches the DestinationRule (${sync.error.text})`, 'pods');
@@ -113,14 +113,17 @@ export function waitIn(scene: Scene): Wait | null {
   const other = due && !unknownStep ? null : lawful();
   const move = other ? null : unknownStep ? null : (due ?? unfinishedAbort(scene));
   if (!move) return other;
-  const referenced = state.replicaSets.some(
-    ({ hash, size }) => size > 0 && hash !== stableHash(state.status) && state.selected.includes(hash),
-  );
-  const signs = [
-    move.name,
-    `${strategy}`,
-    ...(referenced ? ['still-referenced'] : []),
-    ...(plan.dynamicStableScale ? ['dynamic'] : []),
-  ];
+  const referenced =
+    strategy !== 'blue-green' &&
+    state.replicaSets.some(
+      ({ hash, size }) => size > 0 && hash !== stableHash(state.status) && state.selected.includes(hash),
+    );
+  const traits = {
+    'still-referenced': referenced,
+    dynamic: plan.dynamicStableScale,
+    aborted: state.status.abort,
+    promoted: isPromoted(state.status),
+  };
+  const signs = [move.name, `${strategy}`, ...Object.entries(traits).flatMap(([sign, shown]) => (shown ? sign : []))];
   return { kind: 'move', key: move.name, text: move.text, certain: exact, signs };
 }

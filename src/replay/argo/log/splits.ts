@@ -26,6 +26,8 @@ const BEAM = 12;
 interface Bounds {
   hash: string;
   size: number;
+  /** The pods that the cache still shows, which may be more than a cut has left. */
+  kept: number;
   min: number;
   max: number;
 }
@@ -44,10 +46,11 @@ function boundsOf(
   return [...hashes].map((hash) => {
     const size = sets.find((set) => set.hash === hash)?.size ?? 0;
     const exact = stated.find(({ fact }) => fact.hash === hash)?.fact.pods;
-    if (exact !== undefined) return { hash, size, min: exact, max: exact };
+    const kept = hash === template && counted ? Math.max(size, updated) : size;
+    if (exact !== undefined) return { hash, size, kept, min: exact, max: exact };
     const most = Math.max(size, last[hash] ?? 0);
-    if (hash !== template) return { hash, size, min: 0, max: Math.min(most, others) };
-    return { hash, size, min: Math.max(0, total - others), max: counted ? updated : most };
+    if (hash !== template) return { hash, size, kept, min: 0, max: Math.min(most, others) };
+    return { hash, size, kept, min: Math.max(0, total - others), max: counted ? updated : most };
   });
 }
 
@@ -71,6 +74,10 @@ function shifted(last: Split, bounds: readonly Bounds[], total: number, first: n
   return Object.fromEntries(bounds.map(({ hash }, i) => [hash, pods[i] ?? 0]));
 }
 
+/** Pods that go with no cut to explain it, or that appear beyond the ReplicaSet's size. */
+const surprise = ({ size, kept }: Bounds, was: number, now: number): number =>
+  Math.max(0, Math.min(was, kept) - now) + Math.max(0, now - Math.max(size, was));
+
 function advance(courses: readonly Course[], reading: Reading, sets: readonly Sized[], total: number): Course[] {
   const next = new Map<string, Course>();
   for (const earlier of courses) {
@@ -78,13 +85,7 @@ function advance(courses: readonly Course[], reading: Reading, sets: readonly Si
     for (let first = 0; first < Math.max(1, bounds.length); first++) {
       const split = shifted(earlier.split, bounds, total, first);
       const lost =
-        earlier.lost +
-        sum(
-          bounds,
-          ({ hash, size }) =>
-            Math.max(0, Math.min(earlier.split[hash] ?? 0, size) - (split[hash] ?? 0)) +
-            Math.max(0, (split[hash] ?? 0) - Math.max(size, earlier.split[hash] ?? 0)),
-        );
+        earlier.lost + sum(bounds, (bound) => surprise(bound, earlier.split[bound.hash] ?? 0, split[bound.hash] ?? 0));
       const key = Object.values(split).join();
       if (lost < (next.get(key)?.lost ?? Infinity)) next.set(key, { split, lost, earlier });
     }

@@ -23,9 +23,11 @@ export async function check(inputs: readonly string[], options: CheckOptions = {
   const during = duringScope(options);
   return gather(inputs, options, (history, sources) => {
     const judge = createJudge(history, sources, versions);
-    const workloads = workloadsIn(history)
-      .filter((id) => inScope(id, options))
-      .map((id) => judge.workload(id, judge.segments(id, null)));
+    const ids = workloadsIn(history).filter((id) => inScope(id, options));
+    const workloads = ids.map((id, done) => {
+      options.onProgress?.({ stage: 'replaying', done, total: ids.length });
+      return judge.workload(id, judge.segments(id, null));
+    });
     const read = sources.filter(({ role }) => role === 'records').map(inputOf);
     return narrow({ formatVersion: 1, verdict: 'unknown', inputs: read, workloads, findings: judge.general() }, during);
   });

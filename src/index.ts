@@ -3,3 +3,4 @@ export { type CanaryInput, canarySizes } from './canary-sizes.js';
 export { type CheckOptions, check } from './check.js';
 export type * from './domain/report.js';
 export { ingest } from './ingest.js';
+export type { Progress } from './read.js';

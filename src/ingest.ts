@@ -27,7 +27,7 @@ export async function ingest(inputs: readonly string[], options: IngestOptions):
   }
   return writing(options.db, async (connection) => {
     const added = await load(connection, partsIn(readInputs(inputs, options)));
-    if (added.sources) await derive(connection);
+    if (added.sources) await derive(connection, options);
     return { added: added.records };
   });
 }
@@ -46,19 +46,21 @@ function entryOf({ record, observations: [first] }: Batch['items'][number]): Ent
 const writtenAt = ({ content }: InputRecord): Instant | null =>
   parseTime(typeof content === 'string' ? /^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1] : content.time);
 
-async function derive(connection: DuckDBConnection): Promise<void> {
+async function derive(connection: DuckDBConnection, options: ReadOptions): Promise<void> {
   const buffer = new ObservationBuffer();
   try {
     const sources = await gatherFrom(connection, buffer, 1);
-    await replaceDerived(connection, judgementsOf(buffer, sources));
+    await replaceDerived(connection, judgementsOf(buffer, sources, options));
   } finally {
     buffer.close();
   }
 }
 
-function* judgementsOf(history: History, sources: readonly Source[]): Generator<Judgement> {
+function* judgementsOf(history: History, sources: readonly Source[], options: ReadOptions): Generator<Judgement> {
   const judge = createJudge(history, sources, {});
-  for (const id of workloadsIn(history)) {
+  const ids = workloadsIn(history);
+  for (const [done, id] of ids.entries()) {
+    options.onProgress?.({ stage: 'replaying', done, total: ids.length });
     const segments = judge.segments(id, null);
     const workload = judge.workload(id, segments);
     yield { workload, segments, findings: workload.findings };

@@ -14,6 +14,8 @@ import type { Context } from './replay/replayer.js';
 import { REPLAYERS } from './replay/replayers.js';
 import { controllerError } from './rules/controller-error.js';
 import { controllerTroubles } from './rules/controller-troubles.js';
+import { inputGaps } from './rules/input-gaps.js';
+import { recordGap } from './rules/record-gap.js';
 import { LATEST, judgeSegment, noDecisions } from './segment.js';
 
 export interface JudgeOptions {
@@ -98,7 +100,10 @@ export function createJudge(history: History, sources: readonly Source[], option
     general: () =>
       finishFindings(
         CONTROLLER,
-        controllerTroubles(controller).map((draft) => ({ rule: controllerError.id, draft })),
+        [
+          ...controllerTroubles(controller).map((draft) => ({ rule: controllerError.id, draft })),
+          ...inputGaps(sources).map((draft) => ({ rule: recordGap.id, draft })),
+        ],
         pathOf,
       ),
   };

@@ -1,15 +1,26 @@
-import { filesIn, UnusableInput } from '../parsers/input/files.js';
+import { stat } from 'node:fs/promises';
+import { filesIn, STDIN, UnusableInput } from '../parsers/input/files.js';
 import { newSource, readRecords, skip } from '../parsers/input/records.js';
+import { LogIdentity } from '../parsers/input/wrong-files.js';
 import { decodeBatch } from './decode.js';
-import type { Observation } from './domain/observation.js';
+import { sum } from './domain/collections.js';
+import { CONTROLLER, type Observation } from './domain/observation.js';
 import type { InputRecord, Source } from './domain/record.js';
 import { later } from './domain/time.js';
+
+/** Reading counts bytes, and replaying counts workloads. A pipe has no total. */
+export interface Progress {
+  stage: 'reading' | 'replaying';
+  done: number;
+  total: number | null;
+}
 
 export interface ReadOptions {
   /** Manifests, or folders of them. */
   spec?: readonly string[];
-  /** Is told what was passed over. */
+  /** Is told what was passed over, and what looks like the wrong file. */
   onNotice?: (notice: string) => void;
+  onProgress?: (progress: Progress) => void;
 }
 
 /** Some records of one source. Its account is complete once `last` is set. */
@@ -22,33 +33,54 @@ export interface Batch {
 
 /** Reads the inputs, then the manifests. Files in a folder that give nothing are passed over; named ones are errors. */
 export async function* readInputs(inputs: readonly string[], options: ReadOptions): AsyncGenerator<Batch> {
-  let id = 0;
+  const total = options.onProgress ? await sizeOf([...inputs, ...(options.spec ?? [])]) : null;
+  let [id, done] = [0, 0];
   for (const role of ['records', 'spec'] as const) {
     for (const input of role === 'spec' ? (options.spec ?? []) : inputs) {
       const folder = await filesIn(input);
       const firstId = id;
       for (const path of folder ?? [input]) {
         const source = newSource(id, path, role);
+        const onRead = (): void =>
+          options.onProgress?.({ stage: 'reading', done: done + (source.bytesRead ?? 0), total });
         try {
-          yield* readSource(source);
+          yield* readSource(source, onRead, options);
           id++;
         } catch (error) {
           if (!folder || source.records > 0 || !(error instanceof UnusableInput)) throw error;
-          options.onNotice?.(`Passed over ${path}, which ${error.problem}.`);
+          options.onNotice?.(`Passed over ${path}, which ${error.problem}${error.wayOut ? `; ${error.wayOut}` : ''}.`);
         }
+        done += source.bytesRead ?? 0;
       }
       if (id === firstId) throw new UnusableInput(input, 'is a folder with no file of a known kind');
     }
   }
 }
 
+/** Null if any input is a pipe. */
+async function sizeOf(inputs: readonly string[]): Promise<number | null> {
+  if (inputs.includes(STDIN)) return null;
+  const paths = (await Promise.all(inputs.map(async (input) => (await filesIn(input)) ?? [input]))).flat();
+  const files = await Promise.all(paths.map((path) => stat(path).catch(() => null)));
+  return files.some((file) => file && !file.isFile()) ? null : sum(files, (file) => file?.size ?? 0);
+}
+
 /** Yields nothing unless some record is understood. */
-async function* readSource(source: Source): AsyncGenerator<Batch> {
+async function* readSource(source: Source, onRead: () => void, options: ReadOptions): AsyncGenerator<Batch> {
+  const identity = new LogIdentity();
   for await (const records of readRecords(source)) {
     const items = await understood(records, source);
+    for (const {
+      record,
+      observations: [first],
+    } of items)
+      identity.see(record, !!first && first.subject !== CONTROLLER);
+    onRead();
     if (items.length > 0) yield { source, items, last: false };
   }
   if (source.records === 0) throw new UnusableInput(source.path, whyNothing(source));
+  if (identity.doubt)
+    options.onNotice?.(`${source.path === STDIN ? 'Standard input' : source.path} ${identity.doubt}.`);
   yield { source, items: [], last: true };
 }
 

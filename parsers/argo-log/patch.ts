@@ -1,4 +1,4 @@
-import { isObject } from '../../src/domain/json.js';
+import { isObject, nestsTooDeeply } from '../../src/domain/json.js';
 import type { RolloutStatus } from '../../src/domain/rollout.js';
 
 type Shape = 'number' | 'string' | 'boolean' | [Shape] | { [key: string]: Shape };
@@ -53,7 +53,7 @@ export function statusOfPatch(json: string): RolloutStatus | null {
   try {
     const patch: unknown = JSON.parse(json);
     const status = isObject(patch) ? (patch.status ?? {}) : null;
-    return fits(status, STATUS) ? status : null;
+    return fits(status, STATUS) && !nestsTooDeeply(status) ? status : null;
   } catch {
     return null;
   }

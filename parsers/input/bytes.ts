@@ -1,23 +1,32 @@
 import { createReadStream } from 'node:fs';
-import { finished } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
 import type { Source } from '../../src/domain/record.js';
-import { explained, STDIN } from './files.js';
+import { unpackerFor } from './compression.js';
+import { explained, STDIN, UnusableInput } from './files.js';
+import { FREE_EXPANSION, MAX_EXPANSION, MAX_PACKINGS } from './limits.js';
 
 const CHUNK_BYTES = 128 * 1024;
+/** Enough to tell a format by. */
+const HEAD_BYTES = 4096;
 
-/** The bytes of a source, unpacked if they are gzip. Marks it as truncated if they break off. */
+/** The bytes of a source, unpacked. The first chunk is long enough to tell the format by. Marks a source that breaks off. */
 export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
   const stream = source.path === STDIN ? process.stdin : createReadStream(source.path, { highWaterMark: CHUNK_BYTES });
+  let [read, given] = [0, 0];
+  async function* counted(): AsyncGenerator<Buffer> {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      source.bytesRead = read += chunk.length;
+      yield chunk;
+    }
+  }
   try {
-    const chunks = stream[Symbol.asyncIterator]() as AsyncIterableIterator<Buffer>;
-    const head = await atLeast(2, chunks);
-    const bytes = (async function* () {
-      yield head;
-      yield* chunks;
-    })();
-    if (head[0] === 0x1f && head[1] === 0x8b) source.truncated = !(yield* gunzip(bytes));
-    else yield* bytes;
+    for await (const chunk of unpacked(counted(), source, 0)) {
+      given += chunk.length;
+      if (given > Math.max(FREE_EXPANSION, read * MAX_EXPANSION)) {
+        const problem = `unpacks to over ${MAX_EXPANSION} times its size`;
+        throw new UnusableInput(source.path, problem, 'if you trust it, unpack it yourself and pipe it in');
+      }
+      yield chunk;
+    }
   } catch (error) {
     throw explained(source.path, error);
   } finally {
@@ -25,36 +34,24 @@ export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
   }
 }
 
+/** Shippers compress what is compressed already, so it looks again at what comes out. */
+async function* unpacked(chunks: AsyncGenerator<Buffer>, source: Source, packings: number): AsyncGenerator<Buffer> {
+  const head = await headOf(chunks);
+  const bytes = (async function* () {
+    yield head;
+    yield* chunks;
+  })();
+  const unpack = packings < MAX_PACKINGS && unpackerFor(head);
+  yield* unpack ? unpacked(unpack(bytes, source), source, packings + 1) : bytes;
+}
+
 /** A pipe may hand over a single byte at a time. */
-async function atLeast(length: number, chunks: AsyncIterator<Buffer>): Promise<Buffer> {
+async function headOf(chunks: AsyncIterator<Buffer>): Promise<Buffer> {
   let head = Buffer.alloc(0);
-  while (head.length < length) {
+  while (head.length < HEAD_BYTES) {
     const next = await chunks.next();
     if (next.done) break;
     head = Buffer.concat([head, next.value]);
   }
   return head;
-}
-
-/** Returns whether the stream was whole. It is fed by hand, as a pipeline drops what it holds when it fails. */
-async function* gunzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, boolean> {
-  const unpacked: Buffer[] = [];
-  const stream = createGunzip({ chunkSize: CHUNK_BYTES }).on('data', (chunk: Buffer) => unpacked.push(chunk));
-  const whole = finished(stream).then(
-    () => true,
-    () => false,
-  );
-  try {
-    for await (const chunk of chunks) {
-      await Promise.race([whole, new Promise((written) => stream.write(chunk, written))]);
-      yield* unpacked.splice(0);
-      if (stream.destroyed) break;
-    }
-    stream.end();
-    await whole;
-    yield* unpacked;
-    return await whole;
-  } finally {
-    stream.destroy();
-  }
 }

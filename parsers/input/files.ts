@@ -14,8 +14,9 @@ export class UnusableInput extends InputError {
   constructor(
     path: string,
     readonly problem: string,
+    readonly wayOut?: string,
   ) {
-    super(`${path === STDIN ? 'Standard input' : path} ${problem}; ${ACCEPTED}.`);
+    super(`${path === STDIN ? 'Standard input' : path} ${problem}; ${wayOut ?? ACCEPTED}.`);
   }
 }
 

@@ -1,4 +1,7 @@
 // What is refused, so that no input can exhaust time or memory. Each is far above what real records need.
+import { MAX_NESTING } from '../../src/domain/json.js';
+
+export { MAX_NESTING };
 
 export const MIB = 2 ** 20;
 
@@ -6,12 +9,16 @@ export const MIB = 2 ** 20;
 export const MAX_LINE = 16 * MIB;
 /** One record, however many lines it spans. An array or a List is not one record: each of its elements is. */
 export const MAX_RECORD = 64 * MIB;
-/** Objects and arrays within one another. */
-export const MAX_NESTING = 200;
+/** What a parsed value costs at least, so that a record of millions of tiny ones counts for the memory that it takes. */
+export const VALUE_COST = 64;
 
 /** How many times its size compressed input may grow, once it is past `FREE_EXPANSION`. */
-export const MAX_EXPANSION = 500;
+export const MAX_EXPANSION = 1000;
 export const FREE_EXPANSION = 256 * MIB;
+/** Compression within compression. */
+export const MAX_PACKINGS = 3;
+/** The same as the zstd command allows by default. */
+export const MAX_ZSTD_WINDOW = 128 * MIB;
 
 export const LINE_TOO_LONG = `a line of over ${MAX_LINE / MIB} MiB`;
 export const RECORD_TOO_LARGE = `a record of over ${MAX_RECORD / MIB} MiB`;

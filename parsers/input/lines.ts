@@ -1,12 +1,11 @@
-import { StringDecoder } from 'node:string_decoder';
+import split2 from 'split2';
 import type { Source } from '../../src/domain/record.js';
-import { readBytes } from './bytes.js';
-import { UnusableInput } from './files.js';
+import { readText } from './encoding.js';
+import { LINE_TOO_LONG, MAX_LINE, MIB } from './limits.js';
 
 const BATCH_LENGTH = 64 * 1024;
 /** A line of JSON that grows past this is handed on in parts. */
-const LONG_LINE = 2 ** 20;
-const MAX_LINE_MIB = 256;
+const LONG_LINE = MIB;
 
 export const OPENS_JSON = /^\s*(?:\{\s*(?:"|\}?$)|\[\s*(?:[[\]{"]|$))/;
 
@@ -16,39 +15,54 @@ export interface Lines {
   part?: string;
 }
 
-/** The lines of a source, in batches. The first batch is large enough to tell the format by. */
-export async function* readLines(source: Source): AsyncGenerator<Lines> {
-  const decoder = new StringDecoder();
+/**
+ * The lines of a source, in batches. The first batch is large enough to tell the format by.
+ * `skip` hears of a line that is too long. It comes as a blank one, so that those after it keep their numbers.
+ */
+export async function* readLines(source: Source, skip: (why: string, line: number) => void): AsyncGenerator<Lines> {
+  const lines: string[] = [];
+  let count = 0;
+  const splitter = split2('\n', (line: string) => line, { decodeStrings: false }).on('data', (line: string) => {
+    lines.push(line);
+    count++;
+  });
+
+  // The unfinished line is kept from split2, which would scan it again with each chunk, and drop it in silence.
   let waiting = '';
-  let length = 0;
-  let inParts = false;
-  let lines: string[] = [];
-  for await (const chunk of readBytes(source)) {
-    const text = decoder.write(chunk);
-    const [first = '', ...rest] = text.split('\n');
+  let fate: 'whole' | 'in parts' | 'dropped' = 'whole';
+  let batched = 0;
+  for await (const text of readText(source)) {
+    const ending = text.indexOf('\n');
     const wasShort = waiting.length <= LONG_LINE;
-    waiting += first;
-    length += text.length;
-    if (rest.length > 0) {
-      lines = lines.concat(waiting, rest);
-      waiting = lines.pop() ?? '';
-      inParts = false;
-    } else if (wasShort && waiting.length > LONG_LINE && OPENS_JSON.test(waiting)) inParts = true;
-    if (waiting.length > MAX_LINE_MIB * 2 ** 20) {
-      throw new UnusableInput(source.path, `has a line of over ${MAX_LINE_MIB} MiB`);
+    if (fate !== 'dropped') waiting += ending < 0 ? text : text.slice(0, ending);
+    if (wasShort && waiting.length > LONG_LINE && OPENS_JSON.test(waiting)) fate = 'in parts';
+    if (waiting.length > MAX_LINE) {
+      skip(LINE_TOO_LONG, count + 1);
+      [waiting, fate] = ['', 'dropped'];
     }
 
-    if (inParts) {
+    if (ending >= 0) {
+      const rest = text.lastIndexOf('\n') + 1;
+      await new Promise((written) => splitter.write(waiting + text.slice(ending, rest), written));
+      // Has it emit whatever it still holds.
+      while (splitter.read() !== null);
+      [waiting, fate] = [text.slice(rest), 'whole'];
+    }
+    batched += text.length;
+    if (fate === 'in parts') {
       yield { lines: lines.splice(0), part: waiting };
       waiting = '';
-    } else if (length >= BATCH_LENGTH && lines.length > 0) {
+    } else if (batched >= BATCH_LENGTH && lines.length > 0) {
       yield { lines: lines.splice(0) };
-      length = 0;
+      batched = 0;
     }
   }
 
-  waiting += decoder.end();
-  // Half a log line would pass for a whole one, with the wrong fields. JSON shows by itself where it was cut.
-  if (inParts || (source.truncated ? OPENS_JSON.test(waiting) : waiting !== '')) lines.push(waiting);
+  if (fate !== 'whole' || waiting !== '') {
+    // Half a log line would pass for a whole one, with the wrong fields. JSON shows by itself where it was cut.
+    const isHalf = source.truncated && fate === 'whole' && !OPENS_JSON.test(waiting);
+    if (isHalf && waiting.trim()) skip('a line whose end is missing', count + 1);
+    lines.push(isHalf ? '' : waiting);
+  }
   yield { lines };
 }

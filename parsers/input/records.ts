@@ -1,4 +1,6 @@
+import { nestsTooDeeply } from '../../src/domain/json.js';
 import type { InputRecord, Source } from '../../src/domain/record.js';
+import { NESTED_TOO_DEEPLY } from './limits.js';
 import { readLines } from './lines.js';
 import { mask } from './mask.js';
 import { Search, type Sink } from './payloads.js';
@@ -36,12 +38,13 @@ export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]
   const sink: Sink = {
     payload(found, mark) {
       const { line, origin } = mark;
+      if (nestsTooDeeply(found)) return skip(source, NESTED_TOO_DEEPLY, line);
       try {
         const content = mask(typeof found === 'string' ? detached(found) : found);
         records.push({ source: source.id, line, record: ++count, content, time: timeFor(content, mark), origin });
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
-        skip(source, 'nested too deeply', line);
+        skip(source, NESTED_TOO_DEEPLY, line);
       }
     },
     skip: (why, line) => skip(source, why, line),
@@ -49,7 +52,7 @@ export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]
 
   const search = new Search(sink);
   let scanner: Scanner | undefined;
-  for await (const { lines, part } of readLines(source)) {
+  for await (const { lines, part } of readLines(source, (why, line) => skip(source, why, line))) {
     scanner ??= await scannerFor(lines, search);
     for (const line of lines) scanner.scan(line, ++source.lines);
     if (part) scanner.scanPart(part, source.lines + 1);

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../../src/domain/json.js';
 export type Shape = 'log-line' | 'log-entry' | 'admission' | 'audit-event' | 'watch-event' | 'object' | 'timeline';
 
 const LOG_OPENING = [
-  /(?:time=(?:"[^"]*"|\S+) )?level=\w+ /, // logrus text
+  /(?:time=(?:"[^"]{0,64}"|\S{1,64}) )?level=\w+ /, // logrus text
   /(?:TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\[\d/, // logrus on a terminal
   /[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ /, // klog
   /panic: /, // the Go runtime

@@ -1,7 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../check.js';
+import { printableJson } from '../output/printable.js';
 import { reportAsText } from '../output/text/report.js';
 import { examples, withInputs, withScope } from './options.js';
+import { withProgress } from './progress.js';
 import { complain, wantsColour } from './terminal.js';
 
 const EXIT_CODES = { pass: 0, fail: 1, unknown: 2 };
@@ -29,12 +31,12 @@ export function register(program: Command): void {
         { format, all = false, ...options }: CheckOptions & { format: string; all?: boolean },
       ) => {
         const { check } = await import('../check.js');
-        const report = await check(inputs, { ...options, onNotice: complain });
+        const report = await withProgress((onProgress) =>
+          check(inputs, { ...options, onNotice: complain, onProgress }),
+        );
         process.exitCode = EXIT_CODES[report.verdict];
         process.stdout.write(
-          format === 'json'
-            ? `${JSON.stringify(report, null, 2)}\n`
-            : reportAsText(report, { colour: wantsColour(), all }),
+          format === 'json' ? `${printableJson(report, 2)}\n` : reportAsText(report, { colour: wantsColour(), all }),
         );
       },
     );

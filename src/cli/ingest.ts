@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { plural } from '../domain/words.js';
 import { printable } from '../output/printable.js';
 import { examples, repeatable } from './options.js';
+import { withProgress } from './progress.js';
 import { complain } from './terminal.js';
 
 const EXAMPLES = examples(
@@ -15,13 +16,15 @@ export function register(program: Command): void {
     .command('ingest')
     .summary('load records into a database')
     .description('Load records into a database, for check --db and sql.\nFiles may overlap: only what is new is added.')
-    .argument('[inputs...]', 'files or folders, gzipped or not; - is stdin')
+    .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .requiredOption('--db <file>', 'the database, which is made if there is none')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
     .addHelpText('after', EXAMPLES)
     .action(async (inputs: string[], { db, spec }: { db: string; spec?: string[] }) => {
       const { ingest } = await import('../ingest.js');
-      const { added } = await ingest(inputs, { db, spec, onNotice: complain });
+      const { added } = await withProgress((onProgress) =>
+        ingest(inputs, { db, spec, onNotice: complain, onProgress }),
+      );
       process.stdout.write(`Added ${plural(added, 'record')} to ${printable(db)}.\n`);
     });
 }

@@ -5,7 +5,7 @@ export const repeatable = (value: string, earlier: string[] = []): string[] => [
 /** What every command that replays takes. */
 export const withInputs = (command: Command): Command =>
   command
-    .argument('[inputs...]', 'files or folders, gzipped or not; - is stdin')
+    .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .option('--db <file>', 'read the records that ingest stored')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
     .option('--argo-version <version>', 'the controller’s version, instead of inferring it')

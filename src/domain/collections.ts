@@ -27,3 +27,7 @@ export function firstFrom<T>(items: readonly T[], start: number, test: (item: T)
 
 /** By code unit, so that no result depends on the machine's locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** For keys that come from the input, where `constructor` is a name like any other. */
+export const lookUp = <T>(table: Readonly<Record<string, T>> | null | undefined, key: string): T | undefined =>
+  table && Object.hasOwn(table, key) ? table[key] : undefined;

@@ -1,5 +1,5 @@
 // RFC 6902, in which mutating webhooks answer.
-import { isObject } from './json.js';
+import { isObject, MAX_NESTING, nestsTooDeeply } from './json.js';
 
 export interface PatchOperation {
   op: string;
@@ -39,6 +39,7 @@ function put(node: unknown, [key, ...rest]: readonly string[], value: unknown, i
 export function applyPatch(document: unknown, patch: readonly PatchOperation[]): unknown {
   return patch.reduce((node, { op, path, from = '', value }) => {
     const [target, source] = [pointerPath(path), pointerPath(from)];
+    if (Math.max(target.length, source.length) > MAX_NESTING || nestsTooDeeply(value)) return node;
     switch (op) {
       case 'add':
       case 'replace':

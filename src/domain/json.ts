@@ -13,3 +13,11 @@ export function mergePatch(target: unknown, patch: JsonObject): JsonObject {
   }
   return merged;
 }
+
+/** Objects and arrays within one another. Whatever walks a document may recurse this far. */
+export const MAX_NESTING = 200;
+
+export function nestsTooDeeply(value: unknown, room = MAX_NESTING): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || Object.values(value).some((inner) => nestsTooDeeply(inner, room - 1));
+}

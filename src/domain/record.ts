@@ -32,6 +32,8 @@ export interface Source {
   /** Records that were understood and say nothing about rollouts: other kinds, and reads. */
   unrelated: number;
   truncated: boolean;
+  /** How far reading has got, before unpacking. */
+  bytesRead?: number;
   /** The latest time in it, which shows how long a silent workload went on being silent. */
   end: Instant | null;
 }

@@ -2,8 +2,12 @@
 // eslint-disable-next-line no-control-regex
 const UNSAFE = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
+const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** One line that a terminal shows and does not obey. */
 export const printable = (text: string): string =>
-  text.replace(UNSAFE, (char) =>
-    '\t\n\r'.includes(char) ? ' ' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  text.replace(UNSAFE, (char) => ('\t\n\r'.includes(char) ? ' ' : escaped(char)));
+
+/** `JSON.stringify` leaves some of the characters that a terminal obeys. */
+export const printableJson = (value: unknown, indent = 0): string =>
+  JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);

@@ -1,7 +1,7 @@
 // A query's result as text, piece by piece, so that its size does not matter.
 import type { Cell, Rows } from '../domain/rows.js';
 import { plural } from '../domain/words.js';
-import { printable } from './printable.js';
+import { printable, printableJson } from './printable.js';
 
 export const ROW_FORMATS = { table, json, csv } satisfies Record<string, (rows: Rows) => AsyncGenerator<string>>;
 
@@ -70,15 +70,12 @@ const isNumber = (cell: Cell): cell is number | bigint => typeof cell === 'numbe
 
 const textOf = (cell: Cell): string => (typeof cell === 'string' ? cell : jsonOf(cell));
 
-/** `JSON.stringify` has no way to write a bigint, and leaves some of the characters that a terminal obeys. */
+/** `JSON.stringify` has no way to write a bigint. */
 function jsonOf(cell: Cell): string {
   if (typeof cell === 'bigint') return String(cell);
   if (Array.isArray(cell)) return `[${cell.map(jsonOf).join(',')}]`;
   if (cell !== null && typeof cell === 'object') return objectOf(Object.entries(cell));
-  return JSON.stringify(cell).replace(
-    /[\p{Cc}\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return printableJson(cell);
 }
 
 const objectOf = (entries: readonly [string, Cell][]): string =>

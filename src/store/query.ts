@@ -44,7 +44,7 @@ function explain(cause: unknown): never {
     throw new InputError('sql only reads the database, and no other file. Redirect its output to save a result.');
   }
   const [reason = ''] = message.replace(/^Failed to [\w ]+: /, '').split('\n\n');
-  throw new InputError(`The query failed. ${reason.replace(/\s*\n\s*/g, ' ')}`, { cause });
+  throw new InputError(`The query failed. ${reason.replace(/(?<!\s)\s*\n\s*/g, ' ')}`, { cause });
 }
 
 const TIMESTAMPS: ReadonlySet<DuckDBTypeId> = new Set([

@@ -4,7 +4,7 @@ import { conditionOf, stableHash } from '../../models/argo/state.js';
 import type { Scene } from './scene.js';
 
 function limitIn(message = ''): string {
-  const [, what, count, limit] = /(\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
+  const [, what, count, limit] = /\b(\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
   if (what) return ` (${count} ${what === 'consecutiveErrors' ? 'errors in a row' : what} > limit ${limit})`;
   return message.includes('timed out progressing') ? ' (progress deadline)' : '';
 }

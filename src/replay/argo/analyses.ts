@@ -1,3 +1,4 @@
+import { lookUp } from '../../domain/collections.js';
 import type { Analysis, RunChange } from '../../domain/happening.js';
 import type { SourceRef } from '../../domain/record.js';
 import type { Instant } from '../../domain/time.js';
@@ -19,7 +20,7 @@ export function analysisHappening({
   return {
     ...analysis,
     type: 'analysis',
-    text: `${what} ${ENDED[phase] ?? `is ${phase}`}${detail ? ` (${detail})` : ''}`,
+    text: `${what} ${lookUp(ENDED, phase) ?? `is ${phase}`}${detail ? ` (${detail})` : ''}`,
   };
 }
 

@@ -28,7 +28,7 @@ function continued(
   const next = { ...chapter };
   for (const happening of happenings) {
     if (happening.type === 'analysis' && happening.level === 'measurement' && happening.phase === 'Error')
-      next.providerError = /\((.*)\)$/s.exec(happening.text)?.[1] ?? null;
+      next.providerError = /^[^(]*\((.*)\)$/s.exec(happening.text)?.[1] ?? null;
     if (happening.type !== 'action' || (happening.action !== 'abort' && happening.action !== 'promote-full')) continue;
     next.turn = { action: happening.action, automatic: happening.automatic, actor: happening.actor };
   }

@@ -35,7 +35,7 @@ export function specChanges(before: unknown, after: unknown, path = ''): SpecCha
 }
 
 function inWords({ field, from, to }: SpecChange): string {
-  const variable = /\.env\[(.*?)\]/.exec(field)?.[1];
+  const variable = /\.env\[(.{0,253}?)\]/.exec(field)?.[1];
   if (variable) return `env ${variable}`;
   const name = field.replace(/^(template\.spec\.(containers\[.*?\]\.)?|strategy\.(\w+\.)?)/, '');
   return `${from}${to}`.length > 80 ? name : `${name} ${from ?? 'unset'} → ${to ?? 'unset'}`;

@@ -1,4 +1,5 @@
 // Where the router's own objects and the Services send a Rollout's traffic.
+import { lookUp } from '../../../domain/collections.js';
 import type { ApiObject, Rollout } from '../../../domain/objects.js';
 import { subjectOf } from '../../../domain/observation.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
@@ -33,7 +34,7 @@ type Objects = ReadonlyMap<string, ApiObject>;
 /** The canary's weight that one of the router's objects holds; undefined if it holds none for this Rollout. */
 export function weightIn(object: ApiObject | null | undefined, spec: RolloutSpec): number | undefined {
   const { canaryService, trafficRouting } = spec.strategy?.canary ?? {};
-  if (object?.kind === 'Ingress') return object.weights[canaryService ?? ''];
+  if (object?.kind === 'Ingress') return lookUp(object.weights, canaryService ?? '');
   if (object?.kind !== 'VirtualService') return undefined;
   const subset = trafficRouting?.istio?.destinationRule?.canarySubsetName;
   const isCanary = (destination: { host: string; subset: string | null }): boolean =>
@@ -49,8 +50,8 @@ export function selectorsOf({ strategy }: RolloutSpec, objects: Objects): Omit<R
   const subsets = objects.get(`DestinationRule/${rule?.name}`);
   if (subsets?.kind === 'DestinationRule')
     return {
-      stable: subsets.subsets[rule?.stableSubsetName ?? ''],
-      canary: subsets.subsets[rule?.canarySubsetName ?? ''],
+      stable: lookUp(subsets.subsets, rule?.stableSubsetName ?? ''),
+      canary: lookUp(subsets.subsets, rule?.canarySubsetName ?? ''),
     };
   const selected = (name: string | undefined): string | null | undefined => {
     const service = name === undefined ? undefined : objects.get(`Service/${name}`);

@@ -1,5 +1,5 @@
 // Available pods over time. The status lags and can miss the bottom of a dip, so each cut is counted when it is made.
-import { sum } from '../../../domain/collections.js';
+import { lookUp, sum } from '../../../domain/collections.js';
 import type { Group, Loss } from '../../../domain/frame.js';
 import type { SourceRef } from '../../../domain/record.js';
 import { releases } from '../../../domain/version.js';
@@ -21,7 +21,7 @@ export interface Pods {
 const COUNTS_ACTIVE = releases('0.9.2').min;
 
 export function followPods(opening: Split | null): (view: View) => Pods {
-  let serving: Record<string, number> = { ...opening };
+  let serving: Split = { ...opening };
   /** What a cut left, while the cache still shows more. */
   const capped = new Map<string, number>();
   const restarts: SourceRef[] = [];
@@ -43,7 +43,7 @@ export function followPods(opening: Split | null): (view: View) => Pods {
     const split = cached(view);
     const active = strategy === 'blue-green' ? (status.blueGreen?.activeSelector ?? view.template) : null;
     const total = (): number =>
-      active === null ? sum(Object.values(serving), (pods) => pods) : (serving[active] ?? 0);
+      active === null ? sum(Object.values(serving), (pods) => pods) : (lookUp(serving, active) ?? 0);
     const losses: Loss[] = [];
     // Otherwise the split is a guess, and only the sum in the status can be relied on.
     const exact = sizing.known && !view.partial;
@@ -57,7 +57,7 @@ export function followPods(opening: Split | null): (view: View) => Pods {
         const pods = split[hash] ?? 0;
         if (pods <= (capped.get(hash) ?? Infinity)) capped.delete(hash);
         const size = exact ? (sizing.before.find((set) => set.hash === hash)?.size ?? 0) : Infinity;
-        serving[hash] = Math.min(pods, capped.get(hash) ?? Infinity, size);
+        serving = { ...serving, [hash]: Math.min(pods, capped.get(hash) ?? Infinity, size) };
       }
       const gone = (last ?? 0) - total();
       const restarted = restarts.splice(0, Math.max(0, gone));
@@ -88,10 +88,10 @@ export function followPods(opening: Split | null): (view: View) => Pods {
       cutBefore ||= sizing.writes.some(({ from, to }) => to < (from ?? Infinity));
       // A sync that the log cuts off never showed the counters that it read.
       for (const write of exact && (sync.end ?? lineOf(sync, 'patch')) ? sizing.writes : []) {
-        const pods = (serving[write.hash] ?? 0) - write.to;
+        const pods = (lookUp(serving, write.hash) ?? 0) - write.to;
         if (pods <= 0) continue;
         const groups = groupsOf(view, sizing.before, serving);
-        serving[write.hash] = write.to;
+        serving = { ...serving, [write.hash]: write.to };
         capped.set(write.hash, write.to);
         if (active === null || active === write.hash)
           losses.push(
@@ -110,7 +110,7 @@ export function followPods(opening: Split | null): (view: View) => Pods {
       last = total();
       if (!restarts.length && last >= epoch.replicas.min && !lineOf(sync, 'restarting')) restarting = false;
     }
-    const shown = split && (active === null ? serving : { [active]: serving[active] ?? 0 });
+    const shown = split && (active === null ? serving : { [active]: lookUp(serving, active) ?? 0 });
     return { available: split && last, groups: groupsOf(view, sizing.after, shown), losses, restarting };
   };
 }
@@ -122,6 +122,6 @@ const groupsOf = ({ template, status, sizing }: View, sets: View['sizing']['afte
       id: hash,
       role: roleOf(hash, template, status),
       size: sizing.known || size ? size : null,
-      available: serving?.[hash] ?? null,
+      available: lookUp(serving, hash) ?? null,
     }))
     .filter(({ role, size }) => role !== 'old' || size);

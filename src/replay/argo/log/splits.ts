@@ -1,6 +1,6 @@
 // The log gives only the sum of available pods. This finds how they were split between the ReplicaSets: the course
 // that needs the fewest pods lost without a cut, over the whole record.
-import { sum } from '../../../domain/collections.js';
+import { lookUp, sum } from '../../../domain/collections.js';
 import type { Sized, Sizing } from './sizes.js';
 import type { Reading } from './statuses.js';
 import { linesOf } from './syncs.js';
@@ -42,13 +42,13 @@ function boundsOf(
   const counted = whole && updated !== undefined && status.currentPodHash === template;
   const others = counted && replicas !== undefined ? replicas - updated : Infinity;
   const stated = linesOf(sync, 'available');
-  const hashes = new Set([...sets.map(({ hash }) => hash), ...Object.keys(last).filter((hash) => last[hash])]);
+  const hashes = new Set([...sets.map(({ hash }) => hash), ...Object.keys(last).filter((hash) => lookUp(last, hash))]);
   return [...hashes].map((hash) => {
     const size = sets.find((set) => set.hash === hash)?.size ?? 0;
     const exact = stated.find(({ fact }) => fact.hash === hash)?.fact.pods;
     const kept = hash === template && counted ? Math.max(size, updated) : size;
     if (exact !== undefined) return { hash, size, kept, min: exact, max: exact };
-    const most = Math.max(size, last[hash] ?? 0);
+    const most = Math.max(size, lookUp(last, hash) ?? 0);
     if (hash !== template) return { hash, size, kept, min: 0, max: Math.min(most, others) };
     return { hash, size, kept, min: Math.max(0, total - others), max: counted ? updated : most };
   });
@@ -56,7 +56,7 @@ function boundsOf(
 
 /** Brings the last split to the new sum, giving or taking first at `bounds[first]`. */
 function shifted(last: Split, bounds: readonly Bounds[], total: number, first: number): Split {
-  const pods = bounds.map(({ hash, min, max }) => Math.max(min, Math.min(last[hash] ?? 0, max)));
+  const pods = bounds.map(({ hash, min, max }) => Math.max(min, Math.min(lookUp(last, hash) ?? 0, max)));
   let missing = total - sum(pods, (count) => count);
   const pass = (limit: (bound: Bounds) => number): void => {
     for (let n = 0; n < bounds.length && missing; n++) {
@@ -85,7 +85,8 @@ function advance(courses: readonly Course[], reading: Reading, sets: readonly Si
     for (let first = 0; first < Math.max(1, bounds.length); first++) {
       const split = shifted(earlier.split, bounds, total, first);
       const lost =
-        earlier.lost + sum(bounds, (bound) => surprise(bound, earlier.split[bound.hash] ?? 0, split[bound.hash] ?? 0));
+        earlier.lost +
+        sum(bounds, (bound) => surprise(bound, lookUp(earlier.split, bound.hash) ?? 0, split[bound.hash] ?? 0));
       const key = Object.values(split).join();
       if (lost < (next.get(key)?.lost ?? Infinity)) next.set(key, { split, lost, earlier });
     }

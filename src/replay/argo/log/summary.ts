@@ -43,7 +43,7 @@ function errorIn(sync: Sync): SyncSummary['error'] {
   if (!sync.error) return null;
   const { text } = sync.error.fact;
   const ref = refOf(sync.error);
-  const conflict = /Operation cannot be fulfilled on (\w+)\S* "([^"]*)"/.exec(text);
+  const conflict = /Operation cannot be fulfilled on (\w+)(?:[^\w\s]\S*)? "([^"]*)"/.exec(text);
   if (conflict) return { text: `a write conflict on ${conflict[1]}/${conflict[2]}`, ref, kind: 'conflict' };
   const withheld = /delaying destination rule switch.*/.exec(text)?.[0];
   return {

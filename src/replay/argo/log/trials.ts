@@ -1,4 +1,5 @@
 // Turns each sync into trials: the model must make the decisions that the sync made, and hold still where it did.
+import { lookUp } from '../../../domain/collections.js';
 import type { Decision } from '../../../domain/frame.js';
 import type { SourceRef } from '../../../domain/record.js';
 import type { RolloutSpec, Step } from '../../../domain/rollout.js';
@@ -41,7 +42,7 @@ export function stateOf(view: View, split: Split | undefined = view.splits?.like
   return {
     template: template ?? '',
     status: { ...read, currentStepIndex: index, blueGreen },
-    replicaSets: sizing.before.map((set) => ({ ...set, available: split?.[set.hash] ?? 0 })),
+    replicaSets: sizing.before.map((set) => ({ ...set, available: lookUp(split, set.hash) ?? 0 })),
     selected: linesOf(sync, 'referenced').map(({ fact }) => fact.hash),
     scalingEvent: sync.signs.includes('scaling-event'),
     now: sync.at,
@@ -193,7 +194,7 @@ function* otherSplits(view: View): Generator<Split> {
   const split = view.splits?.likeliest ?? {};
   const template = view.template ?? '';
   for (const other of Object.keys(split).filter((hash) => hash !== template)) {
-    const both = (split[template] ?? 0) + (split[other] ?? 0);
+    const both = (lookUp(split, template) ?? 0) + (lookUp(split, other) ?? 0);
     const others = (view.status.replicas ?? Infinity) - (view.status.updatedReplicas ?? 0);
     const [least, most] = view.whole
       ? [Math.max(0, both - others), Math.min(both, view.status.updatedReplicas ?? both)]

@@ -1,5 +1,5 @@
 // The settings that a log does not state, each with the values worth trying.
-import { groupBy, sum, uniqueBy } from '../../../domain/collections.js';
+import { lookUp, groupBy, sum, uniqueBy } from '../../../domain/collections.js';
 import { type Range, exactValue } from '../../../domain/range.js';
 import type { Budget, RolloutSpec } from '../../../domain/rollout.js';
 import { canaryTargets } from '../../../models/argo/basic-canary.js';
@@ -80,7 +80,7 @@ function freeBudgets(views: readonly View[], replicasOf: Unknowns['replicas']): 
   ];
   const surges = offBy(({ sizing }) => sum(sizing.after, ({ size }) => size));
   const shortfalls = offBy(({ sizing, splits }) =>
-    sum(sizing.after, ({ hash, size }) => Math.min(size, splits?.likeliest[hash] ?? 0)),
+    sum(sizing.after, ({ hash, size }) => Math.min(size, lookUp(splits?.likeliest, hash) ?? 0)),
   );
 
   const stated = uniqueBy(views.flatMap(statedUnavailable), (pair) => pair.join());

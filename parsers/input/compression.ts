@@ -1,0 +1,76 @@
+import { finished } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import type { Source } from '../../src/domain/record.js';
+import { UnusableInput } from './files.js';
+import { MAX_ZSTD_WINDOW, MIB } from './limits.js';
+
+/** Gives all that comes before a cut or damage, and then marks the source as truncated. */
+type Unpacker = (chunks: AsyncIterable<Buffer>, source: Source) => AsyncGenerator<Buffer>;
+
+const ZSTD_FRAME = 0xfd2fb528;
+/** With any last digit. pzstd begins with one. */
+const ZSTD_SKIPPABLE_FRAME = 0x184d2a5;
+
+/** Goes by the first bytes, as a suffix may be missing or wrong. */
+export function unpackerFor(head: Buffer): Unpacker | null {
+  if (head[0] === 0x1f && head[1] === 0x8b) return gunzip;
+  const magic = head.length >= 4 ? head.readUInt32LE() : 0;
+  return magic === ZSTD_FRAME || magic >>> 4 === ZSTD_SKIPPABLE_FRAME ? unzstd : null;
+}
+
+/** All that one slice unpacks to is held at once. With the lengths used here, that is 32 MiB at worst. */
+async function* sliced(chunks: AsyncIterable<Buffer>, length: number): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += length) yield chunk.subarray(at, at + length);
+  }
+}
+
+/** It is fed by hand, as a pipeline drops what it holds when it fails. */
+async function* gunzip(chunks: AsyncIterable<Buffer>, source: Source): AsyncGenerator<Buffer> {
+  const unpacked: Buffer[] = [];
+  const stream = createGunzip({ chunkSize: 128 * 1024 }).on('data', (chunk: Buffer) => unpacked.push(chunk));
+  const ended = finished(stream).catch(() => (source.truncated = true));
+  try {
+    for await (const slice of sliced(chunks, 32 * 1024)) {
+      await Promise.race([ended, new Promise((written) => stream.write(slice, written))]);
+      yield* unpacked.splice(0);
+      if (stream.destroyed) break;
+    }
+    stream.end();
+    await ended;
+    yield* unpacked;
+  } finally {
+    stream.destroy();
+  }
+}
+
+async function* unzstd(chunks: AsyncIterable<Buffer>, source: Source): AsyncGenerator<Buffer> {
+  const { Decompress } = await import('fzstd');
+  const unpacked: Buffer[] = [];
+  const stream = new Decompress((block) => {
+    // fzstd has no option for this. It tells of a frame's first block before it touches the window.
+    const window = (stream as unknown as { s?: { e?: number } }).s?.e ?? 0;
+    if (window > MAX_ZSTD_WINDOW) {
+      const problem = `needs a zstd window of over ${MAX_ZSTD_WINDOW / MIB} MiB`;
+      throw new UnusableInput(source.path, problem, 'pipe it in through zstd -dc --long=31');
+    }
+    unpacked.push(Buffer.from(block));
+  });
+  function push(slice: Buffer, last: boolean): boolean {
+    try {
+      stream.push(slice, last);
+      return true;
+    } catch (error) {
+      if (error instanceof UnusableInput) throw error;
+      source.truncated = true;
+      return false;
+    }
+  }
+  for await (const slice of sliced(chunks, 1024)) {
+    const sound = push(slice, false);
+    yield* unpacked.splice(0);
+    if (!sound) return;
+  }
+  push(Buffer.alloc(0), true);
+  yield* unpacked;
+}

@@ -63,7 +63,7 @@ const ADVICE: Partial<Record<Failure['kind'], string>> = {
 
 function draftOf({ began, failure: { kind, text }, syncs, last, evidence }: Streak, ongoing: boolean): Draft {
   const seconds = secondsBetween(began.frame.at, last);
-  const streak = `${plural(syncs, 'sync')}${seconds ? ` over ${formatDuration(seconds)}` : ''}`;
+  const streak = `${plural(syncs, 'sync')}${syncs > 1 ? ' in a row' : ''} failed${seconds ? ` over ${formatDuration(seconds)}` : ''}`;
   const since = ongoing ? ', and none has succeeded since' : '';
   return {
     began,
@@ -71,8 +71,8 @@ function draftOf({ began, failure: { kind, text }, syncs, last, evidence }: Stre
     cause: kind === 'other' ? 'unknown' : 'controller',
     message:
       kind === 'panic'
-        ? `This workload made the controller panic (${text}): ${streak} failed${since}.`
-        : `${streak} in a row failed with ${kind === 'conflict' ? text : `“${text}”`}${since}.`,
+        ? `This workload made the controller panic (${text}): ${streak}${since}.`
+        : `${streak} with ${kind === 'conflict' ? text : `“${text}”`}${since}.`,
     advice: ADVICE[kind] ?? 'Fix what the error names; the controller then goes on by itself.',
     from: began.frame.at,
     to: ongoing ? null : last,

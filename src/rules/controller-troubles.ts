@@ -66,6 +66,8 @@ export function controllerTroubles(history: readonly Observation[]): Draft[] {
     }
     if (fact.type === 'leader' && (change === 'won' || change === 'elected') && !leaders.has(fact.id))
       leaders.set(fact.id, line);
+    // A standby that shuts down also logs that it has stopped leading.
+    if (fact.type === 'leader' && change === 'lost' && leaders.size && !leaders.has(fact.id)) continue;
     if (fact.type === 'leader' && change === 'lost' && leaders.has(fact.id)) {
       const rival = [...leaders.values()].slice([...leaders.keys()].indexOf(fact.id) + 1)[0];
       leaders.delete(fact.id);

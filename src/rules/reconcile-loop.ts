@@ -113,7 +113,7 @@ export const reconcileLoop: Rule = {
 function draftOf(target: string, { began, values, repeats, last, harmless, evidence }: Cycle, ongoing: boolean): Draft {
   const seconds = secondsBetween(began.frame.at, last);
   const perSecond = Number((repeats / Math.max(seconds, 1)).toPrecision(2));
-  const rate = `${plural(repeats, 'time')}${seconds ? ` in ${formatDuration(seconds)}, ${perSecond} a second` : ''}`;
+  const rate = `${plural(repeats, 'time')}${seconds ? ` in ${formatDuration(seconds)} (${perSecond} a second)` : ''}`;
   const idle = target === IDLE.target;
   const cycle = values.slice(-3).join(' → ');
   return {
@@ -121,11 +121,13 @@ function draftOf(target: string, { began, values, repeats, last, harmless, evide
     key: target,
     severity: ongoing && !harmless && !idle ? 'error' : 'warning',
     cause: 'controller',
-    message: `${idle ? 'The controller synced it without changing anything' : `The controller flapped ${target} (${cycle})`} ${rate}${ongoing ? ', until the record ends' : ''}.`,
+    message: `${idle ? 'The controller synced it without changing anything' : `The controller flapped ${target} (${cycle})`} ${rate}${ongoing ? ', and had not stopped when the record ends' : ''}.`,
     why: idle
       ? 'Something keeps putting it back in the controller’s queue.'
       : 'Each write sets off the sync that undoes it, unless another writer does.',
-    advice: 'Look in an audit log for a second writer, such as a GitOps tool that heals the field.',
+    advice: idle
+      ? 'Look in an audit log for what keeps writing to it, or to its ReplicaSets and Services.'
+      : 'Look in an audit log for a second writer, such as a GitOps tool that heals the field.',
     from: began.frame.at,
     to: ongoing ? null : last,
     ongoing,

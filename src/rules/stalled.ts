@@ -65,7 +65,7 @@ export const stalled: Rule = {
         if (!wait) return;
         const passedOver =
           waiting && sync?.idle && sync.ms !== null && !sync.error
-            ? cite('symptom', { ref, at, text: 'a sync leaves it so' })
+            ? cite('symptom', { ref, at, text: 'a sync runs to its end, and does not do it' })
             : null;
         waiting ??= { began: moment, wait, triggers: triggers.before(moment.frame), passedOver: null, timedOut: false };
         waiting.wait = wait;
@@ -88,7 +88,7 @@ function draftOf(
   const isMove = kind === 'move';
   const length = formatDuration(seconds);
   const lawful = ongoing
-    ? `It has been waiting for ${text}${seconds ? `, for ${length} when the record ends` : ''}.`
+    ? `It is still waiting${seconds ? `, after ${length},` : ''} for ${text}.`
     : `It waited ${length} for ${text}.`;
   const overdue = ongoing
     ? `The controller has yet to ${text}, ${length} after it could have.`

@@ -22,11 +22,11 @@ function abortReason({ status }: Scene, { turn, providerError }: Chapter): strin
   if (turn && !turn.automatic) return `${turn.actor ?? 'A person or a tool'} aborted it.`;
   const message = conditionOf(status, 'Progressing')?.message ?? '';
   const [, metric, what, count = '', limit] =
-    /etric "(.*?)" assessed \w+ due to (\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
+    /etric "(.{0,253}?)" assessed \w+ due to (\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
   if (what === 'consecutiveErrors') {
     const error = providerError ?? /Error Message: (.*?)"?$/s.exec(message)?.[1];
     return sentence(
-      `metric ${metric} could not be measured ${plural(Number(count), 'time')} in a row (limit ${limit}). That is the provider’s error and no bad measurement${error ? `: ${error}` : ''}`,
+      `metric ${metric} could not be measured ${plural(Number(count), 'time')} in a row (limit ${limit}). No measurement was bad; its provider gave an error${error ? `: ${error}` : ''}`,
     );
   }
   if (metric)
@@ -59,7 +59,8 @@ function standingOf(scene: Scene, chapter: Chapter, wait: Wait | null): [Outcome
       restored,
     ];
   }
-  if (invalid?.status === 'True') return ['failed', sentence(`its spec is invalid: ${invalid.message}`)];
+  if (invalid?.status === 'True')
+    return ['failed', sentence(`its spec is invalid: ${invalid.message?.replace(/^.*?is invalid: /, '')}`)];
   if (conditionOf(status, 'Progressing')?.reason === 'ProgressDeadlineExceeded') {
     const last = chapter.lastProgress ? `; its last progress was at ${chapter.lastProgress}` : '';
     return ['failed', `Its progress deadline passed${last}.${wait ? ` ${sentence(describeWait(wait))}` : ''}`];

@@ -14,8 +14,9 @@ const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, ke
 
 function blocked({ status, sync }: Scene): Wait | null {
   const invalid = conditionOf(status, 'InvalidSpec');
-  if (invalid?.status === 'True') return wait('spec', `a valid spec (${invalid.message})`, 'spec');
-  if (sync?.error?.kind === 'invalid') return wait('spec', `a valid spec (it ${sync.error.text})`, 'spec');
+  const flaw =
+    invalid?.status === 'True' ? (invalid.message ?? '') : sync?.error?.kind === 'invalid' ? sync.error.text : null;
+  if (flaw !== null) return wait('spec', `a valid spec (${flaw.replace(/^.*?is invalid: /, '')})`, 'spec');
   if (sync?.error?.kind === 'withheld')
     return wait('pods', `all pods, before it switches the DestinationRule (${sync.error.text})`, 'pods');
   return sync?.error && sync.error.kind !== 'conflict'

@@ -16,6 +16,8 @@ export interface Chapter {
   /** The latest error of a metric's provider. */
   providerError: string | null;
   lastProgress: string | null;
+  /** It stands aborted, which the scene before does not tell where one kind of record takes over from another. */
+  aborted: boolean;
   settled: boolean;
 }
 
@@ -25,7 +27,7 @@ function continued(
   before: Scene | null,
   happenings: readonly Happening[],
 ): Chapter {
-  const next = { ...chapter };
+  const next = { ...chapter, aborted: status.abort === true && !isPromoted(status) };
   for (const happening of happenings) {
     if (happening.type === 'analysis' && happening.level === 'measurement' && happening.phase === 'Error')
       next.providerError = /^[^(]*\((.*)\)$/s.exec(happening.text)?.[1] ?? null;
@@ -51,8 +53,7 @@ export function nextChapter(
 ): Chapter | null {
   const { template, status, at, versions } = scene;
   if (template === null) return last;
-  const revived =
-    before?.status.abort === true && !status.abort && !isPromoted(before.status) && template === last?.template;
+  const revived = last?.aborted === true && !status.abort && template === last.template;
   const remade = before !== null && stableHash(before.status) !== undefined && stableHash(status) === undefined;
   if (last && template === last.template && !revived && !remade)
     return last.settled || (status === before?.status && !happenings.length)
@@ -82,6 +83,7 @@ export function nextChapter(
     turn: null,
     providerError: null,
     lastProgress: null,
+    aborted: false,
     settled: false,
   } as const;
   return continued(blank, scene, before, happenings);

@@ -3,6 +3,7 @@
 import { groupBy } from '../../domain/collections.js';
 import { UNEVENTFUL } from '../../domain/frame.js';
 import { type Instant, SECOND, compareTimes, later } from '../../domain/time.js';
+import { PENDING } from './api/templates.js';
 import type { Scene } from './scene.js';
 
 /** Both clocks mostly tell whole seconds. */
@@ -32,6 +33,16 @@ function skewBetween(log: readonly Scene[], api: readonly Scene[]): bigint {
   return size(median) > MARGIN && size(median) < MOST_SKEW ? median : 0n;
 }
 
+/** The place in the log of the last resize that the API's records show, or -1. */
+function lastShared(log: readonly Scene[], api: readonly Scene[], skew: bigint): number {
+  const last = resizesIn(api).at(-1);
+  const twins = log.flatMap((scene, index) =>
+    resizesIn([scene]).flatMap(({ key, at }) => (key === last?.key ? { index, apart: size(at + skew - last.at) } : [])),
+  );
+  const [nearest] = twins.sort((a, b) => Number(a.apart - b.apart));
+  return nearest && nearest.apart < MOST_SKEW ? nearest.index : -1;
+}
+
 /** What a sync adds to a stretch that the API's records tell. */
 const asAside = (sync: Scene, setting: Scene, at: Instant | null): Scene => ({
   ...setting,
@@ -49,13 +60,16 @@ export function joinScenes(log: readonly Scene[], api: readonly Scene[]): readon
   const timeOf = ({ at }: Scene): Instant | null => at && at + skew;
   const [from, to] = [api[0]?.at ?? 0n, api.at(-1)?.at ?? 0n];
   const earlier = log.filter((scene) => (timeOf(scene) ?? from) < from - MARGIN);
-  const resumes = log.findIndex(
-    (scene) =>
-      (timeOf(scene) ?? to) > to + MARGIN &&
-      (scene.decisions.length > 0 ||
-        scene.losses.length > 0 ||
-        (scene.template !== api.at(-1)?.template && !api.at(-1)?.template?.startsWith('pending-'))),
-  );
+  const shared = lastShared(log, api, skew);
+  const isAfterwards = (scene: Scene): boolean =>
+    (timeOf(scene) ?? to) > to + MARGIN &&
+    (scene.decisions.length > 0 ||
+      scene.losses.length > 0 ||
+      (scene.template !== api.at(-1)?.template && !api.at(-1)?.template?.startsWith(PENDING)));
+  // Too close to the end for the clocks to tell, a resize after the last that both show is still news.
+  const isNews = (scene: Scene): boolean =>
+    shared >= 0 && (timeOf(scene) ?? to) >= to - MARGIN && resizesIn([scene]).length > 0;
+  const resumes = log.findIndex((scene, i) => i > shared && (isAfterwards(scene) || isNews(scene)));
   const during = log.slice(earlier.length, resumes < 0 ? undefined : resumes);
 
   const joined = [...earlier];

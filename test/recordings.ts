@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { type CheckOptions, type Report, check } from '../src/index.js';
+import { reportAsText } from '../src/output/text/report.js';
 import { folderWith } from './parsers/input/fixtures.js';
 
 export const RECORDINGS = join(import.meta.dirname, 'fixtures/recordings');
@@ -31,5 +32,10 @@ export const checkLines = (lines: readonly string[], options?: CheckOptions): Pr
 export const judgementsOf = ({ workloads }: Report) =>
   workloads.map((workload) => ({
     ...workload,
+    latest: workload.latest.map(({ shows }) => shows),
     findings: workload.findings.map((finding) => ({ ...finding, evidence: finding.evidence.map(({ role }) => role) })),
   }));
+
+/** What the terminal shows, without its line breaks and margins. */
+export const screenOf = (report: Report): string =>
+  reportAsText(report, { colour: false, all: false }).replace(/\s+/g, ' ');

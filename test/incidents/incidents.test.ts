@@ -1,40 +1,35 @@
-// Each .txt file here is one test, in three paragraphs: what happened, how to run it, and the report in outline.
+// Each .txt file here is one test, in paragraphs:
 //
-//   check: ARGUMENTS      logs and --spec, from test/fixtures/recordings
-//   start at: TEXT        drops the lines before the first that holds TEXT
-//   end with: TEXT        ends the log with the first sync that holds TEXT
-//   replace: OLD => NEW   alters every line
-//
-// In the outline, `*` stands for a word that the recording does not settle.
+//   1. What happened.
+//   2. `check: ARGUMENTS`, with logs and --spec from test/fixtures/recordings; then the instructions of edits.ts, and
+//      `looks like: RULE` if the incident resembles what that rule reports and is not.
+//   3. The report in outline. `*` stands for a word that the recording does not settle.
+//   4. Optionally, phrases that the terminal must show, one to a line.
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { expect, test } from 'vitest';
 import { type Finding, type Workload, check } from '../../src/index.js';
-import { RECORDINGS, fileOf, linesIn } from '../recordings.js';
+import { RULES } from '../../src/rules/index.js';
+import { RECORDINGS, fileOf, linesIn, screenOf } from '../recordings.js';
+import { edit } from './edits.js';
 
-function indexOf(lines: string[], text: string, from = 0): number {
-  const index = lines.findIndex((line, i) => i >= from && line.includes(text));
-  if (index < 0) throw new Error(`No line holds ${text}`);
-  return index;
+const LOOK_ALIKE = 'looks like: ';
+
+function incidentIn(name: string) {
+  const paragraphs = readFileSync(join(import.meta.dirname, name), 'utf8')
+    .trimEnd()
+    .split('\n\n');
+  const [, [command = '', ...rest] = [], expected = [], phrases = []] = paragraphs.map((text) => text.split('\n'));
+  const edits = rest.filter((line) => !line.startsWith(LOOK_ALIKE));
+  const reports = (rule: string) => expected.some((line) => line.includes(` ${rule} `));
+  const spares = (rule: string) => rest.includes(LOOK_ALIKE + rule) && !reports(rule);
+  return { name, command, edits, expected, phrases, reports, spares };
 }
 
-function edit(lines: string[], instruction: string): string[] {
-  const [, verb, text = ''] = /^(.*?): (.*)/.exec(instruction) ?? [];
-  switch (verb) {
-    case 'start at':
-      return lines.slice(indexOf(lines, text));
-    case 'end with':
-      return lines.slice(0, indexOf(lines, 'Reconciliation completed', indexOf(lines, text)) + 1);
-    case 'replace': {
-      const [old = '', fresh = ''] = text.split(' => ');
-      indexOf(lines, old);
-      return lines.map((line) => line.replace(old, fresh));
-    }
-    default:
-      throw new Error(`Unknown instruction: ${instruction}`);
-  }
-}
+const INCIDENTS = readdirSync(import.meta.dirname)
+  .filter((name) => name.endsWith('.txt'))
+  .map(incidentIn);
 
 function findingLine({ severity, rule, cause, facts, knownFault }: Finding): string {
   const depth = rule === 'availability-dip' ? ` floor=${String(facts.floor)} lowest=${String(facts.lowest)}` : '';
@@ -59,11 +54,7 @@ function starred(line: string, expected = ''): string {
     .join(' ');
 }
 
-test.each(readdirSync(import.meta.dirname).filter((name) => name.endsWith('.txt')))('%s', async (name) => {
-  const paragraphs = readFileSync(join(import.meta.dirname, name), 'utf8')
-    .trimEnd()
-    .split('\n\n');
-  const [, [command = '', ...edits] = [], expected = []] = paragraphs.map((paragraph) => paragraph.split('\n'));
+test.each(INCIDENTS)('$name', async ({ command, edits, expected, phrases }) => {
   const { positionals, values } = parseArgs({
     args: command.split(' ').slice(1),
     options: { spec: { type: 'string', multiple: true } },
@@ -71,7 +62,15 @@ test.each(readdirSync(import.meta.dirname).filter((name) => name.endsWith('.txt'
   });
   const logs = positionals.map((path) => fileOf(edits.reduce(edit, linesIn(join(RECORDINGS, path)))));
 
-  const { workloads } = await check(logs, { spec: values.spec?.map((path) => join(RECORDINGS, path)) });
+  const report = await check(logs, { spec: values.spec?.map((path) => join(RECORDINGS, path)) });
 
-  expect(workloads.flatMap(outline).map((line, i) => starred(line, expected[i]))).toEqual(expected);
+  const general = report.findings.length ? ['the controller', ...report.findings.map(findingLine)] : [];
+  const lines = [...report.workloads.flatMap(outline), ...general];
+  expect(lines.map((line, i) => starred(line, expected[i]))).toEqual(expected);
+  for (const phrase of phrases) expect(screenOf(report)).toContain(phrase);
+});
+
+test.each(RULES)('$id has an incident that it reports, and a look-alike that it does not', ({ id }) => {
+  expect(INCIDENTS.some(({ reports }) => reports(id))).toBe(true);
+  expect(INCIDENTS.some(({ spares }) => spares(id))).toBe(true);
 });

@@ -3,7 +3,9 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../domain/errors.js';
 import * as check from './check.js';
+import * as explain from './explain.js';
 import * as ingest from './ingest.js';
+import { eraseProgress } from './progress.js';
 import * as sql from './sql.js';
 import { complain } from './terminal.js';
 
@@ -24,10 +26,23 @@ function fail(error: unknown): never {
 process.on('uncaughtException', fail);
 // A reader that has seen enough, such as `head`, is no error; the verdict's exit code stands.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? process.exit() : fail(error)));
+// With nobody to hear complaints, the work still has to be done.
+process.stderr.on('error', () => undefined);
+
+/** Tidies up, and then dies of the signal: `process.exit` would wait for a query that is running. A shell sees 130. */
+function interrupt(): void {
+  eraseProgress();
+  process.emit('exit', 130);
+  process.kill(process.pid, 'SIGINT');
+}
 
 const program = new Command('rollout-replay')
   .description(manifest.description)
   .version(manifest.version)
-  .exitOverride();
-for (const command of [check, ingest, sql]) command.register(program);
+  .exitOverride()
+  // A listener has to wait for a replay to pause, so there is one only where a database leaves scratch files.
+  .hook('preAction', (_, command) => {
+    if (command.getOptionValue('db')) process.once('SIGINT', interrupt);
+  });
+for (const command of [check, ingest, sql, explain]) command.register(program);
 await program.parseAsync().catch(fail);

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import type { Source } from '../../src/domain/record.js';
 import { unpackerFor } from './compression.js';
 import { explained, STDIN, UnusableInput } from './files.js';
-import { FREE_EXPANSION, MAX_EXPANSION, MAX_PACKINGS } from './limits.js';
+import { expandsTooFar, MAX_EXPANSION, MAX_PACKINGS } from './limits.js';
 
 const CHUNK_BYTES = 128 * 1024;
 /** Enough to tell a format by. */
@@ -11,20 +11,17 @@ const HEAD_BYTES = 4096;
 /** The bytes of a source, unpacked. The first chunk is long enough to tell the format by. Marks a source that breaks off. */
 export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
   const stream = source.path === STDIN ? process.stdin : createReadStream(source.path, { highWaterMark: CHUNK_BYTES });
-  let [read, given] = [0, 0];
+  let given = 0;
   async function* counted(): AsyncGenerator<Buffer> {
     for await (const chunk of stream as AsyncIterable<Buffer>) {
-      source.bytesRead = read += chunk.length;
+      source.bytesRead = (source.bytesRead ?? 0) + chunk.length;
       yield chunk;
     }
   }
   try {
     for await (const chunk of unpacked(counted(), source, 0)) {
       given += chunk.length;
-      if (given > Math.max(FREE_EXPANSION, read * MAX_EXPANSION)) {
-        const problem = `unpacks to over ${MAX_EXPANSION} times its size`;
-        throw new UnusableInput(source.path, problem, 'if you trust it, unpack it yourself and pipe it in');
-      }
+      refuseBomb(source, given);
       yield chunk;
     }
   } catch (error) {
@@ -32,6 +29,13 @@ export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
   } finally {
     stream.destroy();
   }
+}
+
+/** Throws if `given` bytes are too many for what has been read of the source. */
+export function refuseBomb({ path, bytesRead = 0 }: Source, given: number): void {
+  if (!expandsTooFar(given, bytesRead)) return;
+  const problem = `unpacks to over ${MAX_EXPANSION} times its size`;
+  throw new UnusableInput(path, problem, 'if you trust it, unpack it yourself and pipe it in');
 }
 
 /** Shippers compress what is compressed already, so it looks again at what comes out. */

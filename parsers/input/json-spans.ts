@@ -1,3 +1,7 @@
+import { MAX_RECORD, VALUE_COST } from './limits.js';
+
+const MAX_VALUES = MAX_RECORD / VALUE_COST;
+
 /** A string, perhaps cut short, or a bracket. */
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/gs;
 const OPENS_JSON = /\[?\s*\{\s*"/y;
@@ -21,9 +25,18 @@ export function* jsonSpans(text: string): Generator<[from: number, to: number]> 
 /** Undefined unless the text is a whole object, array or string. */
 export function parseJson(text: string): unknown {
   if (!['{}', '[]', '""'].includes(`${text[0]}${text.at(-1)}`)) return undefined;
+  if (text.length > MAX_VALUES && hasTooManyValues(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** Counts before parsing, by when the memory would be spent. */
+function hasTooManyValues(text: string): boolean {
+  const starts = /[,[{]/g;
+  let values = 0;
+  while (values <= MAX_VALUES && starts.test(text)) values++;
+  return values > MAX_VALUES;
 }

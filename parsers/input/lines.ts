@@ -1,7 +1,8 @@
 import split2 from 'split2';
 import type { Source } from '../../src/domain/record.js';
+import { refuseBomb } from './bytes.js';
 import { readText } from './encoding.js';
-import { LINE_TOO_LONG, MAX_LINE, MIB } from './limits.js';
+import { LINE_COST, LINE_TOO_LONG, MAX_LINE, MIB } from './limits.js';
 
 const BATCH_LENGTH = 64 * 1024;
 /** A line of JSON that grows past this is handed on in parts. */
@@ -48,6 +49,7 @@ export async function* readLines(source: Source, skip: (why: string, line: numbe
       while (splitter.read() !== null);
       [waiting, fate] = [text.slice(rest), 'whole'];
     }
+    refuseBomb(source, count * LINE_COST);
     batched += text.length;
     if (fate === 'in parts') {
       yield { lines: lines.splice(0), part: waiting };

@@ -28,7 +28,8 @@ export function canaryTargets({ replicas, weight, maxSurge }: Share, traits: Tra
   const mayEmpty = weight === 0 || weight === 100 || (replicas === 1 && maxSurge === 0);
   let best = { new: 0, stable: replicas };
   let nearest = Infinity;
-  for (let total = replicas; replicas > 0 && total <= replicas + Math.min(maxSurge, 1); total++) {
+  for (let extra = 0; replicas > 0 && extra <= Math.min(maxSurge, 1); extra++) {
+    const total = replicas + extra;
     const mayRoundUp = mayEmpty || up < total;
     const mayRoundDown = (mayEmpty || down > 0) && (total * (weight / 100)) % 1 !== 0.5;
     for (const canary of [mayRoundUp ? up : null, mayRoundDown ? down : null]) {

@@ -189,6 +189,9 @@ function decisionsIn(view: View): { seen: Decision; ref: SourceRef; decide: Deci
   return decisions;
 }
 
+/** Where there are more, they are sampled evenly. */
+const MOST_SPLITS = 500;
+
 /** Every way of sharing the available pods between the new ReplicaSet and one other. */
 function* otherSplits(view: View): Generator<Split> {
   const split = view.splits?.likeliest ?? {};
@@ -199,7 +202,8 @@ function* otherSplits(view: View): Generator<Split> {
     const [least, most] = view.whole
       ? [Math.max(0, both - others), Math.min(both, view.status.updatedReplicas ?? both)]
       : [0, both];
-    for (let pods = least; pods <= most; pods++) yield { ...split, [template]: pods, [other]: both - pods };
+    const stride = Math.max(1, Math.ceil((most - least) / MOST_SPLITS));
+    for (let pods = least; pods <= most; pods += stride) yield { ...split, [template]: pods, [other]: both - pods };
   }
 }
 

@@ -1,0 +1,52 @@
+import { describe, expect, it } from 'vitest';
+import * as limits from '../../../parsers/input/limits.js';
+import { compact, logLine, object, read } from './fixtures.js';
+
+const pod = object('Pod', 'a');
+const podWith = (spec: string): string => `${compact(pod).slice(0, -1)},"spec":${spec}}`;
+const nested = (depth: number): string => podWith('['.repeat(depth - 1) + ']'.repeat(depth - 1));
+const piece = (text: string, tag: string): string => `2026-03-02T10:00:00.000000000Z stderr ${tag} ${text}`;
+
+describe('limits', { timeout: 60_000 }, () => {
+  it.each([
+    ['a long line', () => logLine('x'.repeat(limits.MAX_LINE)), limits.LINE_TOO_LONG],
+    ['a large record', () => podWith(`"${'x'.repeat(limits.MAX_RECORD + limits.MIB)}"`), limits.RECORD_TOO_LARGE],
+    ['a record of tiny values', () => podWith(`[${'{},'.repeat(2e6)}{}]`), limits.RECORD_TOO_LARGE],
+    ['deep nesting', () => nested(limits.MAX_NESTING + 1), limits.NESTED_TOO_DEEPLY],
+    ['nesting without end', () => '['.repeat(2e6), limits.NESTED_TOO_DEEPLY],
+  ])('skips %s, and goes on at the right line', async (_, line, why) => {
+    expect(await read([logLine('before'), line(), logLine('after')].join('\n'))).toMatchObject({
+      lines: [1, 3],
+      source: { skippedAt: [{ line: 2, why }], truncated: false },
+    });
+  });
+
+  it.each([
+    ['a long line', () => logLine('x'.repeat(limits.MAX_LINE - 100))],
+    ['a longer line of JSON', () => podWith(`"${'x'.repeat(limits.MAX_LINE + limits.MIB)}"`)],
+    ['deep nesting', () => nested(limits.MAX_NESTING)],
+  ])('takes %s within them', async (_, line) => {
+    expect((await read(line())).lines).toEqual([1]);
+  });
+
+  it('skips a split line that grows too long', async () => {
+    const pieces = Array<string>(17).fill(piece('x'.repeat(limits.MIB), 'P'));
+    const { lines, source } = await read([...pieces, piece('', 'F'), piece(logLine('after'), 'F')].join('\n'));
+    expect(lines).toEqual([19]);
+    expect(source.skippedAt).toEqual([{ line: 1, why: limits.LINE_TOO_LONG }]);
+  });
+
+  it('streams a List that is larger than any record', async () => {
+    const items = Array<string>(70).fill(podWith(`"${'x'.repeat(limits.MIB)}"`));
+    const { lines, source } = await read(`{"apiVersion":"v1","items":[${items.join()}],"kind":"List"}`);
+    expect([lines.length, source.skipped]).toEqual([70, 0]);
+  });
+
+  it('streams a List in YAML, and skips a single record of that size', async () => {
+    const item = `- apiVersion: v1\n  kind: Pod\n  metadata: { name: ${'a'.repeat(1000)} }\n`;
+    const large = `kind: Pod\napiVersion: v1\nspec: ${'x'.repeat(limits.MAX_YAML_RECORD)}`;
+    const { lines, source } = await read(`apiVersion: v1\nitems:\n${item.repeat(3000)}kind: List\n---\n${large}`);
+    expect(lines).toEqual(Array.from({ length: 3000 }, (_, index) => 3 + 3 * index));
+    expect(source.skippedAt).toMatchObject([{ why: limits.YAML_TOO_LARGE }]);
+  });
+});

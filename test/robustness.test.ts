@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { check } from '../src/check.js';
+import { progressLine } from '../src/cli/progress.js';
+import { printableJson } from '../src/output/printable.js';
+import { reportAsText } from '../src/output/text/report.js';
+import type { Progress } from '../src/read.js';
+import { folderWith } from './parsers/input/fixtures.js';
+
+const LOG = readFileSync('samples/argo/outage/controller.log', 'utf8');
+const fileWith = (content: string | Buffer): string => join(folderWith({ input: content }), 'input');
+const logrus = (level: string, rest: string): string => `time="2026-03-02T10:00:00Z" level=${level} ${rest}\n`;
+
+describe('wrong files', () => {
+  it.each([
+    [gzipSync(`${'a.log'.padEnd(257, '\0')}ustar\0${LOG}`), 'is a tar archive; unpack it'],
+    ['PK\x03\x04', 'is a zip archive'],
+    ['12345678DUCK', 'give it as --db'],
+    [Buffer.from(Array.from({ length: 999 }, (_, i) => (i * 37) % 256)), 'is a binary file'],
+  ])('are refused by name (%#)', async (content, words) => {
+    await expect(check([fileWith(content)])).rejects.toThrow(words);
+  });
+
+  it.each([
+    [logrus('info', 'msg="Reconciliation completed" application=argocd/cart'), 'Argo CD’s log'],
+    [logrus('info', 'msg="GET /cart" status=200'), 'an application’s log'],
+    ['{"level":"info","msg":"listening","port":8080}', 'an application’s log'],
+    [logrus('error', 'msg="rollout syncHandler error: no" namespace=shop rollout=cart').repeat(30), '--loglevel info'],
+  ])('get advice and no pass (%#)', async (content, words) => {
+    const notices: string[] = [];
+    const { verdict } = await check([fileWith(content)], { onNotice: (notice) => notices.push(notice) });
+    expect([verdict, notices]).toEqual(['unknown', [expect.stringContaining(words)]]);
+  });
+});
+
+describe('an input that is not read in full', () => {
+  it.each([
+    ['truncated', gzipSync(LOG).subarray(0, -500)],
+    ['skipped', LOG + '<<< >>>\n'.repeat(100)],
+  ])('is a gap in the record when %s, wherever the file is', async (kind, content) => {
+    const [here, there] = await Promise.all([check([fileWith(content)]), check([fileWith(content)])]);
+    expect(here.findings).toMatchObject([{ rule: 'record-gap', facts: { kind }, id: there.findings[0]?.id }]);
+  });
+
+  it('is none for a heading', async () => {
+    expect((await check([fileWith(`Incident 12\n===\n${LOG}`)])).findings).toEqual([]);
+  });
+});
+
+describe('text stays text', () => {
+  const story = async (log: string) => reportAsText(await check([fileWith(log)]), { colour: false, all: true });
+  const hash = /currentPodHash\\":\\"(\w+)/.exec(LOG)?.[1] ?? '';
+  const words = (text: string): string[] => text.split(/\s+/);
+
+  it.each(['__proto__', 'constructor'])('with a hash named %s', async (name) => {
+    const twin = 'z'.repeat(name.length);
+    const expected = (await story(LOG.replaceAll(hash, twin))).replaceAll(twin, name);
+    expect(words(await story(LOG.replaceAll(hash, name)))).toEqual(words(expected));
+  });
+
+  it('with such keys in a patch', async () => {
+    const keys = String.raw`\"__proto__\":{\"abort\":true},\"constructor\":{\"prototype\":{\"abort\":true}},`;
+    const spoilt = LOG.replaceAll(String.raw`{\"status\":{\"`, String.raw`{\"status\":{${keys}\"`);
+    expect(spoilt).not.toBe(LOG);
+    expect(await story(spoilt)).toBe(await story(LOG));
+    expect({}).not.toHaveProperty('abort');
+  });
+
+  it('with escape sequences in a name', async () => {
+    const report = await check([fileWith(LOG.replace(/rollout=\S+/g, String.raw`rollout="a\x1b[2J\u009b2J"`))]);
+    for (const output of [reportAsText(report, { colour: false, all: true }), printableJson(report, 2)]) {
+      expect(output).toContain('2J');
+      expect(output).not.toMatch(/[^\P{Cc}\n]/u);
+    }
+  });
+});
+
+describe('long work', () => {
+  it('tells how far it is', async () => {
+    const steps: Progress[] = [];
+    await check([fileWith(LOG)], { onProgress: (step) => steps.push(step) });
+    const total = Buffer.byteLength(LOG);
+    expect(steps.slice(-2)).toEqual([
+      { stage: 'reading', done: total, total },
+      { stage: 'replaying', done: 0, total: 1 },
+    ]);
+    expect(progressLine({ stage: 'reading', done: 5e6, total: 1e7 })).toMatch(/^Reading █{15}░{15} 5 of 10 MB$/);
+  });
+
+  it.each(['check', 'ingest'])('ends quietly at Ctrl-C: %s', { timeout: 30_000 }, async (command) => {
+    const db = command === 'ingest' ? ['--db', join(folderWith({}), 'db')] : [];
+    const child = spawn(process.execPath, ['dist/cli.js', command, '-', ...db]);
+    const complaints = child.stderr.toArray();
+    // It is more than a pipe holds, so the command has begun to read by the time it is written.
+    await new Promise((written) => child.stdin.write(LOG.repeat(10), written));
+    child.kill('SIGINT');
+    expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+    expect(await complaints).toEqual([]);
+  });
+});

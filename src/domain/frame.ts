@@ -21,6 +21,8 @@ export interface Frame {
   breaches: readonly Breach[];
   /** A transition table or a status rule was applied here, whether or not it held. */
   checked: boolean;
+  /** The workload's labels, where the record shows its object or its manifest. */
+  labels?: Readonly<Record<string, string>>;
   /** Where traffic goes, if the workload's controller routes it. */
   routes?: readonly Route[];
   /** What holds the workload up, as this moment leaves it. */
@@ -83,6 +85,8 @@ export interface Progress {
   settings: Settings;
   /** The containers' images, where the record shows the template. */
   images?: readonly string[];
+  /** The canary's current step, counted from 0, and the weight that it aims at. Absent once no step remains. */
+  step?: { index: number; kind: string | null; text: string | null; weight: number | null };
   /** Where the record states them; otherwise the frames' times are taken. Null: before the record begins. */
   startedAt?: Instant | null;
   endedAt?: Instant | null;
@@ -149,6 +153,8 @@ export interface Judged {
   result: 'reproduced' | 'diverged' | 'undetermined';
   /** It follows from what the controller's cache held a moment earlier, and not from the latest state. */
   stale?: boolean;
+  /** The model's arithmetic, in words. */
+  why?: () => string;
 }
 
 /** Something that a controller's own tables forbid. The rule of that name folds repeats into one finding. */

@@ -5,7 +5,6 @@ import type { Controller, Setting, Update } from '../domain/report.js';
 import type { Carry } from '../domain/segment.js';
 import { type Instant, secondsBetween, timeOrNull } from '../domain/time.js';
 import { formatVersion } from '../domain/version.js';
-import { sentence } from '../domain/words.js';
 
 export const describeController = ({ name, versions: { min, max } }: Frame['controller']): Controller => ({
   name,
@@ -63,7 +62,7 @@ export function followUpdates(carry: Carry | null): UpdateFollower {
       strategy,
       outcome,
       reason,
-      trigger: trigger && secondsBetween(trigger.at, at) <= TRIGGER_SECONDS ? sentence(trigger.text) : null,
+      trigger: trigger && secondsBetween(trigger.at, at) <= TRIGGER_SECONDS ? trigger.text : null,
       from: timeOrNull(startedAt === undefined ? at : startedAt),
       to: null,
       settings: {

@@ -35,7 +35,15 @@ export const ruleOfBreaches = (id: Breach['rule'], grading: Grading): Rule => ({
           };
           if (!draft.facts.times++) draft.evidence.push(...(breach.because ?? []).map((told) => cite('trigger', told)));
           else if (breach.repeated) draft.message = breach.repeated.replace('{times}', String(draft.facts.times));
-          keepFew(draft.evidence, cite('symptom', { ref, at, text: breach.shows ?? key.replaceAll('-', ' ') }), 4);
+          keepFew(
+            draft.evidence,
+            cite('symptom', {
+              ref,
+              at,
+              text: breach.shows ?? (id === 'record-gap' ? 'the record from here on' : 'the write in question'),
+            }),
+            4,
+          );
           draft.to = at;
           found.set(occasion, draft);
         }

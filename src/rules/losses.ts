@@ -23,6 +23,13 @@ const ADVICE: Partial<Record<Loss['how'], string>> = {
 
 /** Whose doing a dip was, how it came about, and what to do. */
 export function explainLosses(losses: readonly Loss[]): { cause: Cause; why: string; advice: string } {
+  if (losses.some(({ signs }) => signs?.includes('proportional-scaling'))) {
+    return {
+      cause: 'controller',
+      why: 'A change of replicas in mid-update is shared out by size, whichever pods are available.',
+      advice: 'Undo or finish the update before scaling down.',
+    };
+  }
   if (losses.some(({ cause }) => cause === 'controller')) {
     return {
       cause: 'controller',

@@ -16,11 +16,14 @@ const progressReason = (status: RolloutStatus): string | undefined => conditionO
 const timesOut = ({ before, after }: Change): boolean =>
   progressReason(after) === 'ProgressDeadlineExceeded' && progressReason(before) !== 'ProgressDeadlineExceeded';
 
+const turnedTogether = (status: RolloutStatus): boolean =>
+  conditionOf(status, 'Available')?.lastTransitionTime === conditionOf(status, 'Progressing')?.lastTransitionTime;
+
 /** Each says what is wrong with a new status, or nothing. */
 export const CONTRADICTIONS: Record<string, (change: Change) => string | false> = {
   'deadline-passes-at-rest': (change) =>
     timesOut(change) &&
-    change.wasFull &&
+    (change.wasFull || turnedTogether(change.after)) &&
     isPromoted(change.before) &&
     isPromoted(change.after) &&
     [undefined, 'NewReplicaSetAvailable'].includes(progressReason(change.before)) &&

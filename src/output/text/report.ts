@@ -1,4 +1,4 @@
-import { sum } from '../../domain/collections.js';
+import { sum, uniqueBy } from '../../domain/collections.js';
 import type { Finding, Input, Report, Update, Verdict, Workload } from '../../domain/report.js';
 import { SEVERITIES } from '../../domain/verdict.js';
 import { listed, plural } from '../../domain/words.js';
@@ -43,7 +43,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
       findingInFull(finding, manyInputs, paint),
     );
   });
-  const update = focus?.updates[full[0]?.finding.update ?? -1] ?? focus?.updates.at(-1);
+  const update = full[0] ? full[0].workload?.updates[full[0].finding.update ?? -1] : focus?.updates.at(-1);
   const details = [
     ...labelled('Trigger', [update?.trigger ?? null], paint),
     ...(only && (all || !full.length)
@@ -52,13 +52,13 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     ...(only && isGlimpse(only, report.inputs)
       ? labelled(
           'Seen',
-          only.latest.map(({ line, shows }) => `L${line} ${shows}`),
+          uniqueBy(only.latest, ({ shows }) => shows).map(({ line, shows }) => `L${line} ${shows}`),
           paint,
         )
       : []),
     ...otherFindings(rest, focus, paint),
     ...labelled('Replay', [replayInWords(report.workloads)], paint),
-    ...(focus ? knowledge(focus, update, paint) : []),
+    ...(focus ? knowledge(focus, update ?? focus.updates.at(-1), paint) : []),
     ...labelled('Unjudged', [unjudged(report.workloads, all)], paint),
     ...labelled('Input', inputTroubles(report.inputs, all), paint),
   ];

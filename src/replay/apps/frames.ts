@@ -37,6 +37,7 @@ export function frameOf(turn: Turn<App>, context: Context): Omit<Frame, 'progres
     at: write.at,
     ref: write.ref,
     controller: controllerOf(context),
+    labels: workload?.labels,
     losses,
     decisions: [],
     happenings: actions,

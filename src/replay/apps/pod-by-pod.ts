@@ -14,6 +14,7 @@ import { type Write, isWriteOf, relatedSubjects } from '../kubernetes/writes.js'
 import type { Context, Replayer } from '../replayer.js';
 import { breachBy, frameOf, opensWithKnownSpec, showsSpec } from './frames.js';
 import { type Leg, type Standing, legAfter, withProgress } from './leg.js';
+import { lawfulWait } from './waits.js';
 
 type PodOwner = StatefulSet | DaemonSet;
 
@@ -86,7 +87,7 @@ function* replay<W extends PodOwner>(
     const frame = frameOf(turn, context);
     const broken = scene && specKnown && isWriteOf(write, 'Pod') ? controller.violations(write, scene) : [];
     const advice = 'Look for a second controller that manages these pods.';
-    yield {
+    const told = {
       ...frame,
       progress: leg?.progress ?? null,
       capacity: {
@@ -97,6 +98,7 @@ function* replay<W extends PodOwner>(
       },
       breaches: [...frame.breaches, ...broken.map(breachBy(write, 'illegal-transition', 'controller', advice))],
     };
+    yield { ...told, wait: lawfulWait(turn, told.progress, told.capacity) };
   }
   return { course: step.value, leg };
 }

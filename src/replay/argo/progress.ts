@@ -4,6 +4,7 @@ import type { Outcome } from '../../domain/report.js';
 import { describeWait } from '../../domain/telling.js';
 import { plural, sentence } from '../../domain/words.js';
 import { conditionOf, isPromoted, stableHash } from '../../models/argo/state.js';
+import { describeStep } from '../../models/argo/steps.js';
 import { recordedWeight } from '../../models/argo/weights.js';
 import type { Chapter } from './chapters.js';
 import type { Scene } from './scene.js';
@@ -74,6 +75,30 @@ function standingOf(scene: Scene, chapter: Chapter, wait: Wait | null): [Outcome
   ];
 }
 
+function stepOf({ status, steps, stepCount, strategy, template }: Scene): Progress['step'] {
+  const index = status.currentStepIndex ?? 0;
+  if (
+    strategy === 'blue-green' ||
+    status.abort ||
+    status.currentPodHash !== template ||
+    isPromoted(status) ||
+    index >= (stepCount ?? Infinity)
+  )
+    return undefined;
+  const step = steps[index];
+  // A step that the record does not name may have set any weight.
+  const weighing = steps
+    .slice(0, index + 1)
+    .findLastIndex((each) => each === undefined || each.setWeight !== undefined);
+  const weight = index >= steps.length ? null : weighing < 0 ? 0 : (steps[weighing]?.setWeight ?? null);
+  return {
+    index,
+    kind: step ? (Object.keys(step)[0] ?? 'route') : null,
+    text: step ? describeStep(step) : null,
+    weight,
+  };
+}
+
 export function progressOf(scene: Scene, chapter: Chapter, wait: Wait | null): Progress {
   const [outcome, why, settled = false] = standingOf(scene, chapter, wait);
   const reason = chapter.afterUpgrade
@@ -89,6 +114,7 @@ export function progressOf(scene: Scene, chapter: Chapter, wait: Wait | null): P
     settled,
     settings,
     images: scene.images,
+    step: settled ? undefined : stepOf(scene),
   };
   return chapter.kind === 'inherited' ? { ...progress, startedAt: null } : progress;
 }

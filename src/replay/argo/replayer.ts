@@ -87,10 +87,14 @@ export const rolloutReplayer: Replayer<State> = {
     const logged = ordered.filter(isLine);
     const hasObjects = api !== null || rolloutsIn(records).length > 0;
     const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
+    const { labels } =
+      rolloutsIn(records).at(-1) ??
+      context.manifests.map(({ fact }) => fact.object).findLast((object) => object.kind === 'Rollout') ??
+      {};
     const writerAt = writersOf(records);
 
     function* fromLog(): Generator<Scene> {
-      log = yield* logScenes(lines, { ...context, spec: specOf(context, records), writerAt }, log);
+      log = yield* logScenes(lines, { ...context, spec: specOf(context, records), labels, writerAt }, log);
     }
     let scenes: Iterable<Scene> = fromLog();
     // Beside a log, the API's records take the lead only if they show the ReplicaSets change.

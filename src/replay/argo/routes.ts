@@ -1,7 +1,7 @@
 // Each Service or subset that takes a Rollout's traffic, with the pods behind it.
 import { sum } from '../../domain/collections.js';
 import type { Route } from '../../domain/frame.js';
-import { stableHash } from '../../models/argo/state.js';
+import { isPromoted, stableHash } from '../../models/argo/state.js';
 import { recordedWeight } from '../../models/argo/weights.js';
 import type { Scene } from './scene.js';
 
@@ -12,7 +12,9 @@ export function routesIn({ strategy, routing, status, capacity, settings, steps,
     const route = { name: 'active', share: 100, available: capacity.available, needed: replicas, undersized: false };
     return [{ ...route, observed: routing.active !== undefined }];
   }
-  const weight = routing.weight ?? recordedWeight({ status });
+  // With the router not on record, it is still plain where traffic goes at rest, and that no pod is too few.
+  const weight =
+    routing.weight ?? recordedWeight({ status }) ?? (isPromoted(status) || !capacity.available ? 0 : undefined);
   if (strategy !== 'routed-canary' || weight === undefined) return [];
 
   const behind = (hash: string | null | undefined): number | null => {

@@ -27,7 +27,7 @@ export interface Routing {
 /** One moment of a Rollout, as far as a log and the API's records tell it alike. The story makes a frame of it. */
 export interface Scene extends Pick<
   Frame,
-  'at' | 'ref' | 'capacity' | 'losses' | 'decisions' | 'happenings' | 'breaches' | 'touches' | 'sync'
+  'at' | 'ref' | 'capacity' | 'losses' | 'decisions' | 'happenings' | 'breaches' | 'touches' | 'sync' | 'labels'
 > {
   versions: Range;
   strategy: RolloutStrategy | null;
@@ -43,6 +43,8 @@ export interface Scene extends Pick<
   basis: Basis;
   /** `spec.paused`. */
   paused: boolean;
+  /** A restart is under way, which may always take one pod. */
+  restarting: boolean;
   steps: readonly (Step | undefined)[];
   stepCount: number | null;
   images?: readonly string[];

@@ -53,6 +53,7 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
       happenings,
       routes: routesIn(scene),
       wait,
+      labels: scene.labels,
       touches: scene.touches,
       sync: scene.sync,
       breaches: before

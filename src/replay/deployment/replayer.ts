@@ -8,15 +8,16 @@ import { statusViolations } from '../../models/deployment/invariants.js';
 import { type DeploymentSettings, ceilingOf, floorOf, settingsOf, sortOut } from '../../models/deployment/state.js';
 import { breachBy, controllerOf, frameOf, opensWithKnownSpec, showsSpec } from '../apps/frames.js';
 import { type Leg, legAfter, withProgress } from '../apps/leg.js';
+import { lawfulWait } from '../apps/waits.js';
 import { type CourseState, type Turn, followCourse } from '../kubernetes/course.js';
 import { order } from '../kubernetes/order.js';
+import { followSight } from '../kubernetes/sight.js';
 import { type Write, isWriteOf, relatedSubjects } from '../kubernetes/writes.js';
 import type { Context, Replayer } from '../replayer.js';
 import { followCuts, isOutsider } from './cuts.js';
 import { reportedResizes } from './events.js';
 import { standingOf } from './progress.js';
-import { type Memory, NO_MEMORY, brokenBy, isProportional, judgeResize, remember } from './resizes.js';
-import { followSight } from './sight.js';
+import { type Memory, NO_MEMORY, brokenBy, dueResize, isProportional, judgeResize, remember } from './resizes.js';
 
 export interface DeploymentState {
   course: CourseState;
@@ -108,7 +109,9 @@ function* replay(
       undoes = leg?.began === 'edited' ? (sortOut(settings, fleet.replicaSets.values()).fresh?.revision ?? null) : null;
     leg &&= withProgress(leg, workload && settings && { workload, turn, leg, settings, undoes }, standingOf);
     const capacity = capacityOf(turn, specKnown ? settings : null, certain && !(decisions[0] && isOutsider(write)));
-    yield { ...frame, progress: leg?.progress ?? null, capacity, decisions, breaches };
+    const progress = leg?.progress ?? null;
+    const wait = (certain ? dueResize(memory) : null) ?? lawfulWait(turn, progress, capacity);
+    yield { ...frame, progress, capacity, decisions, breaches, wait };
   }
   return { course: step.value, leg, whole };
 }

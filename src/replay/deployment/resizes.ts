@@ -1,6 +1,6 @@
 // Holds each change of a ReplicaSet's size against the model.
 import { sum } from '../../domain/collections.js';
-import type { Decision, Judged } from '../../domain/frame.js';
+import type { Decision, Judged, Wait } from '../../domain/frame.js';
 import type { ReplicaSet } from '../../domain/objects.js';
 import type { Violation } from '../../models/apps/rules.js';
 import { reconcile } from '../../models/deployment/controller.js';
@@ -53,6 +53,21 @@ const changeIn = ({ before, after }: Write<ReplicaSet>): Omit<Resize, 'why'> => 
   from: before?.size ?? 0,
   to: after.size,
 });
+
+/** A resize that the latest state calls for. The record may lack the pods that a Recreate waits for. */
+export function dueResize({ views: [view] }: Memory): Wait | null {
+  const due =
+    view?.settings.strategy === 'rolling'
+      ? reconcile(view.settings, view.sets).find(({ from, to }) => from !== to)
+      : undefined;
+  if (!due) return null;
+  return {
+    kind: 'move',
+    key: 'resize',
+    text: `scale ${due.target ? `ReplicaSet ${due.target}` : 'a new ReplicaSet'} from ${due.from} to ${due.to}`,
+    certain: true,
+  };
+}
 
 /** `certain`: the record shows all that the controller read, so that a mismatch counts against it. */
 export function judgeResize(memory: Memory, write: Write<ReplicaSet>, certain: boolean): [Judged, Memory] {

@@ -58,6 +58,7 @@ function* replay(
       ref: refOf(observation),
       controller: { name: isBuiltIn(job) ? 'job-controller' : String(job.spec.managedBy), versions },
       progress: standing && progressOf(standing),
+      labels: job.labels,
       capacity: NO_CAPACITY,
       breaches,
       checked: true,

@@ -83,12 +83,14 @@ function managerOf(now: ObjectFact['managers'], was: ObjectFact['managers']): st
 /** `objects` is kept up to date as the writes are taken; it must start as `openingObjects` gives it. */
 export function* writesOf(ordered: readonly Observation[], objects: Map<string, ApiObject>): Generator<Write> {
   const managers = new Map<string, ObjectFact['managers']>();
+  const uids = new Map([...objects].map(([key, { uid }]) => [key, uid]));
   const survivors = new Map<string, Observation>();
   const removals = new Map<string, Pick<Write, 'verb' | 'actor' | 'ref'>>();
   for (const observation of ordered) {
     const { fact } = observation;
     if (fact.type === 'object' && fact.basis !== 'refused') {
       const key = keyOf(fact.object);
+      uids.set(key, fact.object.uid);
       if (fact.verb !== 'delete' && !fact.object.deleting) survivors.set(key, observation);
       else survivors.delete(key);
     }
@@ -105,7 +107,8 @@ export function* writesOf(ordered: readonly Observation[], objects: Map<string, 
       fact.actor.startsWith('system:node:')
     )
       continue;
-    const id = fact.type === 'request' ? keyOf(fact) : (fact.object.uid ?? '');
+    // A StatefulSet uses a pod's name again, so a request is tied to the uid that bore the name then.
+    const id = fact.type === 'request' ? (uids.get(keyOf(fact)) ?? keyOf(fact)) : (fact.object.uid ?? '');
     if (!removals.has(id))
       removals.set(id, {
         verb: fact.type === 'request' && fact.action === 'evict' ? 'evict' : 'delete',

@@ -1,4 +1,5 @@
 // The controller's decisions among the API's writes, each with the states that its sync may have read.
+import { lookUp } from '../../../domain/collections.js';
 import type { Decision, Judged } from '../../../domain/frame.js';
 import type { Range } from '../../../domain/range.js';
 import type { SourceRef } from '../../../domain/record.js';
@@ -36,7 +37,7 @@ interface Around {
   /** The weight at the router, and the next one that the status records. */
   weights: () => (number | undefined)[];
   /** The step's analysis or experiment has succeeded, or is not on record. */
-  passed: boolean;
+  passed: () => boolean;
 }
 
 export function decisionsIn(write: Write, { spec, weights, passed }: Around): Pick<Case, 'seen' | 'decide'>[] {
@@ -70,11 +71,12 @@ export function decisionsIn(write: Write, { spec, weights, passed }: Around): Pi
       now.stableRS === now.currentPodHash
     )
       return [];
+    const succeeded = passed();
     return [
       {
         seen: stepDecision(index),
         decide: (plan, state, traits) =>
-          stepCompletes(plan, state, passed, traits) ? [stepDecision((state.status.currentStepIndex ?? 0) + 1)] : [],
+          stepCompletes(plan, state, succeeded, traits) ? [stepDecision((state.status.currentStepIndex ?? 0) + 1)] : [],
       },
     ];
   }
@@ -94,7 +96,7 @@ export function decisionsIn(write: Write, { spec, weights, passed }: Around): Pi
   if (isWriteOf(write, 'Service')) return switched(after.name, write.before?.hash, write.after.hash);
   if (isWriteOf(write, 'DestinationRule'))
     return Object.entries(write.after.subsets).flatMap(([name, hash]) =>
-      switched(name, write.before?.subsets[name], hash),
+      switched(name, lookUp(write.before?.subsets, name), hash),
     );
 
   const [from, to] = [weightIn(before, spec), weightIn(after, spec)];

@@ -1,6 +1,6 @@
 // What an AnalysisRun's versions add to a Rollout's story.
 import type { Happening } from '../../../domain/happening.js';
-import type { AnalysisRun } from '../../../domain/objects.js';
+import type { AnalysisRun, ApiObject } from '../../../domain/objects.js';
 import type { Write } from '../../kubernetes/writes.js';
 import { analysisHappening, hasEnded, runChange } from '../analyses.js';
 
@@ -34,4 +34,10 @@ export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>):
   return ended
     ? [...happenings, analysisHappening({ ...where, level: 'run', metric: null, phase: run.phase, detail: null })]
     : happenings;
+}
+
+/** Whether an analysis or an experiment has succeeded; true too if none is on record. */
+export function hasPassed(objects: ReadonlyMap<string, ApiObject>): boolean {
+  const runs = [...objects.values()].filter((object) => object.kind === 'AnalysisRun' || object.kind === 'Experiment');
+  return !runs.length || runs.some(({ phase }) => phase === 'Successful');
 }

@@ -2,6 +2,8 @@
 import type { Rollout } from '../../../domain/objects.js';
 import { type Observation, ofType } from '../../../domain/observation.js';
 import { templateDigest } from '../../../domain/template.js';
+import { type Write, isWriteOf } from '../../kubernetes/writes.js';
+import type { Scene } from '../scene.js';
 
 /** The hash of a template that the controller has not acted on yet. */
 export const PENDING = 'pending-';
@@ -29,6 +31,14 @@ export function hashesOf(
     if (digest) [hashes[digest], waiting] = [hash, []];
   };
 
+  /** The template that the record opens with. If the controller makes nothing new of it, it was the current one. */
+  let opening: string | undefined;
+  function settleOpening(): void {
+    const current = rollout?.status.currentPodHash;
+    if (opening && current && !(opening in hashes)) [hashes[opening], waiting] = [current, []];
+    opening = undefined;
+  }
+
   for (const { fact } of ordered.filter(ofType('object'))) {
     if (fact.basis === 'refused') continue;
     for (const object of fact.old ? [fact.old, fact.object] : [fact.object]) {
@@ -42,23 +52,38 @@ export function hashesOf(
       }
       if (object.kind !== 'Rollout') continue;
       const [digest, last] = [digestOf(object), rollout && digestOf(rollout)];
-      const { currentPodHash: current, observedGeneration } = object.status;
+      const current = object.status.currentPodHash;
+      if (digest && digest !== last) settleOpening();
       if (digest && !(digest in hashes) && !waiting.includes(digest)) {
         // When the controller records a revision, it writes the template back in its own spelling.
         const respelt = last && rollout?.revision !== object.revision && hashes[last];
-        const behind = /^\d{1,7}$/.test(String(observedGeneration))
-          ? Number(observedGeneration) < (object.generation ?? 0)
-          : fact.verb !== 'seen' &&
-            object === fact.object &&
-            fact.subresource === null &&
-            !fact.actor?.includes('argo');
-        const same = respelt || (!rollout && !behind && current);
-        if (same) hashes[digest] = same;
+        if (respelt) hashes[digest] = respelt;
         else waiting.push(digest);
+        if (!rollout && fact.verb !== 'create') opening = digest;
       }
       if (current && rollout && current !== rollout.status.currentPodHash) learn(current);
       rollout = object;
     }
   }
+  settleOpening();
   return hashes;
+}
+
+/** With a `workloadRef` the Rollout holds no template, and the hash is that of the ReplicaSet last given a revision. */
+export function templateAfter(
+  write: Write,
+  rollout: Rollout,
+  last: Scene | undefined,
+  hashes: Readonly<Record<string, string>>,
+): string | null {
+  const digest = digestOf(rollout);
+  if (digest) return hashes[digest] ?? PENDING + digest;
+  if (
+    isWriteOf(write, 'ReplicaSet') &&
+    write.verb !== 'seen' &&
+    (write.after.revision ?? 0) > (write.before?.revision ?? 0)
+  )
+    return write.after.hash;
+  const { currentPodHash } = rollout.status;
+  return (currentPodHash === last?.status.currentPodHash ? last?.template : currentPodHash) ?? null;
 }

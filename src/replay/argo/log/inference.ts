@@ -160,7 +160,11 @@ export function infer(views: readonly View[], spec: RolloutSpec | null): Inferen
       const state = stateOf({ ...view, read: status, sizing: { ...sizing, before: sizing.after } });
       const question = questionOf(view, state, unknowns, budgeting === 'given' ? spec : null);
       const exact =
-        !view.partial && !sync.error && !splits.rivals.length && fitted.allowed(unknowns.replicas(view)).length === 1;
+        !view.partial &&
+        !sync.error &&
+        sync.end !== null &&
+        !splits.rivals.length &&
+        fitted.allowed(unknowns.replicas(view)).length === 1;
       return { plan: question.plan(valueOf), state, era: valueOf(unknowns.era(view)), exact };
     },
     decisionsAt: (index) =>

@@ -42,6 +42,24 @@ function namedStable(sync: Sync): string | undefined {
   );
 }
 
+/** The template that the log opens with was not the stable one: it is treated as old, or another is returned to. */
+function wasSuperseded(syncs: readonly Sync[], template: string): boolean {
+  const began = wholeSecond(syncs[0]?.at ?? 0n);
+  const shows = (sync: Sync): true | null =>
+    (sync.signs.includes('steps-skipped') && sync === syncs.find(changesTemplate)) ||
+    sync.lines.some(({ fact }) => {
+      if (fact.type === 'available' || fact.type === 'referenced')
+        return fact.hash === template && !('awaited' in fact && fact.awaited !== null);
+      const completed =
+        fact.type === 'patch' && conditionOf(fact.status, 'Healthy')
+          ? conditionOf(fact.status, 'Completed')
+          : undefined;
+      return completed?.status === 'False' && (parseTime(completed.lastTransitionTime) ?? began) < began;
+    }) ||
+    null;
+  return firstOf(syncs, shows, promotes) ?? false;
+}
+
 export function openingOf(syncs: readonly Sync[]): Standing {
   const revision = firstOf(syncs, (sync) => lineOf(sync, 'revision'))?.fact.revision;
   const earlier = firstOf(syncs, (sync) => linesOf(sync, 'template').find(({ fact }) => fact.old)?.fact.old, promotes);
@@ -55,7 +73,7 @@ export function openingOf(syncs: readonly Sync[]): Standing {
   );
   const atRest = firstOf(before, (sync) => sync.signs.includes('new-is-stable') || null, promotes) ?? false;
   const named = firstOf(syncs, namedStable, promotes);
-  const assumed = !midUpdate && (earlier !== undefined || before.length === 0);
+  const assumed = !midUpdate && !wasSuperseded(syncs, template) && (earlier !== undefined || before.length === 0);
   const stableRS = atRest ? template : (named ?? (assumed ? template : `${UNNAMED}-stable`));
   const active = firstOf(syncs, (sync) => lineOf(sync, 'active'), promotes)?.fact.hash;
   const status: RolloutStatus = { currentPodHash: template, stableRS };

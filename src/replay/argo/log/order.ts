@@ -2,7 +2,7 @@
 import { compareText, groupBy } from '../../../domain/collections.js';
 import type { Observation } from '../../../domain/observation.js';
 import { alignRuns } from '../../../domain/overlap.js';
-import { type Instant, SECOND, compareTimes, wholeSecond } from '../../../domain/time.js';
+import { type Instant, SECOND, compareTimes, later, wholeSecond } from '../../../domain/time.js';
 
 const secondOf = ({ at }: Observation): Instant | null => (at === null ? null : wholeSecond(at));
 
@@ -29,6 +29,20 @@ function syncDirection(lines: readonly Observation[]): number {
   return score;
 }
 
+/** Threads log a moment out of turn. A longer step back is where another pod's log, or another file, was appended. */
+function runsOf(lines: readonly Observation[]): Observation[][] {
+  const runs: Observation[][] = [[]];
+  let latest: Instant | null = null;
+  for (const line of lines) {
+    if (line.at !== null && latest !== null && line.at < latest - SECOND) runs.push([]);
+    runs.at(-1)?.push(line);
+    latest = line.at ?? latest;
+  }
+  return runs;
+}
+
+const startOf = (run: readonly Observation[]): Instant | null => run.find(({ at }) => at !== null)?.at ?? null;
+
 /** One file's lines, oldest first. */
 function orderFile(unordered: readonly Observation[]): Observation[] {
   const lines = unordered.toSorted((a, b) => a.record - b.record);
@@ -43,7 +57,9 @@ function orderFile(unordered: readonly Observation[]): Observation[] {
 
   const fine = lines.filter(({ at }) => at !== null && at % SECOND).length > lines.length / 2;
   let time: Instant | null = null;
-  return lines
+  return runsOf(lines)
+    .sort((a, b) => compareTimes(startOf(a), startOf(b)))
+    .flat()
     .map((line) => ({ line, time: (time = (fine ? line.at : secondOf(line)) ?? time) }))
     .sort((a, b) => compareTimes(a.time, b.time))
     .map(({ line }) => line);
@@ -52,13 +68,21 @@ function orderFile(unordered: readonly Observation[]): Observation[] {
 const isSubsequence = (part: readonly string[], whole: readonly string[]): boolean =>
   whole.reduce((matched, key) => matched + Number(key === part[matched]), 0) === part.length;
 
-/** Two files' lines of one second. What they share is kept once, from the first. */
-function joinPieces(first: Observation[], second: Observation[]): Observation[] {
+/** Where the longest end of `a` starts that is also the beginning of `b`. */
+function firstOverlap(a: readonly string[], b: readonly string[]): number {
+  const start = a.findIndex(
+    (_, from) => a.length - from <= b.length && b.every((key, i) => (a[from + i] ?? key) === key),
+  );
+  return start < 0 ? a.length : start;
+}
+
+/** Two files' lines of one second. What they share is kept once, from the first. At a seam, one file ends and the other begins. */
+function joinPieces(first: Observation[], second: Observation[], seam: boolean): Observation[] {
   const [a, b] = [first.map(keyOf), second.map(keyOf)];
-  // An extract of a log has its lines in order, with gaps.
-  if (isSubsequence(b, a)) return first;
-  if (isSubsequence(a, b)) return second;
-  const start = alignRuns(a, b) ?? a.length;
+  // An extract of a log has its lines in order, with gaps. So, by chance, may the few lines on one side of a seam.
+  if (!seam && isSubsequence(b, a)) return first;
+  if (!seam && isSubsequence(a, b)) return second;
+  const start = seam ? firstOverlap(a, b) : (alignRuns(a, b) ?? a.length);
   return [...second.slice(0, Math.max(0, -start)), ...first, ...second.slice(a.length - start)];
 }
 
@@ -74,12 +98,18 @@ export function orderLog(lines: readonly Observation[]): Observation[] {
     (a, b) => compare(a, b, 0) || compare(a, b, -1) || b.length - a.length || compareText(opening(a), opening(b)),
   );
   const seconds = new Map<Instant | null, Observation[]>();
+  // The last second so far of the files that began before it.
+  let reached: Instant | null = null;
   for (const file of files) {
     let second: Instant | null = null;
-    for (const [time, piece] of groupBy(file, (line) => (second = secondOf(line) ?? second))) {
+    const pieces = [...groupBy(file, (line) => (second = secondOf(line) ?? second))];
+    const times = pieces.flatMap(([time]) => time ?? []);
+    const seam = times.length > 1 && times[0] === reached ? reached : undefined;
+    for (const [time, piece] of pieces) {
       const earlier = seconds.get(time);
-      seconds.set(time, earlier ? joinPieces(earlier, piece) : piece);
+      seconds.set(time, earlier ? joinPieces(earlier, piece, time === seam) : piece);
     }
+    if (times.length > 1) reached = later(reached, second);
   }
   return [...seconds].sort(([a], [b]) => compareTimes(a, b)).flatMap(([, piece]) => piece);
 }

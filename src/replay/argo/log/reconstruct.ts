@@ -41,6 +41,7 @@ export interface Sources {
   argoVersion: Range | null;
   /** From a manifest or the API's records. Its `replicas` are left out where they cannot be relied on. */
   spec: RolloutSpec | null;
+  labels?: Readonly<Record<string, string>>;
   /** Who wrote to the Rollout just before a moment, if other records tell. */
   writerAt: (at: Instant | null) => string | null;
 }
@@ -130,7 +131,10 @@ export function reconstruct(
     spec?.strategy?.canary ? (spec.strategy.canary.steps ?? []) : null,
     carried?.steps ?? null,
   );
-  const fresh = carried || full ? 0 : readings.findIndex(({ sync }) => lineOf(sync, 'template'));
+  const resets = isPromoted(readings[0]?.read ?? {})
+    ? ({ sync }: Reading) => lineOf(sync, 'template')
+    : ({ status }: Reading, i: number) => isPromoted(status) && sizings[i]?.known;
+  const fresh = carried || full ? 0 : readings.findIndex(resets);
   const views = readings.map((reading, i) => ({
     ...reading,
     versions: versions[i] as Range,

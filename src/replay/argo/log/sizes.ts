@@ -42,6 +42,9 @@ export function openingSets(readings: readonly Reading[], replicas: number | nul
       else if ((fact.type === 'resized' || fact.type === 'available') && !made.has(fact.hash)) hashes.add(fact.hash);
     }
   }
+  // One whose creation came just before the log begins.
+  for (const { template, sync } of readings)
+    if (template !== null && !made.has(template) && linesOf(sync, 'patch').length) hashes.add(template);
   let known = true;
   const sets = [...hashes].flatMap((hash) => {
     if (hash === undefined) return [];

@@ -119,6 +119,9 @@ export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading
     status = hidden
       ? { ...patched(read, patchFromLines(sync, template, read)), availableReplicas: undefined }
       : patches.reduce((sofar, patch) => patched(sofar, patch.status), read);
+    // Blue-green promotes only what is active, which a log that begins after the switch never shows.
+    if (main?.stableRS && read.blueGreen?.activeSelector)
+      status = { ...status, blueGreen: { ...status.blueGreen, activeSelector: main.stableRS } };
     const whole =
       sync.end !== null &&
       !sync.error &&

@@ -1,11 +1,14 @@
 // Whether the record shows all that the controller read. An audit log that begins in mid-life does not, at first.
 import { sum, uniqueBy } from '../../domain/collections.js';
-import type { Deployment } from '../../domain/objects.js';
+import type { Deployment, Rollout } from '../../domain/objects.js';
 import { type Observation, ofType } from '../../domain/observation.js';
-import type { Turn } from '../kubernetes/course.js';
+import type { Turn } from './course.js';
 
 /** Give it each turn. It is true from the first at which the ReplicaSets seen so far add up to the status. */
-export function followSight(ordered: readonly Observation[], whole: boolean): (turn: Turn<Deployment>) => boolean {
+export function followSight(
+  ordered: readonly Observation[],
+  whole: boolean,
+): (turn: Turn<Deployment | Rollout>) => boolean {
   const versions = ordered
     .filter(ofType('object'))
     .filter(({ fact }) => fact.object.kind === 'ReplicaSet' && fact.basis !== 'refused');

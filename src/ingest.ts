@@ -57,7 +57,7 @@ async function derive(connection: DuckDBConnection, options: ReadOptions): Promi
 }
 
 function* judgementsOf(history: History, sources: readonly Source[], options: ReadOptions): Generator<Judgement> {
-  const judge = createJudge(history, sources, {});
+  const judge = createJudge(history, sources, { keepFrames: true });
   const ids = workloadsIn(history);
   for (const [done, id] of ids.entries()) {
     options.onProgress?.({ stage: 'replaying', done, total: ids.length });

@@ -88,7 +88,7 @@ describe('long work', () => {
       { stage: 'reading', done: total, total },
       { stage: 'replaying', done: 0, total: 1 },
     ]);
-    expect(progressLine({ stage: 'reading', done: 5e6, total: 1e7 })).toMatch(/^Reading █{15}░{15} 5 of 10 MB$/);
+    expect(progressLine({ stage: 'reading', done: 5e6, total: 1e7 })).toMatch(/^Reading █{15}░{15} 5\.0 of 10\.0 MB$/);
   });
 
   it.each(['check', 'ingest'])('ends quietly at Ctrl-C: %s', { timeout: 30_000 }, async (command) => {

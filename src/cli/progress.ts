@@ -15,7 +15,7 @@ export function eraseProgress(): void {
 }
 
 export function progressLine({ stage, done, total }: Progress): string {
-  const count = (n: number): string => (stage === 'reading' ? (n / 1e6).toFixed(0) : String(n));
+  const count = (n: number): string => (stage === 'reading' ? (n / 1e6).toFixed(1) : String(n));
   const [label, unit] = stage === 'reading' ? ['Reading', 'MB'] : ['Replaying', 'workloads'];
   if (!total) return `${label} ${count(done)} ${unit}`;
   const filled = Math.floor(Math.min(1, done / total) * BAR_WIDTH);

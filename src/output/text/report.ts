@@ -30,7 +30,10 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   const findings = worstFirst(report);
   const full = all
     ? findings
-    : findings.slice(0, 1).filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null);
+    : findings
+        .slice(0, 1)
+        .filter((placed) => !isAboutInput(placed))
+        .filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null);
   const rest = findings.slice(full.length);
   const manyInputs = report.inputs.length > 1;
   const [only] = report.workloads.length === 1 ? report.workloads : [];
@@ -69,6 +72,9 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
       : blocks(...stories, only && !stories.length ? heading(only, null, report.verdict, paint) : roster, details);
   return `${blocks(body, footer(report, findings, paint)).join('\n')}\n`;
 }
+
+/** The `Input` line tells of it, and the heading stays with the workload. */
+const isAboutInput = ({ finding, workload }: Placed): boolean => !workload && finding.rule === 'record-gap';
 
 function heading(workload: Workload | null, finding: Finding | null, overall: Verdict, paint: Paint): string[] {
   const verdict = workload?.verdict ?? overall;

@@ -1,26 +1,82 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { text as textOf } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../domain/errors.js';
 import { ROW_FORMATS, type RowFormat } from '../output/rows.js';
-import { examples } from './options.js';
+import type { ReadOptions } from '../read.js';
+import type { Params } from '../sql.js';
+import { examples, repeatable, timeZone } from './options.js';
+import { withProgress } from './progress.js';
+import { complain } from './terminal.js';
 
 const EXAMPLES = examples(
+  'rollout-replay sql "select workload, revision, outcome from updates" controller.log',
   'rollout-replay sql --db history.duckdb "show tables"',
-  'rollout-replay sql --db history.duckdb "select workload, revision, outcome from updates"',
-  'rollout-replay sql --db history.duckdb --format csv "select * from findings" > findings.csv',
+  'rollout-replay sql --db history.duckdb --file dips.sql --param since=2026-03-01',
+  'rollout-replay sql --db fleet/ "from findings" -o findings.parquet',
 );
 
-export function register(program: Command): void {
-  program
-    .command('sql')
-    .description('run a read-only query on a database')
-    .argument('<query>', "one SELECT, in DuckDB's SQL")
-    .requiredOption('--db <file>', 'a database made by ingest')
+export interface QueryOptions extends ReadOptions {
+  db?: string;
+  param?: Params;
+  format?: RowFormat;
+  output?: string;
+}
+
+/** What every command that runs a query takes, after its own first argument. */
+export const withQueryOptions = (command: Command): Command =>
+  command
+    .argument('[inputs...]', 'files or folders to query, instead of --db; - is stdin')
+    .option('--db <path>', 'a database made by ingest, or a folder made by export')
+    .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
+    .addOption(timeZone())
+    .option('--param <name=value>', 'the value of $name in the query (repeatable)', addParam)
     .addOption(
-      new Option('--format <format>', 'how to print the rows').choices(Object.keys(ROW_FORMATS)).default('table'),
+      new Option('--format <format>', 'default: by the name of --output, or table').choices(Object.keys(ROW_FORMATS)),
     )
+    .option('-o, --output <file>', 'write to this file, instead of stdout');
+
+function addParam(pair: string, earlier: Params = {}): Params {
+  const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(pair) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as name=value.');
+  return { ...earlier, [name]: value };
+}
+
+/** Runs a query, and puts its rows where the options say. */
+export async function runQuery(text: string, inputs: readonly string[], options: QueryOptions): Promise<void> {
+  const { sql, withDatabase } = await import('../sql.js');
+  const { param, output, format = 'table' } = options;
+  await withProgress((onProgress) =>
+    withDatabase(inputs, { ...options, onNotice: complain, onProgress }, (db) =>
+      sql(
+        text,
+        db,
+        (rows) =>
+          pipeline(ROW_FORMATS[format](rows), output ? createWriteStream(output) : process.stdout, { end: !!output }),
+        param,
+      ),
+    ),
+  );
+}
+
+export function register(program: Command): void {
+  withQueryOptions(program.command('sql').argument('[query]', "one SELECT, in DuckDB's SQL; - or none is stdin"))
+    .description('run a read-only query on a database, an export or files')
+    .option('-f, --file <file>', 'read the query from this file')
     .addHelpText('after', EXAMPLES)
-    .action(async (query: string, { db, format }: { db: string; format: RowFormat }) => {
-      const { sql } = await import('../sql.js');
-      await sql(query, db, (rows) => pipeline(ROW_FORMATS[format](rows), process.stdout, { end: false }));
+    .action(async (first: string | undefined, rest: string[], options: QueryOptions & { file?: string }) => {
+      const inputs = options.file && first ? [first, ...rest] : rest;
+      const given = options.file || first === '-' ? undefined : first;
+      await runQuery(given ?? (await readQuery(options.file ?? '-', inputs)), inputs, options);
     });
+}
+
+async function readQuery(path: string, inputs: readonly string[]): Promise<string> {
+  if (path === '-' && (process.stdin.isTTY || inputs.includes('-'))) {
+    throw new InputError('Give the query as an argument, with --file, or on stdin if no records come that way.');
+  }
+  return textOf(path === '-' ? process.stdin : createReadStream(path)).catch((cause: unknown) => {
+    throw new InputError(`Cannot read the query in ${path} (${(cause as Error).message}). Check --file.`, { cause });
+  });
 }

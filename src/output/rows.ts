@@ -3,7 +3,10 @@ import type { Cell, Rows } from '../domain/rows.js';
 import { plural } from '../domain/words.js';
 import { printable, printableJson } from './printable.js';
 
-export const ROW_FORMATS = { table, json, csv } satisfies Record<string, (rows: Rows) => AsyncGenerator<string>>;
+export const ROW_FORMATS = { table, json, csv, markdown } satisfies Record<
+  string,
+  (rows: Rows) => AsyncGenerator<string>
+>;
 
 export type RowFormat = keyof typeof ROW_FORMATS;
 
@@ -65,6 +68,17 @@ function csvCell(cell: Cell): string {
   const inert = (/^\s*[=+\-@]/.test(text) ? "'" : '') + text.split('\n').map(printable).join('\n');
   return /^$|[",;\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
+
+async function* markdown({ columns, batches }: Rows): AsyncGenerator<string> {
+  const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |\n`;
+  yield line(columns.map(markdownCell)) + line(columns.map(() => '---'));
+  for await (const rows of batches) yield rows.map((row) => line(row.map(markdownCell))).join('');
+}
+
+/** What opens markup, a bare link or a mention. An underscore inside a word opens nothing. */
+const MARKUP = /[\\`*~|[\]<>&$@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi;
+
+const markdownCell = (cell: Cell): string => (cell === null ? '' : printable(textOf(cell)).replace(MARKUP, '\\$&'));
 
 const isNumber = (cell: Cell): cell is number | bigint => typeof cell === 'number' || typeof cell === 'bigint';
 

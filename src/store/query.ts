@@ -11,9 +11,10 @@ import {
 } from '@duckdb/node-api';
 import { InputError } from '../domain/errors.js';
 import type { Cell, Rows } from '../domain/rows.js';
+import { bind, type Params } from './params.js';
 
-export async function query(connection: DuckDBConnection, text: string): Promise<Rows> {
-  const result = await start(connection, text).catch(explain);
+export async function query(connection: DuckDBConnection, text: string, params: Params = {}): Promise<Rows> {
+  const result = await start(connection, text, params).catch(explain);
   async function* batches(): AsyncGenerator<Cell[][]> {
     try {
       yield* result.yieldConvertedRows(toCell);
@@ -26,13 +27,16 @@ export async function query(connection: DuckDBConnection, text: string): Promise
   return { columns: result.deduplicatedColumnNames(), batches: batches() };
 }
 
-async function start(connection: DuckDBConnection, text: string): Promise<DuckDBResult> {
+async function start(connection: DuckDBConnection, text: string, params: Params): Promise<DuckDBResult> {
   // The client gives no useful error for a text with no statement in it.
   const statements = /[^\s;]/.test(text.replace(/--.*/g, '')) ? await connection.extractStatements(text) : null;
   if (statements?.count === 1) {
     const statement = await statements.prepare(0);
     // A read-only database does not stop COPY TO. DuckDB runs a PIVOT as several statements, none of which writes.
-    if (statement.statementType === StatementType.SELECT || /^\s*pivot\s/i.test(text)) return statement.stream();
+    if (statement.statementType === StatementType.SELECT || /^\s*pivot\s/i.test(text)) {
+      bind(statement, params);
+      return statement.stream();
+    }
   }
   throw new InputError('sql only reads. Give it one SELECT, such as "select * from findings" or "describe updates".');
 }

@@ -1,10 +1,11 @@
+import { describeController } from './domain/controller.js';
 import type { Frame } from './domain/frame.js';
 import type { Tally, Workload } from './domain/report.js';
 import type { Carry, Moment, Segment } from './domain/segment.js';
 import { toldIn } from './domain/telling.js';
 import { type Instant, later } from './domain/time.js';
 import { type RuleDraft, evidenceOf, finishFindings } from './findings.js';
-import { describeController, followUpdates } from './replay/updates.js';
+import { followUpdates } from './replay/updates.js';
 import { RULES } from './rules/index.js';
 
 export interface Stretch {
@@ -35,6 +36,7 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
   let [from, to]: [Instant | null, Instant | null] = [null, null];
   let last: Frame | null = null;
   let availabilityFrom: Segment['availabilityFrom'] = null;
+  let labels: Segment['labels'] = null;
   let judged = false;
   let eventful: Frame[] = [];
 
@@ -50,6 +52,7 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     }
     judged ||= frame.checked || (available !== null && floor !== null && floor.min > 0);
     if (available !== null) availabilityFrom = frame.capacity.from;
+    labels = frame.labels ?? labels;
     [from, to] = [from ?? frame.at, later(to, frame.at)];
     if (frame.decisions.length || frame.happenings.length || frame.sync?.error)
       eventful = [...eventful.slice(1 - LATEST), frame];
@@ -72,6 +75,7 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     judged,
     controller: last && describeController(last.controller),
     availabilityFrom,
+    labels,
     frames: kept,
     carry:
       until !== null && atRest

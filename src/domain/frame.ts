@@ -1,9 +1,11 @@
 // A replayed history is a series of frames. They are all that rules, outputs and the database know of a controller.
 import type { Happening, Told } from './happening.js';
 import type { Basis } from './kubernetes.js';
+import type { DeploymentSpec } from './objects.js';
 import { type Range, UNKNOWN } from './range.js';
 import type { SourceRef } from './record.js';
 import type { Cause, Outcome, Setting, Severity, Strategy, Workload } from './report.js';
+import type { RolloutSpec } from './rollout.js';
 import type { Instant } from './time.js';
 
 /** One moment: a sync, a stored write, or a snapshot. */
@@ -23,6 +25,10 @@ export interface Frame {
   checked: boolean;
   /** The workload's labels, where the record shows its object or its manifest. */
   labels?: Readonly<Record<string, string>>;
+  /** The settings in force, as written or as inferred; the same object while they do not change. */
+  spec?: RolloutSpec | DeploymentSpec;
+  /** A release whose model fits the record. */
+  modelVersion?: number;
   /** Where traffic goes, if the workload's controller routes it. */
   routes?: readonly Route[];
   /** What holds the workload up, as this moment leaves it. */
@@ -83,8 +89,12 @@ export interface Progress {
   /** It is over, and the workload is at rest. */
   settled: boolean;
   settings: Settings;
+  /** Absent if it began before the record, and for a Job. */
+  beganAs?: 'first-deploy' | 'change' | 'retry' | 'rollback';
   /** The containers' images, where the record shows the template. */
   images?: readonly string[];
+  /** The revision behind a blue-green Rollout's active Service. */
+  active?: string;
   /** The canary's current step, counted from 0, and the weight that it aims at. Absent once no step remains. */
   step?: { index: number; kind: string | null; text: string | null; weight: number | null };
   /** Where the record states them; otherwise the frames' times are taken. Null: before the record begins. */

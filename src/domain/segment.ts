@@ -31,6 +31,8 @@ export interface Segment {
   judged: boolean;
   controller: Controller | null;
   availabilityFrom: Workload['availabilityFrom'];
+  /** The latest seen. */
+  labels: Readonly<Record<string, string>> | null;
   /** Empty unless asked for. */
   frames: Moment[];
   /** Null for the last segment, which later records may extend. */

@@ -1,17 +1,10 @@
+import { describeController } from '../domain/controller.js';
 import type { Frame, Known, Progress } from '../domain/frame.js';
 import type { Action, Happening } from '../domain/happening.js';
 import { exactValue } from '../domain/range.js';
-import type { Controller, Setting, Update } from '../domain/report.js';
+import type { Setting, Update } from '../domain/report.js';
 import type { Carry } from '../domain/segment.js';
 import { type Instant, secondsBetween, timeOrNull } from '../domain/time.js';
-import { formatVersion } from '../domain/version.js';
-
-export const describeController = ({ name, versions: { min, max } }: Frame['controller']): Controller => ({
-  name,
-  minVersion: min > 0 ? formatVersion(min) : null,
-  // The last patch of a series is not known, and stands as 999.
-  maxVersion: max < Infinity ? formatVersion(max) : null,
-});
 
 const settingOf = (known: Known): Setting => ({
   value: exactValue(known),

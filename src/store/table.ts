@@ -4,7 +4,10 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 interface Values {
   BOOLEAN: boolean;
   BIGINT: number;
+  DOUBLE: number;
   VARCHAR: string;
+  'VARCHAR[]': readonly string[];
+  'MAP(VARCHAR, VARCHAR)': Readonly<Record<string, string>>;
   TIMESTAMP_NS: bigint;
   JSON: object;
 }
@@ -57,7 +60,7 @@ export async function insert<Item>(
   items: readonly Item[],
   schema: '_store' | 'main' = '_store',
 ): Promise<void> {
-  const { timestampNanosValue } = await import('@duckdb/node-api');
+  const { LIST, MAP, VARCHAR, mapValue, timestampNanosValue } = await import('@duckdb/node-api');
   const appender = await connection.createAppender(name, schema);
   for (const item of items) {
     for (const { type, of } of columns) {
@@ -65,6 +68,11 @@ export async function insert<Item>(
       if (typeof value === 'string') appender.appendVarchar(value);
       else if (typeof value === 'boolean') appender.appendBoolean(value);
       else if (value !== null && type === 'JSON') appender.appendVarchar(JSON.stringify(value, wellFormed));
+      else if (Array.isArray(value)) appender.appendList(value, LIST(VARCHAR));
+      else if (value !== null && typeof value === 'object') {
+        const entries = Object.entries(value).map(([key, text]) => ({ key, value: String(text) }));
+        appender.appendMap(mapValue(entries), MAP(VARCHAR, VARCHAR));
+      }
       // A figure that its column cannot hold, such as a time after 2262, is unknown.
       else if (typeof value === 'number' && Math.abs(value) < 2 ** 53) appender.appendDouble(value);
       else if (typeof value === 'bigint' && value < 2n ** 63n - 1n) {

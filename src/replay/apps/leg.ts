@@ -58,6 +58,8 @@ export function legAfter(leg: Leg | null, { own, workload }: Turn<App>): Leg | n
   };
 }
 
+const BEGAN_AS = { before: undefined, created: 'first-deploy', edited: 'change' } as const;
+
 /** `scene` is null once the workload is deleted. */
 export function withProgress<S extends { workload: App }>(
   leg: Leg,
@@ -79,6 +81,7 @@ export function withProgress<S extends { workload: App }>(
       ...standing,
       key,
       settled,
+      beganAs: standing.outcome === 'rolled-back' ? 'rollback' : BEGAN_AS[began],
       images: imagesOf(workload.spec.template),
       startedAt: began === 'before' && isObserved(workload) ? null : undefined,
       endedAt: isFirstSight(leg) ? null : undefined,

@@ -99,6 +99,14 @@ function stepOf({ status, steps, stepCount, strategy, template }: Scene): Progre
   };
 }
 
+const BEGAN_AS: Record<Chapter['kind'], Progress['beganAs']> = {
+  inherited: undefined,
+  first: 'first-deploy',
+  update: 'change',
+  retry: 'retry',
+  rollback: 'rollback',
+};
+
 export function progressOf(scene: Scene, chapter: Chapter, wait: Wait | null): Progress {
   const [outcome, why, settled = false] = standingOf(scene, chapter, wait);
   const reason = chapter.afterUpgrade
@@ -113,7 +121,8 @@ export function progressOf(scene: Scene, chapter: Chapter, wait: Wait | null): P
     reason,
     settled,
     settings,
-    images: scene.images,
+    beganAs: BEGAN_AS[chapter.kind],
+    images: scene.images, active: scene.routing.active ?? scene.status.blueGreen?.activeSelector,
     step: settled ? undefined : stepOf(scene),
   };
   return chapter.kind === 'inherited' ? { ...progress, startedAt: null } : progress;

@@ -30,6 +30,7 @@ export function progressOf(fact: Stage | LoneDeployment, replicas: Known): Progr
     outcome: OUTCOMES[status],
     reason: fact.type === 'stage' ? reasonOf(fact, replicas) : null,
     settled,
+    beganAs: 'change',
     settings: {
       replicas,
       maxSurge: { ...exactly(maxSurge), source: 'given' },

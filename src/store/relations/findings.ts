@@ -1,0 +1,91 @@
+import type { Frame } from '../../domain/frame.js';
+import type { Evidence, Finding } from '../../domain/report.js';
+import type { Segment } from '../../domain/segment.js';
+import { compareTimes, parseTime } from '../../domain/time.js';
+import { type Column, column } from '../table.js';
+import {
+  type Columns,
+  type Judgement,
+  type Placed,
+  bySegment,
+  relation,
+  updateColumn,
+  versionColumns,
+  versionsAt,
+} from './relation.js';
+
+const findingsOf = <T>(
+  judgement: Judgement,
+  itemsOf: (finding: Finding, segment: Segment | null) => T[],
+): Placed<T>[] =>
+  judgement.workload
+    ? bySegment((segment) => segment.findings.flatMap((finding) => itemsOf(finding, segment)))(judgement)
+    : judgement.findings
+        .flatMap((finding) => itemsOf(finding, null))
+        .map((it) => ({ workload: null, segment: null, it }));
+
+function openingFrame({ from }: Finding, segment: Segment | null): Frame | undefined {
+  const began = parseTime(from);
+  return segment?.frames.find(({ frame }) => compareTimes(frame.at, began) >= 0)?.frame;
+}
+
+const findingColumns: Columns<Finding> = [
+  column('finding', 'VARCHAR', 'Its id, which is stable across runs. Its lines are in evidence.', ({ it }) => it.id),
+  updateColumn(),
+  column('severity', 'VARCHAR', 'error, warning or note.', ({ it }) => it.severity),
+  column('cause', 'VARCHAR', 'controller, configuration, external or unknown.', ({ it }) => it.cause),
+  column('started_at', 'TIMESTAMP_NS', 'When it began.', ({ it }) => parseTime(it.from)),
+  column('ended_at', 'TIMESTAMP_NS', 'When it ended.', ({ it }) => parseTime(it.to)),
+  column('ongoing', 'BOOLEAN', 'Still so when the record ends.', ({ it }) => it.ongoing),
+];
+
+type Framed = Finding & { frame: Frame | undefined };
+
+export const findings = relation<Framed>({
+  name: 'findings',
+  comment: 'One row for each finding. Its workload is null if it is about no one workload.',
+  itemsOf: (judgement) => findingsOf(judgement, (it, segment) => [{ ...it, frame: openingFrame(it, segment) }]),
+  columns: [
+    ...findingColumns,
+    column('rule', 'VARCHAR', 'The rule that reports it.', ({ it }) => it.rule),
+    column('message', 'VARCHAR', 'What happened.', ({ it }) => it.message),
+    column('why', 'VARCHAR', 'How it came about, where that is known.', ({ it }) => it.why),
+    column('advice', 'VARCHAR', 'What to do.', ({ it }) => it.advice),
+    column('facts', 'JSON', "The rule's figures, such as floor and lowest for a dip.", ({ it }) => it.facts),
+    column('known_fault', 'JSON', 'The upstream fault that it matches, if any.', ({ it }) => it.knownFault),
+    column('ignored', 'VARCHAR', 'The reason that the policy gives for ignoring it.', ({ it }) => it.ignored),
+    ...versionColumns<Framed>((it) => versionsAt(it.frame)),
+  ],
+});
+
+const factColumn = (name: string, type: 'BIGINT' | 'DOUBLE', fact: string, comment: string): Column<Placed<Finding>> =>
+  column(name, type, comment, ({ it }) => it.facts[fact] as number);
+
+export const dips = relation<Finding>({
+  name: 'dips',
+  comment: 'One row for each finding of availability-dip, with its figures as columns.',
+  itemsOf: (judgement) => findingsOf(judgement, (it) => (it.rule === 'availability-dip' ? [it] : [])),
+  columns: [
+    ...findingColumns,
+    factColumn('floor', 'BIGINT', 'floor', 'The fewest available pods that its settings allow.'),
+    factColumn('lowest_available', 'BIGINT', 'lowest', 'The fewest that there were.'),
+    factColumn('seconds', 'DOUBLE', 'seconds', 'How long it lasted, or has lasted so far.'),
+    factColumn('pod_seconds', 'DOUBLE', 'podSeconds', 'The missing pods, summed over that time.'),
+  ],
+});
+
+export const evidence = relation<Evidence & { finding: string }>({
+  name: 'evidence',
+  comment: 'One row for each line that a finding cites.',
+  itemsOf: (judgement) =>
+    findingsOf(judgement, ({ id, evidence }) => evidence.map((cited) => ({ ...cited, finding: id }))),
+  columns: [
+    column('finding', 'VARCHAR', 'The finding that cites it, in findings.', ({ it }) => it.finding),
+    column('role', 'VARCHAR', 'trigger, cause or symptom.', ({ it }) => it.role),
+    column('time', 'TIMESTAMP_NS', 'When it happened.', ({ it }) => parseTime(it.time)),
+    column('shows', 'VARCHAR', 'What the line shows, in a few words.', ({ it }) => it.shows),
+    column('path', 'VARCHAR', 'The file, as in sources.', ({ it }) => it.path),
+    column('line', 'BIGINT', 'The line in that file, from 1.', ({ it }) => it.line),
+    column('record', 'BIGINT', "The record's number in that file, from 1.", ({ it }) => it.record),
+  ],
+});

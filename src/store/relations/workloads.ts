@@ -1,0 +1,113 @@
+import { groupBy, sum } from '../../domain/collections.js';
+import type { Progress } from '../../domain/frame.js';
+import { partsOf } from '../../domain/observation.js';
+import type { SourceRef } from '../../domain/record.js';
+import type { Tally, Update, Workload } from '../../domain/report.js';
+import type { Moment, Segment } from '../../domain/segment.js';
+import { parseTime } from '../../domain/time.js';
+import { type Column, column } from '../table.js';
+import { type Columns, type Placed, bySegment, lengthOf, refColumns, relation, versionColumns } from './relation.js';
+
+type Labelled = Workload & Pick<Segment, 'labels'>;
+
+const controllerColumns = <T extends Update | Workload>(): Columns<T> => [
+  column('controller', 'VARCHAR', 'The controller that ran it.', ({ it }) => it.controller.name),
+  ...versionColumns<T>((it) => it.controller),
+];
+
+const tallyColumn = (result: keyof Tally, comment: string): Column<Placed<Workload>> =>
+  column(result, 'BIGINT', comment, ({ it }) => sum(Object.values(it.replay), (tally) => tally[result]));
+
+export const workloads = relation<Labelled>({
+  name: 'workloads',
+  comment: 'One row for each Rollout, Job or other workload, as last seen.',
+  itemsOf({ workload, segments }) {
+    const labels = segments.findLast((segment) => segment.labels)?.labels ?? null;
+    return workload ? [{ workload: workload.id, segment: null, it: { ...workload, labels } }] : [];
+  },
+  columns: [
+    column('kind', 'VARCHAR', 'Such as Rollout or Job.', ({ it }) => partsOf(it.id).kind),
+    column('namespace', 'VARCHAR', 'Its namespace.', ({ it }) => partsOf(it.id).namespace),
+    column('name', 'VARCHAR', 'Its name.', ({ it }) => partsOf(it.id).name),
+    column(
+      'labels',
+      'MAP(VARCHAR, VARCHAR)',
+      "Read one with labels['team']. Null if there is only a log and no manifest.",
+      ({ it }) => it.labels,
+    ),
+    column('verdict', 'VARCHAR', 'pass, fail or unknown.', ({ it }) => it.verdict),
+    column('first_seen_at', 'TIMESTAMP_NS', 'When its records begin.', ({ it }) => parseTime(it.from)),
+    column('last_seen_at', 'TIMESTAMP_NS', 'When its records end.', ({ it }) => parseTime(it.to)),
+    ...controllerColumns<Workload>(),
+    column(
+      'availability_from',
+      'VARCHAR',
+      'What its available pods were counted from: pods, replica-sets, status, log or tasks.',
+      ({ it }) => it.availabilityFrom,
+    ),
+    tallyColumn('reproduced', "The controller's decisions that the model also makes."),
+    tallyColumn('diverged', 'Decisions that differ from the model.'),
+    tallyColumn('undetermined', 'Decisions whose inputs the record does not show.'),
+  ],
+});
+
+type Traced = Update & Pick<Progress, 'beganAs' | 'images'> & { index: number; ref: SourceRef };
+
+/** No update spans two segments, so those that the frames name are the segment's own, in order. */
+function updatesIn({ frames, updates }: Segment): Traced[] {
+  const during = frames.filter(({ update }) => update !== null);
+  return [...groupBy(during, ({ update }) => update as number)].map(([index, moments], place) => ({
+    ...(updates[place] as Update),
+    index,
+    ref: (moments[0] as Moment).frame.ref,
+    beganAs: moments.findLast(({ frame }) => frame.progress)?.frame.progress?.beganAs,
+    images: moments.findLast(({ frame }) => frame.progress?.images?.length)?.frame.progress?.images,
+  }));
+}
+
+const settingColumns = (name: string, key: keyof Update['settings']): Columns<Update> => [
+  column(name, 'BIGINT', `${key} in pods as it began; null unless exact.`, ({ it }) => it.settings[key].value),
+  column(`${name}_source`, 'VARCHAR', 'given, inferred, default or unknown.', ({ it }) => it.settings[key].source),
+];
+
+export const updates = relation<Traced>({
+  name: 'updates',
+  comment: "One row for each workload's move to a revision. A retry is an update of its own.",
+  itemsOf: bySegment(updatesIn),
+  columns: [
+    column('update_index', 'BIGINT', "Its place among the workload's updates, from 0.", ({ it }) => it.index),
+    column('revision', 'VARCHAR', 'The revision that it moves to.', ({ it }) => it.revision),
+    column('images', 'VARCHAR[]', "Its containers' images. A log does not tell.", ({ it }) => it.images ?? null),
+    column(
+      'strategy',
+      'VARCHAR',
+      'canary, routed-canary, blue-green, rolling, recreate or job.',
+      ({ it }) => it.strategy,
+    ),
+    column(
+      'began_as',
+      'VARCHAR',
+      'first-deploy, change, retry or rollback; null for a Job, or if it began before the record.',
+      ({ it }) => it.beganAs ?? null,
+    ),
+    column('trigger', 'VARCHAR', 'What set it off, and who, where the record tells.', ({ it }) => it.trigger),
+    column(
+      'outcome',
+      'VARCHAR',
+      'completed, aborted, failed, rolled-back, superseded, paused, in-progress or unknown.',
+      ({ it }) => it.outcome,
+    ),
+    column('reason', 'VARCHAR', 'Why it ended so, or what it is waiting for.', ({ it }) => it.reason),
+    column('started_at', 'TIMESTAMP_NS', 'When it began; null if before the record.', ({ it }) => parseTime(it.from)),
+    column('ended_at', 'TIMESTAMP_NS', 'When it settled or was superseded.', ({ it }) => parseTime(it.to)),
+    column('seconds', 'DOUBLE', 'From started_at to ended_at.', ({ it }) =>
+      lengthOf(parseTime(it.from), parseTime(it.to)),
+    ),
+    ...settingColumns('replicas', 'replicas'),
+    ...settingColumns('max_surge', 'maxSurge'),
+    ...settingColumns('max_unavailable', 'maxUnavailable'),
+    column('lowest_available', 'BIGINT', 'The fewest available pods during it.', ({ it }) => it.lowestAvailable),
+    ...controllerColumns<Update>(),
+    ...refColumns<Traced>((it) => it.ref),
+  ],
+});

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import * as vocabulary from '../parsers/argo-log/messages.js';
 import { filesIn, STDIN, UnusableInput } from '../parsers/input/files.js';
 import { newSource, readRecords, skip } from '../parsers/input/records.js';
 import { LogIdentity } from '../parsers/input/wrong-files.js';
@@ -18,6 +19,8 @@ export interface Progress {
 export interface ReadOptions {
   /** Manifests, or folders of them. */
   spec?: readonly string[];
+  /** The zone of envelopes' times that name none: an IANA name or an offset. UTC by default. */
+  timeZone?: string;
   /** Is told what was passed over, and what looks like the wrong file. */
   onNotice?: (notice: string) => void;
   onProgress?: (progress: Progress) => void;
@@ -68,7 +71,9 @@ async function sizeOf(inputs: readonly string[]): Promise<number | null> {
 /** Yields nothing unless some record is understood. */
 async function* readSource(source: Source, onRead: () => void, options: ReadOptions): AsyncGenerator<Batch> {
   const identity = new LogIdentity();
-  for await (const records of readRecords(source)) {
+  const onGuessedZone = (line: number): void =>
+    options.onNotice?.(`${source.path}:${line}: times with no zone were read as UTC; --time-zone names another.`);
+  for await (const records of readRecords(source, { vocabulary, timeZone: options.timeZone, onGuessedZone })) {
     const items = await understood(records, source);
     for (const {
       record,

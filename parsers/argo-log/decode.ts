@@ -9,11 +9,11 @@ import { own, phrasebook } from './phrase.js';
 import { ROLLOUT_LINES } from './rollout-lines.js';
 
 const events = phrasebook(EVENTS);
-const rollouts = phrasebook([...EVENTS, ...ROLLOUT_LINES, ...PANICS]);
+export const rollouts = phrasebook([...EVENTS, ...ROLLOUT_LINES, ...PANICS]);
 const analyses = phrasebook(ANALYSIS_LINES);
-const controller = phrasebook(CONTROLLER_LINES);
+export const controller = phrasebook(CONTROLLER_LINES);
 
-const ECHO =
+export const ECHO =
   /^Event\(v1\.ObjectReference\{Kind:"Rollout", Namespace:"([^"]*)", Name:"([^"]*)",[^}]*\}\): type: '\w*' reason: '[^']*' /;
 const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector', 'promoted']);
 
@@ -65,12 +65,13 @@ export const readEventMessage = (message: string): LogFact | null =>
 /** One line of the controller's log. Most say nothing of use, and give no observation. */
 export function decodeLogLine({ content, source, line, record, time }: InputRecord): Decoded {
   const entry = typeof content === 'string' ? entryOfText(content, wanted) : entryOfJson(content);
-  if (entry === 'cut') return { skipped: 'the line ends in the middle of its message' };
+  if (entry === 'cut') return { skipped: 'the line is cut short' };
   if (!entry) return [];
   const [subject, fact] = interpret(entry);
   if (fact === null) return { skipped: 'its status patch is damaged' };
   if (!fact) return [];
-  return [
-    { source, line, record, subject: subjectNamed(subject), at: refine(timeOf(entry.field('time') ?? ''), time), fact },
-  ];
+  const at = refine(timeOf(entry.field('time') ?? ''), time);
+  // With no clock, a pause of known length would seem to have been cut short.
+  if (at === null && fact.type === 'step-done' && fact.step?.pause?.duration) fact.step = null;
+  return [{ source, line, record, subject: subjectNamed(subject), at, fact }];
 }

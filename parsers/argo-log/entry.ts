@@ -68,7 +68,7 @@ function terminalEntry(line: string, head: RegExpExecArray): Entry {
 
 /**
  * `wanted` is asked about the message's first characters, before any work is spent on the line.
- * Null: not wanted. `cut`: the line ends inside its message.
+ * Null: not wanted. `cut`: the line ends inside its message, or before it has said whom that is about.
  */
 export function entryOfText(line: string, wanted: (text: string, at: number) => boolean): Entry | 'cut' | null {
   const logfmt = line.startsWith('time=') || line.startsWith('level=');
@@ -82,6 +82,11 @@ export function entryOfText(line: string, wanted: (text: string, at: number) => 
   if (!wanted(line, line[start] === '"' ? start + 1 : start)) return null;
   const end = endOfValue(line, start);
   if (end < 0) return 'cut';
+  if (line.endsWith('...') || line.endsWith('…')) {
+    // The last field may be half a name.
+    const whole = line.slice(0, Math.max(end, line.lastIndexOf(' ')));
+    return fieldIn(whole, 'rollout', end, whole.length) ? entryOfText(whole.replace(/[.…]{1,9}$/, ''), wanted) : 'cut';
+  }
   return {
     message: valueBetween(line, start, end),
     field: (name) =>

@@ -14,14 +14,17 @@ const keyOf = (pair: JsonObject): unknown => pair.field ?? pair.key ?? pair.name
 export const isPair = (value: unknown): value is JsonObject =>
   isObject(value) && 'value' in value && typeof keyOf(value) === 'string' && Object.keys(value).length === 2;
 
-/** A list of keys and values as the object that it stands for, and OTLP's typed value as the bare one. */
+/** A list of keys and values as the object that it stands for, OTLP's typed value as the bare one, and journald's bytes as text. */
 export function unboxed(value: unknown): unknown {
   if (isObject(value)) {
     if (isObject(value.kvlistValue)) return fieldsOf(value.kvlistValue.values) ?? value;
     return scalarOf(value);
   }
-  return fieldsOf(value) ?? value;
+  return isBytes(value) ? Buffer.from(value).toString() : (fieldsOf(value) ?? value);
 }
+
+const isBytes = (value: unknown): value is number[] =>
+  Array.isArray(value) && 0 in value && value.every((byte) => typeof byte === 'number' && byte === (byte & 255));
 
 const scalarOf = (value: unknown): unknown =>
   isObject(value) ? (value.stringValue ?? value.intValue ?? value.doubleValue ?? value.boolValue ?? value) : value;

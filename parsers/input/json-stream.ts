@@ -1,9 +1,10 @@
 import { JSONParser, TokenType, type ParsedElementInfo } from '@streamparser/json';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
 import { isPair } from './fields.js';
+import { MAX_NESTING, MAX_RECORD, NESTED_TOO_DEEPLY, RECORD_TOO_LARGE, VALUE_COST } from './limits.js';
 import { SEARCH_DEPTH, type Search } from './payloads.js';
 import { type Postmark, postmarkOfFields } from './postmark.js';
-import { asItemOf, isListKind, isTimeline, shapeOf } from './shape.js';
+import { asItemOf, isListKind, isTimeline, shapeOf, STAGES_KEY } from './shape.js';
 
 type Stack = ParsedElementInfo['stack'];
 
@@ -12,7 +13,7 @@ const PAYLOAD_KEY = /^(?:metadata|spec|protoPayload|timeline|tasks)$|object$/i;
 
 /** JSON that spans lines or shares one. The elements of Lists and of envelopes' arrays are let go as they end. */
 export class JsonStream {
-  private readonly parser = new JSONParser({ separator: '' });
+  private readonly parser = new JSONParser({ separator: '', stringBufferSize: 64 * 1024 });
   /** The lines of the brackets that are open, outermost first. */
   private readonly brackets: number[] = [];
   /** Arrays that have proved to hold records, with what the envelopes around them say. */
@@ -22,6 +23,10 @@ export class JsonStream {
   private readonly whole = new WeakSet<object>();
   private lastClosed = 0;
   private line = 0;
+  /** What has been taken in since something was last let go. */
+  private readonly held = { characters: 0, values: 0 };
+  /** The limit that stopped it, if one did. */
+  refusal: string | null = null;
 
   /** `onHanded` hears the line of each thing that is handed on. */
   constructor(
@@ -31,6 +36,8 @@ export class JsonStream {
   ) {
     this.parser.onToken = ({ token }) => {
       if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) this.brackets.push(this.line);
+      // An envelope may add levels of its own. The record's are counted when it is whole.
+      if (this.brackets.length > MAX_NESTING + SEARCH_DEPTH) this.refuse(NESTED_TOO_DEEPLY);
       if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) {
         this.lastClosed = this.brackets.pop() ?? this.line;
       }
@@ -48,6 +55,7 @@ export class JsonStream {
     const lineBreak = line === this.line ? '' : '\n';
     this.line = line;
     try {
+      if ((this.held.characters += text.length) > MAX_RECORD) this.refuse(RECORD_TOO_LARGE);
       this.parser.write(lineBreak + text);
       return true;
     } catch {
@@ -60,12 +68,26 @@ export class JsonStream {
     const { root } = this;
     if (!isObject(root) || !isTimeline(root)) return;
     const isWhole = (part: unknown): boolean => this.whole.has(part as object);
-    for (const key in root) if (key !== 'timeline' && !isWhole(root[key])) Reflect.deleteProperty(root, key);
-    if (Array.isArray(root.timeline) && !isWhole(root.timeline.at(-1))) root.timeline.pop();
+    for (const [key, part] of Object.entries(root)) {
+      if (STAGES_KEY.test(key) && Array.isArray(part)) {
+        if (!isWhole(part.at(-1))) part.pop();
+      } else if (!isWhole(part)) Reflect.deleteProperty(root, key);
+    }
     this.search.value(root, this.mark);
   }
 
+  private refuse(why: string): never {
+    this.refusal = why;
+    throw new RangeError(why);
+  }
+
+  private handed(line: number): void {
+    this.held.characters = this.held.values = 0;
+    this.onHanded(line);
+  }
+
   private ended({ value, key = '', parent, stack }: ParsedElementInfo): void {
+    if (++this.held.values * VALUE_COST > MAX_RECORD) this.refuse(RECORD_TOO_LARGE);
     const depth = stack.length;
     if (depth > SEARCH_DEPTH) return;
     const nested = typeof value === 'object' && value !== null;
@@ -75,11 +97,11 @@ export class JsonStream {
 
     if (!parent) {
       this.search.document(value, { ...this.mark, line });
-      this.onHanded(line);
+      this.handed(line);
     } else if (Array.isArray(parent) && (nested || depth === 1) && this.handOn(value, parent, stack, line)) {
       // The hole tells the search of the whole document that this element has been dealt with.
       Reflect.deleteProperty(parent, key);
-      this.onHanded(line);
+      this.handed(line);
     } else if (line !== this.brackets.at(-1)) this.search.starts.set(parent, key, line);
   }
 

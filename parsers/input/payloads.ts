@@ -1,22 +1,29 @@
 // The one place where lines and values are searched for payloads. It knows no vendor: whatever is not a payload is
 // an envelope, which may say when and where, and may hold a payload in any field.
-import { stripVTControlCharacters } from 'node:util';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
 import { keysOf, unboxed, unpacked } from './fields.js';
 import { jsonSpans, parseJson } from './json-spans.js';
+import { LINE_TOO_LONG, MAX_LINE } from './limits.js';
+import type { Messages } from './messages.js';
 import { type Piece, Pieces } from './pieces.js';
 import { type Postmark, postmarkOfFields, postmarkOfPrefix, postmarkOfRow } from './postmark.js';
 import {
   asItemOf,
+  CLEAN_LINE,
+  endsInMessage,
   isDeployment,
   isList,
   isLookAlike,
   isTimeline,
+  REFUSALS_KEY,
   type Shape,
   shapeOf,
+  STAGES_KEY,
   startOfLogLine,
 } from './shape.js';
 import { Starts } from './starts.js';
+import { tidied } from './tidy.js';
+import { rejoined, Traces } from './traces.js';
 
 /** Is told of each payload, and of each place that has none. A reason never quotes the input, which is not masked. */
 export interface Sink {
@@ -34,18 +41,30 @@ const STACK_TRACE = /^(?:\t|goroutine \d+ \[|created by |\[signal |exit status \
 const QUOTES_REQUEST = /"(?:operation|allowed|auditID)\\*"|Admission(?:Review|Request)(?:\{|\\*")/;
 const isRequest = (shape: Shape | null): boolean => shape === 'admission' || shape === 'audit-event';
 
+/** The lines in an envelope's field. One that ends within its message goes on in the others. */
+function linesOf(text: string): string | string[] {
+  const lines = text.split(/\n+/);
+  return endsInMessage(lines[0] ?? '') && !endsInMessage(text) ? rejoined(lines) : lines;
+}
+
 /** Searches one source. A method that returns false has found nothing, and has told the sink nothing. */
 export class Search {
   readonly starts = new Starts();
   private readonly pieces = new Pieces();
+  private readonly traces: Traces;
   private depth = 0;
   private inLogLine = false;
+  /** A `message` in JSON that some text quotes is no log message: a logged patch has several. */
+  private quotations = 0;
   private lastLogLine = '';
 
-  constructor(readonly sink: Sink) {}
+  constructor(readonly sink: Messages) {
+    this.traces = new Traces(sink);
+  }
 
   line(text: string, mark: Postmark): void {
-    if (!this.text(text, mark)) this.sink.skip(NO_LOG_LINE, mark.line);
+    if (this.text(text, mark) || this.traces.add(text, mark) || this.sink.line(tidied(text), mark)) return;
+    if (!this.lastLogLine.includes('panic') || !STACK_TRACE.test(text)) this.sink.skip(NO_LOG_LINE, mark.line);
   }
 
   document(value: unknown, mark: Postmark): void {
@@ -66,25 +85,34 @@ export class Search {
 
   /** Returns whether the input stopped in the middle of a split line. */
   end(): boolean {
+    this.traces.end();
+    this.sink.end();
     const { leftOver } = this.pieces;
     for (const line of leftOver) this.sink.skip('a split line whose end is missing', line);
     return leftOver.length > 0;
   }
 
   private text(raw: string, mark: Postmark): boolean {
-    const text = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).trim();
+    const clean = CLEAN_LINE.test(raw) && !raw.includes('\x1b');
+    const text = clean ? raw.trim() : tidied(raw);
     // Only an envelope can hold several lines.
-    if (this.depth > 0 && text.includes('\n')) return this.value(parseJson(text) ?? text.split(/\n+/), mark);
-    if (shapeOf(text)) return this.logLine(text, mark);
+    if (this.depth > 0 && text.includes('\n')) return this.value(parseJson(text) ?? linesOf(text), mark);
+    if (clean) return this.logLine(text, mark);
+    if (shapeOf(text)) return this.roughLogLine(text, mark);
 
     const piece = this.pieces.ofLine(raw, mark);
     if (piece) return this.piece(piece);
     if (text.endsWith('[Truncated...]')) return this.refuse('an oversize message that EKS truncated', mark);
     const start = startOfLogLine(text);
-    if (start > 0) return this.logLine(text.slice(start), postmarkOfPrefix(text.slice(0, start), mark));
+    if (start > 0) return this.roughLogLine(text.slice(start), postmarkOfPrefix(text.slice(0, start), mark));
     const inner = unpacked(text) ?? parseJson(text);
-    if (inner === undefined ? this.quoted(text, mark) : this.value(inner, mark)) return true;
-    return this.lastLogLine.includes('panic') && this.depth === 0 && STACK_TRACE.test(raw);
+    return inner === undefined ? this.quoted(text, mark) : this.value(inner, mark);
+  }
+
+  private roughLogLine(text: string, mark: Postmark): boolean {
+    if (this.depth > 0 || !endsInMessage(text) || QUOTES_REQUEST.test(text)) return this.logLine(text, mark);
+    this.traces.begin(text, mark);
+    return true;
   }
 
   private logLine(text: string, mark: Postmark): boolean {
@@ -100,17 +128,20 @@ export class Search {
   private quoted(text: string, outer: Postmark): boolean {
     let found = false;
     let mark: Postmark | undefined;
+    this.quotations++;
     for (const [from, to] of jsonSpans(text)) {
       const span = text.slice(from, to);
       if (!span.includes('{') && !span.startsWith('"time=')) continue;
       mark ??= postmarkOfPrefix(text.slice(0, from), outer);
       if (this.value(parseJson(span), mark)) found = true;
     }
+    this.quotations--;
     return found;
   }
 
   private piece(piece: Piece): boolean {
     const whole = this.pieces.join(piece);
+    if (whole && whole.text.length > MAX_LINE) return this.refuse(LINE_TOO_LONG, whole.mark);
     if (whole?.text.trim() && !this.value(whole.text, whole.mark)) this.sink.skip(NO_LOG_LINE, whole.mark.line);
     return true;
   }
@@ -158,7 +189,13 @@ export class Search {
   private envelope(envelope: JsonObject, outer: Postmark): boolean {
     const mark = postmarkOfFields(envelope, outer);
     const piece = this.pieces.ofFields(envelope, mark);
-    return piece ? this.piece(piece) : this.fields(envelope, mark);
+    if (piece) return this.piece(piece);
+    if (envelope.preview === true && envelope.result)
+      return this.refuse('a preview, which the final rows repeat', mark);
+    if (envelope.MESSAGE === null) return this.refuse('a long message that journalctl omits without --all', mark);
+    return (
+      this.fields(envelope, mark) || (!this.inLogLine && this.quotations === 0 && this.sink.envelope(envelope, mark))
+    );
   }
 
   private fields(envelope: JsonObject, mark: Postmark): boolean {
@@ -170,8 +207,8 @@ export class Search {
   private timeline(timeline: JsonObject, mark: Postmark): boolean {
     const holds = ([key, part]: [string, unknown]): boolean => {
       const at = this.at(timeline, key, mark);
-      if (key === 'negative_cases') return isObject(part) && this.deliver({ [key]: part }, 'timeline', at);
-      return (key === 'timeline' || isDeployment(part)) && this.value(part, at);
+      if (REFUSALS_KEY.test(key)) return isObject(part) && this.deliver({ [key]: part }, 'timeline', at);
+      return (STAGES_KEY.test(key) || isDeployment(part)) && this.value(part, at);
     };
     return Object.entries(timeline).filter(holds).length > 0;
   }
@@ -191,6 +228,7 @@ export class Search {
 
   private deliver(content: string | JsonObject, shape: Shape, mark: Postmark): boolean {
     if (this.inLogLine && !isRequest(shape)) return false;
+    this.traces.end();
     this.sink.payload(content, mark);
     return true;
   }

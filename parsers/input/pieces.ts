@@ -1,5 +1,7 @@
 // Container runtimes split long lines. Each stream of each pod is put together again by itself.
 import type { JsonObject } from '../../src/domain/json.js';
+import { MAX_LINE } from './limits.js';
+import { unboxed } from './fields.js';
 import { type Postmark, postmarkOfTime } from './postmark.js';
 
 export interface Piece {
@@ -26,7 +28,7 @@ export class Pieces {
 
   /** The piece in Docker's JSON, or in a shipper's record that passes the runtime's flag on. Null for a whole line. */
   ofFields(fields: JsonObject, mark: Postmark): Piece | null {
-    const text = fields.log ?? fields.message ?? fields.MESSAGE;
+    const text = fields.log ?? fields.message ?? unboxed(fields.MESSAGE);
     if (typeof text !== 'string') return null;
     const { stream } = fields;
     const goesOn =
@@ -37,11 +39,13 @@ export class Pieces {
     return goesOn || this.unfinished.has(keyOf(mark, stream)) ? { text, mark, stream, last: !goesOn } : null;
   }
 
-  /** The whole line, with the postmark of its first piece, once its last piece has come. */
+  /** The whole line, with the postmark of its first piece, once its last piece has come. It stops growing past the limit. */
   join(piece: Piece): Piece | null {
     const key = keyOf(piece.mark, piece.stream);
     const before = this.unfinished.get(key);
-    const joined = before ? { ...before, text: before.text + piece.text } : piece;
+    const joined = before
+      ? { ...before, text: before.text + (before.text.length > MAX_LINE ? '' : piece.text) }
+      : piece;
     if (piece.last) this.unfinished.delete(key);
     else this.unfinished.set(key, joined);
     return piece.last ? joined : null;

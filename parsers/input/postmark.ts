@@ -7,12 +7,12 @@ import { shapeOf } from './shape.js';
 export interface Postmark {
   line: number;
   time: Instant | null;
-  /** The time names no zone and was read as UTC, or is when a CI job printed the record. */
-  doubtful: boolean;
+  /** `local`: the time names no zone, and was read as UTC. `printed`: it is when a CI job printed the record. */
+  clock: 'sure' | 'local' | 'printed';
   origin: string | null;
 }
 
-export const unmarked = (line: number): Postmark => ({ line, time: null, doubtful: false, origin: null });
+export const unmarked = (line: number): Postmark => ({ line, time: null, clock: 'sure', origin: null });
 
 /** Best first. */
 const TIME_FIELDS = [
@@ -42,12 +42,13 @@ const POD_IN_PREFIX = [
   /^(?:[a-z\d-]+ )?([a-z][a-z\d.]*-[a-z\d.-]+) [a-z][a-z\d-]* (?:\d[\d:.TZ +-]*)?$/, // stern
 ];
 
-/** A doubtful time goes only to a log line that has a time of its own to check it against. */
-export function timeFor(content: string | JsonObject, { time, doubtful }: Postmark): Instant | null {
-  if (!doubtful) return time;
-  const checked =
-    typeof content === 'string' ? content.startsWith('time=') : shapeOf(content) === 'log-entry' && 'time' in content;
-  return checked ? time : null;
+const KIBANA_TIME = /^([A-Z][a-z]{2} \d\d?, \d{4}) @ (.*)/;
+
+/** A date as RFC 3339 has it. */
+function respelled(text: string): string {
+  const [, date, clock] = KIBANA_TIME.exec(text) ?? [];
+  const day = date && new Date(`${date} UTC`).toJSON();
+  return day ? `${day.slice(0, 10)} ${clock}` : text.replaceAll('/', '-').replace(/ UTC$/, 'Z');
 }
 
 function epoch(text: string): Instant | null {
@@ -58,14 +59,17 @@ function epoch(text: string): Instant | null {
 /** Adds a time to a postmark; null if the value is none. `zone` is given where it is known. */
 function stamped(outer: Postmark, value: unknown, zone = ''): Postmark | null {
   if ((typeof value !== 'string' && typeof value !== 'number') || String(value).length > 40) return null;
-  const text = String(value).replaceAll('/', '-');
-  const sure = epoch(text) ?? parseTime(text) ?? parseTime(text + zone);
+  const text = respelled(String(value));
+  const sure = epoch(text) ?? parseTime(text) ?? parseTime(String(value) + zone);
   const time = sure ?? parseTime(`${text}Z`);
   if (time === null) return null;
   // The inner time is nearer to the event. The outer one stays if it is surer, or is the same but finer.
-  const outerIsBetter = outer.time !== null && !outer.doubtful && (sure === null || wholeSecond(outer.time) === time);
-  return outerIsBetter ? outer : { ...outer, time, doubtful: sure === null };
+  const outerIsBetter =
+    outer.time !== null && outer.clock === 'sure' && (sure === null || wholeSecond(outer.time) === time);
+  return outerIsBetter ? outer : { ...outer, time, clock: sure === null ? 'local' : 'sure' };
 }
+
+export const isTime = (text: string): boolean => stamped(unmarked(0), text) !== null;
 
 /** Elasticsearch puts each field in an array of one. */
 const single = (value: unknown): unknown => (Array.isArray(value) && value.length === 1 ? value[0] : value);
@@ -105,7 +109,9 @@ export function postmarkOfRow(cells: unknown[], outer: Postmark): Postmark | nul
 export function postmarkOfPrefix(prefix: string, outer: Postmark): Postmark {
   let mark = outer;
   for (const text of prefix.match(TIME_IN_PREFIX) ?? []) {
-    mark = stamped(mark, CI_TIME.test(text) ? text.slice(0, -1) : text) ?? mark;
+    const printed = CI_TIME.test(text);
+    const inner = stamped(mark, printed ? text.slice(0, -1) : text) ?? mark;
+    mark = printed && inner !== mark ? { ...inner, clock: 'printed' } : inner;
   }
   for (const pattern of POD_IN_PREFIX) {
     const origin = pattern.exec(prefix)?.[1];

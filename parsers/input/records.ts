@@ -1,15 +1,23 @@
 import { nestsTooDeeply } from '../../src/domain/json.js';
 import type { InputRecord, Source } from '../../src/domain/record.js';
+import { dating } from './dating.js';
+import { scannerFor } from './formats.js';
 import { NESTED_TOO_DEEPLY } from './limits.js';
 import { readLines } from './lines.js';
 import { mask } from './mask.js';
+import { Messages, type Vocabulary } from './messages.js';
 import { Search, type Sink } from './payloads.js';
-import { timeFor } from './postmark.js';
-import { TextScanner, type Scanner } from './scanner.js';
-import { shapeOf, startOfLogLine } from './shape.js';
+import type { Scanner } from './scanner.js';
 
 const PLACES_KEPT = 5;
-const OPENS_YAML = /^(?:---(?:\s|$)|%YAML |(?:- +)?["']?[\w.@/-]+["']?:(?:\s|$))/;
+
+export interface RecordOptions {
+  /** Lets messages be recognised that have lost the rest of their lines. */
+  vocabulary?: Vocabulary;
+  timeZone?: string;
+  /** Hears the first line, if any, whose time was taken as UTC for want of a zone. */
+  onGuessedZone?: (line: number) => void;
+}
 
 export const newSource = (id: number, path: string, role: Source['role']): Source => ({
   id,
@@ -32,9 +40,10 @@ export function skip(source: Source, why: string, line: number): void {
 }
 
 /** The masked records of a source, in batches. Keeps its account of lines, of what is skipped and of a cut. */
-export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]> {
+export async function* readRecords(source: Source, options: RecordOptions = {}): AsyncGenerator<InputRecord[]> {
   const records: InputRecord[] = [];
   let count = 0;
+  const timeFor = dating(options.timeZone, (line) => options.onGuessedZone?.(line));
   const sink: Sink = {
     payload(found, mark) {
       const { line, origin } = mark;
@@ -50,7 +59,7 @@ export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]
     skip: (why, line) => skip(source, why, line),
   };
 
-  const search = new Search(sink);
+  const search = new Search(new Messages(sink, options.vocabulary));
   let scanner: Scanner | undefined;
   for await (const { lines, part } of readLines(source, (why, line) => skip(source, why, line))) {
     scanner ??= await scannerFor(lines, search);
@@ -61,22 +70,6 @@ export async function* readRecords(source: Source): AsyncGenerator<InputRecord[]
   if (scanner?.end()) source.truncated = true;
   if (search.end()) source.truncated = true;
   yield records;
-}
-
-/** Tells the format by the first lines. */
-async function scannerFor(head: string[], search: Search): Promise<Scanner> {
-  return isYaml(head) ? new (await import('./yaml.js')).YamlScanner(search) : new TextScanner(search);
-}
-
-/** A heading such as `Logs:` opens like YAML too, so the lines after it have a say. */
-function isYaml(head: string[]): boolean {
-  const first = head.find((line) => !/^\s*(?:#|$)/.test(line)) ?? '';
-  if (!OPENS_YAML.test(first.trim())) return false;
-  // In YAML, a log line comes after a key or a dash, or is indented below a key that announces a block.
-  const hasBlocks = head.some((line) => /: [|>][+-]?\s*$/.test(line));
-  const fitsYaml = (line: string): boolean =>
-    (hasBlocks && line.startsWith(' ')) || /^\s*- /.test(line) || (OPENS_YAML.test(line.trim()) && !shapeOf(line));
-  return !head.some((line) => line.startsWith('{"') || (!fitsYaml(line) && startOfLogLine(line) >= 0));
 }
 
 /** A copy. V8 keeps a whole batch alive for as long as any slice of it is, and observations are kept for long. */

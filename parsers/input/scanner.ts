@@ -3,6 +3,7 @@ import { JsonStream } from './json-stream.js';
 import { OPENS_JSON } from './lines.js';
 import type { Search } from './payloads.js';
 import { type Postmark, postmarkOfPrefix, unmarked } from './postmark.js';
+import { prefixesLike } from './tidy.js';
 
 /** Cuts one format into lines and documents, and has them searched. It is given each line in turn. */
 export interface Scanner {
@@ -13,6 +14,22 @@ export interface Scanner {
   end(): boolean;
 }
 
+const LONGEST_PREFIX = 1000;
+
+/** Whether a line ends with the bracket that opens an indented document, after a prefix or a logger's words. */
+const opensDocument = (text: string): boolean =>
+  (text.endsWith('{') || text.endsWith('[')) &&
+  text.length < LONGEST_PREFIX &&
+  /[\s:>-].$/.test(text) &&
+  !/^["{]|\{\s*\\?"|": ?.$| std(?:out|err) P | msg="/.test(text);
+
+/** The prefix of a document's second line, if its first has one like it. */
+function marginOf(first: string, second: string): RegExp | null {
+  const prefix = second.slice(0, Math.max(0, second.slice(0, LONGEST_PREFIX).search(/"[^"]*":|\{$/))).trimEnd();
+  const margin = prefixesLike(prefix);
+  return prefix && margin.test(first) ? margin : null;
+}
+
 /** Log lines and JSON documents, in any mix. */
 export class TextScanner implements Scanner {
   private json: JsonStream | null = null;
@@ -21,6 +38,9 @@ export class TextScanner implements Scanner {
   /** Lines since then that look whole. If the JSON proves broken, they were records of their own that it swallowed. */
   private swallowed: { text: string; line: number }[] = [];
   private lineInParts = 0;
+  /** The first line of JSON that began after a prefix, until the second shows whether each line has one. */
+  private opening: string | null = null;
+  private margin: RegExp | null = null;
 
   constructor(private readonly search: Search) {}
 
@@ -49,20 +69,22 @@ export class TextScanner implements Scanner {
   private begin(raw: string, text: string, line: number): void {
     if (OPENS_JSON.test(text)) {
       if (!this.parseWhole(text, line)) this.beginJson(text, unmarked(line));
-    } else if (text.endsWith(' {') && /^[^"{][^{]*\{$/.test(text) && !/ std(?:out|err) P /.test(text)) {
-      // A log line that goes on as an indented document.
-      this.beginJson('{', postmarkOfPrefix(text, unmarked(line)));
+    } else if (opensDocument(text)) {
+      this.beginJson(text.slice(-1), postmarkOfPrefix(text.slice(0, -1), unmarked(line)));
+      this.opening = text;
     } else this.search.line(raw, unmarked(line));
   }
 
   private parseWhole(text: string, line: number): boolean {
-    const value = parseJson(text);
+    // An element that was copied out of an array keeps its comma.
+    const value = parseJson(text.endsWith(',') ? text.slice(0, -1) : text);
     if (value !== undefined) this.search.document(value, unmarked(line));
     return value !== undefined;
   }
 
   private beginJson(text: string, mark: Postmark): void {
     this.jsonLine = mark.line;
+    this.opening = this.margin = null;
     this.json = new JsonStream(this.search, mark, (line) => {
       this.jsonLine = line;
       this.swallowed = [];
@@ -70,8 +92,11 @@ export class TextScanner implements Scanner {
     this.feed(text, mark.line);
   }
 
-  private continueJson(text: string, line: number): boolean {
+  private continueJson(prefixed: string, line: number): boolean {
     if (!this.json) return false;
+    if (this.opening !== null) this.margin = marginOf(this.opening, prefixed);
+    this.opening = null;
+    const text = this.margin ? prefixed.replace(this.margin, '').trimStart() : prefixed;
     if (text.startsWith('{') && text.endsWith('}')) this.swallowed.push({ text, line });
     return this.feed(text, line);
   }
@@ -80,7 +105,7 @@ export class TextScanner implements Scanner {
     if (!this.json) return false;
     if (this.json.write(text, line)) return true;
     this.swallowed = this.swallowed.filter((earlier) => earlier.line < line);
-    this.abandonJson('broken JSON');
+    this.abandonJson(this.json.refusal ?? 'broken JSON');
     return false;
   }
 

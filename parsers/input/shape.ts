@@ -23,6 +23,25 @@ export function startOfLogLine(text: string): number {
   return start < 0 || /\{\s*"|\btime=/.test(text.slice(0, start)) ? -1 : start;
 }
 
+/** A line as the controller wrote it, at a level that carries no stack trace. */
+export const CLEAN_LINE = /^time="[\d:.TZ+-]+" level=(?:info|debug) msg="[^"]/;
+
+/** A line of klog or of the Go runtime, which has no full time and no fields. */
+export const isAside = (content: string | JsonObject): boolean =>
+  typeof content === 'string' && /^(?:[IWEF]\d{4} |panic: |Flag --)/.test(content);
+
+/** Whether a logrus line stops before the quote that would close its message. */
+export function endsInMessage(line: string): boolean {
+  const start = line.indexOf(' msg="');
+  return (
+    start >= 0 &&
+    !line
+      .slice(start + ' msg="'.length)
+      .replace(/\\./g, '')
+      .includes('"')
+  );
+}
+
 const WATCH_TYPES = new Set<unknown>(['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK', 'ERROR']);
 
 const isText = (value: unknown): value is string => typeof value === 'string';
@@ -48,13 +67,24 @@ const isAuditEvent = (value: JsonObject): boolean =>
   isGkeAudit(value.protoPayload) ||
   (isText(value.AuditId) && isText(value.Verb)); // the columns of AKS's audit tables
 
+/** A timeline's keys may be in any case: `service_id`, `serviceId`, `ServiceID`. */
+function field(value: JsonObject, name: RegExp): unknown {
+  for (const key in value) if (name.test(key)) return value[key];
+  return undefined;
+}
+
+export const STAGES_KEY = /^timeline$/i;
+export const REFUSALS_KEY = /^negative[_ -]?cases$/i;
+
 export const isDeployment = (value: unknown): boolean =>
-  isObject(value) && 'service_id' in value && 'from_version' in value;
+  isObject(value) &&
+  field(value, /^service[_ -]?id$/i) !== undefined &&
+  field(value, /^from[_ -]?version$/i) !== undefined;
 
 const isTimelinePiece = (value: JsonObject): boolean =>
-  (isObject(value.deployment) && 'tasks' in value) ||
+  (isObject(field(value, /^deployment$/i)) && field(value, /^tasks$/i) !== undefined) ||
   isDeployment(value) ||
-  (isObject(value.negative_cases) && Object.keys(value).length === 1);
+  (isObject(field(value, REFUSALS_KEY)) && Object.keys(value).length === 1);
 
 /** Null if it is no payload. */
 export function shapeOf(content: string | JsonObject): Shape | null {
@@ -68,7 +98,7 @@ export function shapeOf(content: string | JsonObject): Shape | null {
 }
 
 export const isTimeline = (value: JsonObject): boolean =>
-  !shapeOf(value) && (Array.isArray(value.timeline) || Object.values(value).some(isDeployment));
+  !shapeOf(value) && (Array.isArray(field(value, STAGES_KEY)) || Object.values(value).some(isDeployment));
 
 export const isListKind = (kind: unknown): kind is string => isText(kind) && kind.endsWith('List');
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject, type JsonObject } from '../../src/domain/json.js';
 import { type Decoded, subjectOf } from '../../src/domain/observation.js';
 import { type InputRecord, refOf } from '../../src/domain/record.js';
 import { parseTime } from '../../src/domain/time.js';
@@ -14,7 +15,14 @@ import {
 
 const count = z.int().nonnegative();
 const name = z.string().min(1);
-const stamp = z.iso.datetime({ offset: true }).nullish();
+const stamp = z
+  .string()
+  .refine(
+    (text) => parseTime(text) !== null || /^(?:0001|1970)-01-01|^$/.test(text),
+    'expected a time with a zone, such as 2026-03-02T10:00:00Z',
+  )
+  .nullish();
+const oneOf = <T extends string>(words: readonly T[]): z.ZodType<T> => z.string().toLowerCase().pipe(z.enum(words));
 
 const deploymentSchema = z.object({
   id: name,
@@ -22,7 +30,7 @@ const deploymentSchema = z.object({
   service_id: name,
   from_version: count,
   to_version: count,
-  status: z.enum(DEPLOYMENT_STATUSES),
+  status: oneOf(DEPLOYMENT_STATUSES),
   max_surge: count,
   max_unavailable: count,
   created_at: stamp,
@@ -35,24 +43,55 @@ const taskSchema = z.object({
   id: name,
   version: count,
   image: z.string().nullish(),
-  desired_status: z.enum(DESIRED_STATUSES),
-  actual_status: z.enum(ACTUAL_STATUSES),
+  desired_status: oneOf(DESIRED_STATUSES),
+  actual_status: oneOf(ACTUAL_STATUSES),
   failure_reason: z.string().nullish(),
   created_at: stamp,
   updated_at: stamp,
   started_at: stamp,
 });
 
-const countersSchema = z.object(Object.fromEntries(COUNTERS.map((counter) => [counter, z.int().optional()])));
+const countersSchema = z.object(
+  Object.fromEntries(
+    COUNTERS.map((counter) => [
+      counter,
+      z
+        .int()
+        .nullish()
+        .transform((value) => value ?? undefined),
+    ]),
+  ),
+);
 
 // Go writes an empty list as null.
 const stageSchema = z.object({ at_utc: stamp, deployment: deploymentSchema, tasks: z.array(taskSchema).nullable() });
 
 const refusalsSchema = z.object({ negative_cases: z.record(z.string(), z.string()) });
 
+const lettersOf = (key: string): string => key.toLowerCase().replace(/[_ -]/g, '');
+
+const KEYS = new Map(
+  [deploymentSchema, taskSchema, countersSchema, stageSchema, refusalsSchema]
+    .flatMap(({ shape }) => Object.keys(shape))
+    .map((key) => [lettersOf(key), key]),
+);
+
+/** `ServiceID` and `serviceId` become `service_id`. The keys of the refusals are the user's own words. */
+function respelled(object: JsonObject): JsonObject {
+  const inner = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(inner) : isObject(value) ? respelled(value) : value;
+  return Object.fromEntries(
+    Object.entries(object).flatMap(([written, value]) => {
+      const key = KEYS.get(lettersOf(written));
+      return key ? [[key, key === 'negative_cases' ? value : inner(value)]] : [];
+    }),
+  );
+}
+
 /** A stage, a lone deployment, or the table of refused operations. */
-export function decodeTimeline(record: InputRecord): Decoded {
-  if (typeof record.content === 'string') return { skipped: 'a timeline record is an object, not text' };
+export function decodeTimeline(written: InputRecord): Decoded {
+  if (typeof written.content === 'string') return { skipped: 'a timeline record is an object, not text' };
+  const record = { ...written, content: respelled(written.content) };
   if ('negative_cases' in record.content) return decodeRefusals(record);
   return 'deployment' in record.content || 'tasks' in record.content ? decodeStage(record) : decodeLone(record);
 }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { plural } from '../domain/words.js';
+import type { IngestOptions } from '../ingest.js';
 import { printable } from '../output/printable.js';
-import { examples, repeatable } from './options.js';
+import { examples, repeatable, timeZone } from './options.js';
 import { withProgress } from './progress.js';
 import { complain } from './terminal.js';
 
@@ -19,12 +20,13 @@ export function register(program: Command): void {
     .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .requiredOption('--db <file>', 'the database, which is made if there is none')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
+    .addOption(timeZone())
     .addHelpText('after', EXAMPLES)
-    .action(async (inputs: string[], { db, spec }: { db: string; spec?: string[] }) => {
+    .action(async (inputs: string[], options: IngestOptions) => {
       const { ingest } = await import('../ingest.js');
       const { added } = await withProgress((onProgress) =>
-        ingest(inputs, { db, spec, onNotice: complain, onProgress }),
+        ingest(inputs, { ...options, onNotice: complain, onProgress }),
       );
-      process.stdout.write(`Added ${plural(added, 'record')} to ${printable(db)}.\n`);
+      process.stdout.write(`Added ${plural(added, 'record')} to ${printable(options.db)}.\n`);
     });
 }

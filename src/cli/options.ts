@@ -1,6 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const timeZone = (): Option =>
+  new Option('--time-zone <zone>', 'the zone of times in files that name none: Europe/Berlin, +02:00 (default: UTC)');
 
 /** What every command that replays takes. */
 export const withInputs = (command: Command): Command =>
@@ -8,6 +11,7 @@ export const withInputs = (command: Command): Command =>
     .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .option('--db <file>', 'read the records that ingest stored')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
+    .addOption(timeZone())
     .option('--argo-version <version>', 'the controller’s version, instead of inferring it')
     .option('--kubernetes-version <version>', 'the cluster’s version, instead of inferring it');
 

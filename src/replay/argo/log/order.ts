@@ -58,7 +58,7 @@ function orderFile(unordered: readonly Observation[]): Observation[] {
   const fine = lines.filter(({ at }) => at !== null && at % SECOND).length > lines.length / 2;
   let time: Instant | null = null;
   return runsOf(lines)
-    .sort((a, b) => compareTimes(startOf(a), startOf(b)))
+    .sort((a, b) => compareTimes(startOf(a), startOf(b)) || compareTimes(a.at(-1)?.at ?? null, b.at(-1)?.at ?? null))
     .flat()
     .map((line) => ({ line, time: (time = (fine ? line.at : secondOf(line)) ?? time) }))
     .sort((a, b) => compareTimes(a.time, b.time))

@@ -1,22 +1,33 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from './domain/errors.js';
 import type { Rows } from './domain/rows.js';
-import { ingest } from './ingest.js';
 import type { ReadOptions } from './read.js';
 import { reading } from './store/database.js';
+import { readingDataset } from './store/dataset.js';
 import { inScratchFolder } from './store/folder.js';
 import type { Params } from './store/params.js';
-import { query } from './store/query.js';
-import { join } from 'node:path';
+import { writeParquet } from './store/parquet.js';
+import { query, queryChunks } from './store/query.js';
 
 export type { Params };
 
-/** Runs one read-only query. The database stays open until `consume` is done with the rows. */
+/** Runs one read-only query on a database or an export, which stays open until `consume` is done with the rows. */
 export const sql = <T>(
   text: string,
   db: string,
   consume: (rows: Rows) => Promise<T>,
   params: Params = {},
-): Promise<T> => reading(db, async (connection) => consume(await query(connection, text, params)));
+): Promise<T> => opened(db, async (connection) => consume(await query(connection, text, params)));
+
+export const sqlToParquet = (text: string, db: string, path: string, params: Params = {}): Promise<void> =>
+  opened(db, async (connection) => writeParquet(await queryChunks(connection, text, params), path));
+
+async function opened<T>(db: string, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
+  const found = await stat(db).catch(() => null);
+  return found?.isDirectory() ? readingDataset(db, work) : reading(db, work);
+}
 
 /** Gives the work `options.db`, or else a database of the inputs that lasts as long as the work does. */
 export async function withDatabase<T>(
@@ -32,6 +43,7 @@ export async function withDatabase<T>(
   if (!hasFiles) throw new InputError('Nothing to query: name some files, or give --db a database or an export.');
   return inScratchFolder(async (folder) => {
     const db = join(folder, 'history.duckdb');
+    const { ingest } = await import('./ingest.js');
     await ingest(inputs, { ...options, db });
     return work(db);
   });

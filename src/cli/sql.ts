@@ -1,4 +1,6 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream } from 'node:fs';
+import { realpath, writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
@@ -6,8 +8,9 @@ import { InputError } from '../domain/errors.js';
 import { ROW_FORMATS, type RowFormat } from '../output/rows.js';
 import type { ReadOptions } from '../read.js';
 import type { Params } from '../sql.js';
+import * as exporting from './export.js';
 import { examples, repeatable, timeZone } from './options.js';
-import { withProgress } from './progress.js';
+import { eraseProgress, withProgress } from './progress.js';
 import { complain } from './terminal.js';
 
 const EXAMPLES = examples(
@@ -17,10 +20,14 @@ const EXAMPLES = examples(
   'rollout-replay sql --db fleet/ "from findings" -o findings.parquet',
 );
 
+type Format = RowFormat | 'parquet';
+
+const EXTENSIONS: Record<string, Format> = { '.json': 'json', '.csv': 'csv', '.md': 'markdown', '.parquet': 'parquet' };
+
 export interface QueryOptions extends ReadOptions {
   db?: string;
   param?: Params;
-  format?: RowFormat;
+  format?: Format;
   output?: string;
 }
 
@@ -33,7 +40,10 @@ export const withQueryOptions = (command: Command): Command =>
     .addOption(timeZone())
     .option('--param <name=value>', 'the value of $name in the query (repeatable)', addParam)
     .addOption(
-      new Option('--format <format>', 'default: by the name of --output, or table').choices(Object.keys(ROW_FORMATS)),
+      new Option('--format <format>', 'default: by the name of --output, or table').choices([
+        ...Object.keys(ROW_FORMATS),
+        'parquet',
+      ]),
     )
     .option('-o, --output <file>', 'write to this file, instead of stdout');
 
@@ -45,19 +55,35 @@ function addParam(pair: string, earlier: Params = {}): Params {
 
 /** Runs a query, and puts its rows where the options say. */
 export async function runQuery(text: string, inputs: readonly string[], options: QueryOptions): Promise<void> {
-  const { sql, withDatabase } = await import('../sql.js');
-  const { param, output, format = 'table' } = options;
+  const { sql, sqlToParquet, withDatabase } = await import('../sql.js');
+  const { param, output = '' } = options;
+  const format = options.format ?? EXTENSIONS[extname(output).toLowerCase()] ?? 'table';
+  if (format === 'parquet' && !output) throw new InputError('Parquet needs a file. Name it with -o FILE.');
+  if (output) await refuseOverwriting(output, [options.db, ...inputs, ...(options.spec ?? [])]);
   await withProgress((onProgress) =>
-    withDatabase(inputs, { ...options, onNotice: complain, onProgress }, (db) =>
-      sql(
-        text,
-        db,
-        (rows) =>
-          pipeline(ROW_FORMATS[format](rows), output ? createWriteStream(output) : process.stdout, { end: !!output }),
-        param,
-      ),
-    ),
+    withDatabase(inputs, { ...options, onNotice: complain, onProgress }, (db) => {
+      eraseProgress();
+      if (format === 'parquet') return sqlToParquet(text, db, output, param);
+      return sql(text, db, (rows) => write(ROW_FORMATS[format](rows), output), param);
+    }),
   );
+}
+
+async function refuseOverwriting(output: string, read: readonly (string | undefined)[]): Promise<void> {
+  const [target, ...others] = await Promise.all(
+    [output, ...read].filter((path) => path !== undefined).map((path) => realpath(path).catch(() => null)),
+  );
+  if (target && others.includes(target)) {
+    throw new InputError(`${output} is what the query reads, and was left as it is. Give -o another file.`);
+  }
+}
+
+async function write(pieces: AsyncIterable<string>, output: string): Promise<void> {
+  if (!output) return pipeline(pieces, process.stdout, { end: false });
+  await writeFile(output, pieces).catch((cause: unknown) => {
+    if (cause instanceof InputError) throw cause;
+    throw new InputError(`Cannot write ${output} (${(cause as Error).message}). Give -o another file.`, { cause });
+  });
 }
 
 export function register(program: Command): void {
@@ -70,6 +96,7 @@ export function register(program: Command): void {
       const given = options.file || first === '-' ? undefined : first;
       await runQuery(given ?? (await readQuery(options.file ?? '-', inputs)), inputs, options);
     });
+  exporting.register(program);
 }
 
 async function readQuery(path: string, inputs: readonly string[]): Promise<string> {

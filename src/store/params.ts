@@ -1,6 +1,7 @@
 // A query's $name parameters. Their values are bound, and never become part of its text.
-import type { DuckDBPreparedStatement } from '@duckdb/node-api';
+import { type DuckDBPreparedStatement, DuckDBTypeId } from '@duckdb/node-api';
 import { InputError } from '../domain/errors.js';
+import { parseTime, timeOrNull } from '../domain/time.js';
 
 export type Params = Readonly<Record<string, string | null>>;
 
@@ -10,5 +11,15 @@ export function bind(statement: DuckDBPreparedStatement, params: Params): void {
   if (missing) throw new InputError(`The query needs $${missing}. Give it with --param ${missing}=VALUE.`);
   const unused = Object.keys(params).find((name) => !names.includes(name));
   if (unused) throw new InputError(`The query has no $${unused}. Leave out --param ${unused}, or check its spelling.`);
-  statement.bind({ ...params });
+  const values = names.map((name, index) => {
+    const text = params[name] ?? null;
+    return text === null || statement.parameterTypeId(index + 1) === DuckDBTypeId.VARCHAR ? text : valueOf(text);
+  });
+  statement.bind(values);
+}
+
+/** DuckDB casts text to the type that its place needs, but would round 2.5 beside an integer, and drop a time's offset. */
+function valueOf(text: string): string | number {
+  if (text.includes('.') && String(Number(text)) === text) return Number(text);
+  return timeOrNull(parseTime(text)) ?? text;
 }

@@ -7,48 +7,51 @@ import {
   DuckDBTypeId,
   type DuckDBValueConverter,
   JsonDuckDBValueConverter,
-  StatementType,
 } from '@duckdb/node-api';
 import { InputError } from '../domain/errors.js';
 import type { Cell, Rows } from '../domain/rows.js';
 import { bind, type Params } from './params.js';
+import type { Chunks } from './parquet.js';
+import { assertReadOnly } from './read-only.js';
 
+/** The connection must be one that `reading` or `readingDataset` has shut off from other files. */
 export async function query(connection: DuckDBConnection, text: string, params: Params = {}): Promise<Rows> {
   const result = await start(connection, text, params).catch(explain);
-  async function* batches(): AsyncGenerator<Cell[][]> {
-    try {
-      yield* result.yieldConvertedRows(toCell);
-    } catch (error) {
-      explain(error);
-    } finally {
-      result.closeSync();
-    }
-  }
-  return { columns: result.deduplicatedColumnNames(), batches: batches() };
+  return { columns: result.deduplicatedColumnNames(), batches: drain(result, result.yieldConvertedRows(toCell)) };
+}
+
+export async function queryChunks(connection: DuckDBConnection, text: string, params: Params): Promise<Chunks> {
+  const result = await start(connection, text, params).catch(explain);
+  const columns = result.deduplicatedColumnNames().map((name, index) => ({ name, type: result.columnType(index) }));
+  return { columns, chunks: drain(result, result) };
 }
 
 async function start(connection: DuckDBConnection, text: string, params: Params): Promise<DuckDBResult> {
-  // The client gives no useful error for a text with no statement in it.
-  const statements = /[^\s;]/.test(text.replace(/--.*/g, '')) ? await connection.extractStatements(text) : null;
-  if (statements?.count === 1) {
-    const statement = await statements.prepare(0);
-    // A read-only database does not stop COPY TO. DuckDB runs a PIVOT as several statements, none of which writes.
-    if (statement.statementType === StatementType.SELECT || /^\s*pivot\s/i.test(text)) {
-      bind(statement, params);
-      return statement.stream();
-    }
+  await assertReadOnly(connection, text);
+  const statement = await connection.prepare(text);
+  bind(statement, params);
+  return statement.stream();
+}
+
+async function* drain<T>(result: DuckDBResult, pieces: AsyncIterable<T>): AsyncGenerator<T> {
+  try {
+    yield* pieces;
+  } catch (error) {
+    explain(error);
+  } finally {
+    result.closeSync();
   }
-  throw new InputError('sql only reads. Give it one SELECT, such as "select * from findings" or "describe updates".');
 }
 
 function explain(cause: unknown): never {
   if (cause instanceof InputError) throw cause;
   const { message } = cause as Error;
   if (message.includes('Permission Error')) {
-    throw new InputError('sql only reads the database, and no other file. Redirect its output to save a result.');
+    throw new InputError('sql only reads the history, and no other file. To save a result, give -o FILE.');
   }
+  const advice = message.includes('STRING_LITERAL') ? ' A parameter takes one too: $n::double.' : '';
   const [reason = ''] = message.replace(/^Failed to [\w ]+: /, '').split('\n\n');
-  throw new InputError(`The query failed. ${reason.replace(/(?<!\s)\s*\n\s*/g, ' ')}`, { cause });
+  throw new InputError(`The query failed. ${reason.replace(/(?<!\s)\s*\n\s*/g, ' ')}${advice}`, { cause });
 }
 
 const TIMESTAMPS: ReadonlySet<DuckDBTypeId> = new Set([

@@ -30,11 +30,18 @@ test('CSV quotes what needs it, and neutralises formulas but not numbers', async
   expect(await print('csv', ['+sum'], [row])).toBe(`'+sum\n'=1+1,' @x,'-2,-2,"a,""b""\nc","",\n`);
 });
 
-test.each(['table', 'json', 'csv'] as const)('%s lets no control character through', async (format) => {
+test.each(['table', 'json', 'csv', 'markdown'] as const)('%s lets no control character through', async (format) => {
   const hostile = 'a\x1b[2J\x9b\x7f\r\u202e';
   expect(await print(format, [hostile], [[hostile]])).not.toMatch(/(?!\n)[\p{Cc}\u202e]/u);
 });
 
 test('JSON escapes those characters and loses none', async () => {
   expect(JSON.parse(await print('json', ['t'], [['\x1b\x9b\u202e']]))).toEqual([{ t: '\x1b\x9b\u202e' }]);
+});
+
+test('Markdown shows markup as text', async () => {
+  const row = ['a|b\n<img> [x](http://y) _*z*_ `c` \\', null];
+  expect(await print('markdown', ['max_surge', 'n'], [row])).toBe(
+    '| max_surge | n |\n| --- | --- |\n| a\\|b \\<img\\> \\[x\\](http\\://y) \\_\\*z\\*\\_ \\`c\\` \\\\ |  |\n',
+  );
 });

@@ -14,11 +14,12 @@ const MAY_IMPORT = {
   'src/models': ['src/domain'],
   'src/replay': ['src/domain', 'src/models'],
   'src/rules': ['src/domain', 'src/models', 'src/replay'],
+  'src/simulate': ['src/domain', 'src/models', 'src/replay'],
   'src/store': ['src/domain'],
   'src/output': ['src/domain'],
   'src/cli': ['src', 'src/output', 'src/domain'],
 };
-const PURE = ['src/domain', 'src/models', 'src/replay', 'src/rules'];
+const PURE = ['src/domain', 'src/models', 'src/replay', 'src/rules', 'src/simulate'];
 
 const folderOf = (file) =>
   relative(import.meta.dirname, dirname(file))

@@ -5,6 +5,7 @@ import type { Carry, Moment, Segment } from './domain/segment.js';
 import { toldIn } from './domain/telling.js';
 import { type Instant, later } from './domain/time.js';
 import { type RuleDraft, evidenceOf, finishFindings } from './findings.js';
+import { withWhatIf } from './fixed-version.js';
 import { followUpdates } from './replay/updates.js';
 import { RULES } from './rules/index.js';
 
@@ -22,6 +23,9 @@ export interface Stretch {
 
 /** How many of the last things that happened a report tells. */
 export const LATEST = 5;
+
+/** A what-if needs the frames again. Past this many, a finding goes without one. */
+const MOST_SIMULATED = 20_000;
 
 const nothing = (): Tally => ({ reproduced: 0, diverged: 0, undetermined: 0 });
 export const noDecisions = (): Workload['replay'] => ({ resize: nothing(), step: nothing(), traffic: nothing() });
@@ -56,7 +60,7 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     [from, to] = [from ?? frame.at, later(to, frame.at)];
     if (frame.decisions.length || frame.happenings.length || frame.sync?.error)
       eventful = [...eventful.slice(1 - LATEST), frame];
-    if (keepFrames) kept.push(moment);
+    if (keepFrames || kept.length < MOST_SIMULATED) kept.push(moment);
   }
   for (const watcher of watchers) watcher.end?.(later(to, until ?? end));
 
@@ -66,7 +70,11 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     from,
     to,
     updates,
-    findings: finishFindings(workload, drafts, pathOf),
+    findings: finishFindings(
+      workload,
+      drafts.map((each) => withWhatIf(workload, each, kept)),
+      pathOf,
+    ),
     replay,
     latest: eventful
       .flatMap(toldIn)
@@ -76,7 +84,7 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     controller: last && describeController(last.controller),
     availabilityFrom,
     labels,
-    frames: kept,
+    frames: keepFrames ? kept : [],
     carry:
       until !== null && atRest
         ? { until, updates: (carried?.updates ?? 0) + updates.length, lastKey: follower.lastKey(), state: step.value }

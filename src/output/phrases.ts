@@ -1,5 +1,6 @@
 // Parts of a report in words, the same in every format.
 import { sum } from '../domain/collections.js';
+import { isObject } from '../domain/json.js';
 import type { Controller, Finding, Report, Setting, Update, Workload } from '../domain/report.js';
 import { SEVERITIES } from '../domain/verdict.js';
 import { plural } from '../domain/words.js';
@@ -53,6 +54,12 @@ export const settingsInWords = ({ settings }: Update, source: Setting['source'])
     .filter(([, setting]) => setting.source === source)
     .map(([name, setting]) => `${name} ${rangeInWords(setting)}`)
     .join(', ');
+
+export function whatIfInWords({ facts: { simulated } }: Finding): string | null {
+  return isObject(simulated)
+    ? `Simulated as ${String(simulated.version)}: never below ${String(simulated.lowest)}.`
+    : null;
+}
 
 const release = (version: string): string => version.replace(/\.999$/, '.x');
 

@@ -43,5 +43,19 @@ export function trafficWeight(plan: Plan, state: RolloutState, traits: Traits): 
   return traits.lastWeightIsFull ? fullWeight : 0;
 }
 
+export function isWeightWithheld(
+  { replicas, fullWeight }: Plan,
+  { status, replicaSets }: RolloutState,
+  weight: number,
+  traits: Traits,
+): boolean {
+  const stable = replicaSets.find(({ hash }) => hash === stableHash(status));
+  return (
+    traits.weightAwaitsStable &&
+    stable !== undefined &&
+    stable.available < Math.floor((replicas * (fullWeight - weight)) / fullWeight)
+  );
+}
+
 /** Any Service or subset may go back to the stable revision, or forward to the template's. No other will do. */
 export const selectable = ({ template, status }: RolloutState): string[] => [template, stableHash(status) ?? template];

@@ -27,6 +27,8 @@ const DESIGN = {
   routedStepAwaitsOld: releases(null, '1.6.0'),
   promoteFullKeepsWeight: releases('1.2'),
   lastWeightIsFull: releases('1.2'),
+  /** No weight is written until the stable ReplicaSet can carry the rest. */
+  weightAwaitsStable: releases('1.8.1'),
   abortWalksBack: releases('1.9'),
 };
 

@@ -1,5 +1,6 @@
 import type { Evidence, Finding, KnownFault } from '../../domain/report.js';
 import { parseTime, secondsBetween } from '../../domain/time.js';
+import { whatIfInWords } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, WIDTH, blocks, labelled, wrap } from './layout.js';
 
@@ -63,6 +64,7 @@ export const findingInFull = (finding: Finding, manyInputs: boolean, paint: Pain
     [
       ...labelled('Why', [finding.why], paint),
       ...labelled('Matches', [finding.knownFault && matches(finding.knownFault)], paint),
+      ...labelled('What if', [whatIfInWords(finding)], paint),
       ...labelled('Do', [finding.advice], paint),
       ...labelled('Rule', [`${finding.rule} (${finding.severity}), finding ${finding.id}`], paint),
     ],

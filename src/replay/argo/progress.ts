@@ -122,7 +122,8 @@ export function progressOf(scene: Scene, chapter: Chapter, wait: Wait | null): P
     settled,
     settings,
     beganAs: BEGAN_AS[chapter.kind],
-    images: scene.images, active: scene.routing.active ?? scene.status.blueGreen?.activeSelector,
+    images: scene.images,
+    active: scene.routing.active ?? scene.status.blueGreen?.activeSelector,
     step: settled ? undefined : stepOf(scene),
   };
   return chapter.kind === 'inherited' ? { ...progress, startedAt: null } : progress;

@@ -27,7 +27,17 @@ export interface Routing {
 /** One moment of a Rollout, as far as a log and the API's records tell it alike. The story makes a frame of it. */
 export interface Scene extends Pick<
   Frame,
-  'at' | 'ref' | 'capacity' | 'losses' | 'decisions' | 'happenings' | 'breaches' | 'touches' | 'sync' | 'labels'
+  | 'at'
+  | 'ref'
+  | 'capacity'
+  | 'losses'
+  | 'decisions'
+  | 'happenings'
+  | 'breaches'
+  | 'touches'
+  | 'sync'
+  | 'labels'
+  | 'spec'
 > {
   versions: Range;
   strategy: RolloutStrategy | null;

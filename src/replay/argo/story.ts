@@ -1,5 +1,5 @@
 // Makes frames of a Rollout's scenes, whichever kind of record they came from.
-import type { Frame, Progress, Wait } from '../../domain/frame.js';
+import { type Frame, type Progress, UNEVENTFUL, type Wait } from '../../domain/frame.js';
 import type { Action } from '../../domain/happening.js';
 import { stableHash } from '../../models/argo/state.js';
 import { actionsBetween } from './actions.js';
@@ -54,6 +54,8 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
       routes: routesIn(scene),
       wait,
       labels: scene.labels,
+      spec: scene.spec,
+      modelVersion: Math.max(scene.model?.era.versions.min ?? 0, scene.versions.min),
       touches: scene.touches,
       sync: scene.sync,
       breaches: before
@@ -66,5 +68,5 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
     };
     if (scene.basis !== 'refused') before = scene;
   }
-  return { scene: before, chapter, stable: [...stable].slice(-10) };
+  return { scene: before && { ...before, ...UNEVENTFUL }, chapter, stable: [...stable].slice(-10) };
 }

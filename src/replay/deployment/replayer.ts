@@ -69,6 +69,7 @@ function* replay(
   let settings: DeploymentSettings | null = null;
   let undoes: number | null = null;
   let memory = NO_MEMORY;
+  let spec: Frame['spec'];
   const seesAll = followSight(ordered, whole);
   const cuts = followCuts(() => isProportional(memory));
   const course = followCourse(context.workload, ordered, cuts, carried?.course ?? null);
@@ -111,7 +112,8 @@ function* replay(
     const capacity = capacityOf(turn, specKnown ? settings : null, certain && !(decisions[0] && isOutsider(write)));
     const progress = leg?.progress ?? null;
     const wait = (certain ? dueResize(memory) : null) ?? lawfulWait(turn, progress, capacity);
-    yield { ...frame, progress, capacity, decisions, breaches, wait };
+    if (workload && !(spec && (!own || sameJson(spec, workload.spec)))) spec = workload.spec;
+    yield { ...frame, spec, progress, capacity, decisions, breaches, wait };
   }
   return { course: step.value, leg, whole };
 }

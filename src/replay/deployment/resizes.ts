@@ -93,7 +93,7 @@ export function judgeResize(memory: Memory, write: Write<ReplicaSet>, certain: b
     const { plan, stale } = match;
     const rest = plan.slice(plan.findIndex(isSeen) + 1);
     return [
-      { seen, ref, expected: [seen], result: 'reproduced', stale },
+      { seen, ref, expected: [seen], result: 'reproduced', stale, why: () => plan.find(isSeen)?.why ?? '' },
       { ...memory, rest, stale },
     ];
   }

@@ -1,11 +1,13 @@
 // The controller's decisions among the API's writes, each with the states that its sync may have read.
 import { lookUp } from '../../../domain/collections.js';
+import { sum } from '../../../domain/collections.js';
 import type { Decision, Judged } from '../../../domain/frame.js';
 import type { Range } from '../../../domain/range.js';
 import type { SourceRef } from '../../../domain/record.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
 import type { Instant } from '../../../domain/time.js';
 import { type Plan, planOf } from '../../../models/argo/plan.js';
+import { reasonFor } from '../../../models/argo/reasons.js';
 import { resizes } from '../../../models/argo/resizes.js';
 import type { RolloutState } from '../../../models/argo/state.js';
 import { stepCompletes } from '../../../models/argo/steps.js';
@@ -121,6 +123,7 @@ function judgeIn({ traits }: Era, { seen, ref, decide, candidates, latestTime }:
     expected: expectedOf(fitting ?? latest),
     result: fitting ? 'reproduced' : 'diverged',
     stale: fitting && fitting !== latest,
+    why: () => reasonFor(seen, planOf((fitting ?? latest).spec, traits), (fitting ?? latest).state, traits),
   };
 }
 
@@ -129,7 +132,10 @@ export function judgeRun(cases: readonly Case[], versions: Range): { era: Era; j
   let best: { era: Era; judged: Judged[]; misfits: number } | undefined;
   for (const era of erasIn(versions)) {
     const judged = cases.map((each) => judgeIn(era, each));
-    const misfits = judged.filter(({ result }) => result === 'diverged').length;
+    // Between two that explain as much, the one that needs fewer stale caches is the likelier.
+    const misfits = sum(judged, ({ result, stale }) =>
+      result === 'diverged' ? 1 : stale ? 1 / (judged.length + 1) : 0,
+    );
     if (!best || misfits < best.misfits) best = { era, judged, misfits };
     if (!misfits) break;
   }

@@ -4,6 +4,7 @@ import { type Capacity, type Judged, type Loss, type Touch, UNEVENTFUL } from '.
 import type { Rollout } from '../../../domain/objects.js';
 import type { Observation } from '../../../domain/observation.js';
 import { type Range, UNKNOWN } from '../../../domain/range.js';
+import { sameJson } from '../../../domain/same-json.js';
 import { imagesOf } from '../../../domain/template.js';
 import { END_OF_TIME, type Instant, SECOND } from '../../../domain/time.js';
 import { planOf } from '../../../models/argo/plan.js';
@@ -139,6 +140,7 @@ export function apiScenes(
       basis,
       paused: plan.paused,
       labels: rollout.labels,
+      spec: last?.spec && (!own || sameJson(last.spec, spec)) ? last.spec : spec,
       restarting,
       steps: plan.steps,
       stepCount: plan.steps.length,

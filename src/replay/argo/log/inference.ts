@@ -7,6 +7,7 @@ import type { Traits } from '../../../models/argo/traits.js';
 import { resolveBudgets } from '../../../models/budgets.js';
 import { type Fit, type Lookup, type Unknown, fit } from '../../fit.js';
 import type { Modelled } from '../scene.js';
+import { fittedSpec } from './fitted-spec.js';
 import type { View } from './reconstruct.js';
 import { type Case, questionOf, stateOf, trialsOf } from './trials.js';
 import { type Budgeting, type Unknowns, statedUnavailable, unknownsOf } from './unknowns.js';
@@ -16,7 +17,8 @@ export interface Promises {
   floor: Range;
   likelyFloor: number;
   ceiling: Range | null;
-  traits: Traits;
+  /** The manifest, or else the settings that fit best. */
+  spec: RolloutSpec;
 }
 
 export interface Inference {
@@ -147,7 +149,7 @@ export function infer(views: readonly View[], spec: RolloutSpec | null): Inferen
         strategy === 'canary'
           ? { min: replicas.min + maxSurge.min, max: replicas.max + maxSurge.max + Number(traits.roundsBothUp) }
           : null,
-      traits,
+      spec: fittedSpec(view, unknowns, valueOf, budgeting === 'given' ? spec : null, traits),
     };
   }
 
@@ -176,11 +178,13 @@ export function infer(views: readonly View[], spec: RolloutSpec | null): Inferen
           ref: each.ref,
           expected: each.expected(valueOf),
           result: excused ? 'undetermined' : result,
+          why: each.trial ? () => each.why(valueOf) : undefined,
         };
       }),
     promisesAt(view) {
       const same =
-        last && (['epoch', 'versions', 'strategy', 'template'] as const).every((key) => last?.view[key] === view[key]);
+        last &&
+        (['epoch', 'versions', 'strategy', 'template', 'steps'] as const).every((key) => last?.view[key] === view[key]);
       if (!last || !same) last = { view, promises: promisesOf(view) };
       return last.promises;
     },

@@ -36,7 +36,7 @@ export function* logScenes(
 
   for (const [i, view] of views.entries()) {
     const { sync, read, status, template, epoch } = view;
-    const { settings, floor, likelyFloor, ceiling } = inference.promisesAt(view);
+    const { settings, floor, likelyFloor, ceiling, spec } = inference.promisesAt(view);
     const { available, groups, losses, restarting } = podsAt(view);
     const least = (pods: number): number =>
       restarting ? Math.min(pods, Math.max(0, settings.replicas.min - 1)) : pods;
@@ -87,6 +87,7 @@ export function* logScenes(
       paused,
       restarting,
       labels: sources.labels,
+      spec,
       steps: view.steps.steps,
       stepCount: view.steps.count,
       replicaSets: view.sizing.after,

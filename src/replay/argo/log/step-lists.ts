@@ -2,7 +2,7 @@
 import type { Step } from '../../../domain/rollout.js';
 import { isPromoted } from '../../../models/argo/state.js';
 import type { Reading } from './statuses.js';
-import { lineOf } from './syncs.js';
+import { lineOf, linesOf } from './syncs.js';
 
 export interface StepList {
   /** Null while the log does not show how many there are. */
@@ -16,6 +16,8 @@ export interface StepList {
 function learn(list: StepList, { sync, read, status }: Reading): void {
   const [on, done] = [lineOf(sync, 'on-step')?.fact, lineOf(sync, 'step-done')?.fact];
   if (on) list.steps[on.index] ??= on.step;
+  const analysed = linesOf(sync, 'run').some(({ fact }) => fact.role === 'step' && fact.phase === null && !fact.copy);
+  if (analysed && read.currentStepIndex !== undefined) list.steps[read.currentStepIndex] ??= { analysis: {} };
   if (done?.step) list.steps[done.index - 1] = done.step;
   if (
     sync.signs.includes('pause-added') &&

@@ -5,6 +5,7 @@ import type { SourceRef } from '../../../domain/record.js';
 import type { RolloutSpec, Step } from '../../../domain/rollout.js';
 import { END_OF_TIME, SECOND } from '../../../domain/time.js';
 import { type Plan, defaultUnavailable } from '../../../models/argo/plan.js';
+import { reasonFor } from '../../../models/argo/reasons.js';
 import { resizes } from '../../../models/argo/resizes.js';
 import { type RolloutState, isPromoted, stableHash } from '../../../models/argo/state.js';
 import { pauseEnd, stepCompletes } from '../../../models/argo/steps.js';
@@ -25,6 +26,7 @@ export interface Case {
   ref: SourceRef;
   trial: Trial | null;
   expected(valueOf: Lookup): Decision[];
+  why(valueOf: Lookup): string;
   /** Whether some other split of the available pods would explain it. */
   conceivable(valueOf: Lookup): boolean;
 }
@@ -265,6 +267,7 @@ export function trialsOf(
         trial,
         expected: (valueOf) =>
           judgeable ? decide(question.plan(valueOf), states[0] as RolloutState, question.traits(valueOf)) : [],
+        why: (valueOf) => reasonFor(seen, question.plan(valueOf), states[0] as RolloutState, question.traits(valueOf)),
         // A sync that failed, or that the record cuts off, did not log the counters that it read.
         conceivable: (valueOf) =>
           view.partial ||

@@ -1,0 +1,75 @@
+// `--set maxUnavailable=0`: a change to the settings that a simulation runs with.
+import { InputError } from '../domain/errors.js';
+import { type JsonObject, isObject } from '../domain/json.js';
+
+const COUNT = /^\d{1,5}$/;
+const BUDGET = /^(\d{1,5}|\d{1,3}%)$/;
+const FLAG = /^(true|false)$/;
+
+/** What may be set, and the values that each takes. `N` is a step's index, counted from 0. */
+const SETTABLE: Record<string, [pattern: RegExp, example: string]> = {
+  replicas: [COUNT, '10'],
+  maxSurge: [BUDGET, '25%'],
+  maxUnavailable: [BUDGET, '0'],
+  'steps.N.setWeight': [/^(100|\d\d?)$/, '50'],
+  'steps.N.pause.duration': [/^\d{1,6}[smh]?$/, '30s'],
+  dynamicStableScale: [FLAG, 'true'],
+  minPodsPerReplicaSet: [COUNT, '2'],
+  previewReplicaCount: [COUNT, '1'],
+  scaleDownDelaySeconds: [COUNT, '30'],
+  abortScaleDownDelaySeconds: [COUNT, '30'],
+};
+
+export interface Setting {
+  path: string[];
+  value: number | string | boolean;
+}
+
+export function parseSetting(text: string): Setting {
+  const [name = '', value = ''] = text.split(/=(.*)/);
+  const key = name.replace(/\.\d+\./, '.N.');
+  if (!Object.hasOwn(SETTABLE, key) || name.includes('.N.'))
+    throw new InputError(`--set ${text}: the settings are ${Object.keys(SETTABLE).join(', ')}.`);
+  const [pattern, example] = SETTABLE[key] as [RegExp, string];
+  if (!pattern.test(value)) throw new InputError(`--set ${text}: write it as ${name}=${example}.`);
+  return {
+    path: name.split('.'),
+    value: COUNT.test(value) ? Number(value) : FLAG.test(value) ? value === 'true' : value,
+  };
+}
+
+/** Where in a spec the strategy's own settings lie. */
+function pathIn(spec: JsonObject, kind: string, { path }: Setting): string[] {
+  const [name = ''] = path;
+  if (name === 'replicas') return path;
+  const strategy = isObject(spec.strategy) ? spec.strategy : {};
+  const blueGreen = 'blueGreen' in strategy && strategy.blueGreen !== undefined;
+  const applies =
+    kind === 'Deployment'
+      ? name.startsWith('max')
+      : blueGreen
+        ? /^(preview|scaleDown|abort)/.test(name)
+        : name !== 'previewReplicaCount';
+  if (!applies) throw new InputError(`--set ${path.join('.')}: this workload’s strategy has no such setting.`);
+  return ['strategy', kind === 'Deployment' ? 'rollingUpdate' : blueGreen ? 'blueGreen' : 'canary', ...path];
+}
+
+function withValue(target: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  if (!COUNT.test(key))
+    return {
+      ...(isObject(target) && target),
+      [key]: withValue(isObject(target) ? target[key] : undefined, rest, value),
+    };
+  const steps: unknown[] = Array.isArray(target) ? target : [];
+  const step = steps[Number(key)];
+  if (!isObject(step) || !(String(rest[0]) in step))
+    throw new InputError(`--set: step ${key}, counted from 0, is no ${rest[0]} step of this workload.`);
+  return steps.with(Number(key), withValue(step, rest, value));
+}
+
+export const applySettings = <S extends object>(spec: S, kind: string, settings: readonly Setting[]): S =>
+  settings.reduce(
+    (changed, setting) => withValue(changed, pathIn(changed as JsonObject, kind, setting), setting.value) as S,
+    spec,
+  );

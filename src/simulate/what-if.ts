@@ -1,0 +1,116 @@
+import { sum } from '../domain/collections.js';
+import { InputError } from '../domain/errors.js';
+import type { Frame } from '../domain/frame.js';
+import type { DeploymentSpec } from '../domain/objects.js';
+import { partsOf } from '../domain/observation.js';
+import type { RolloutSpec } from '../domain/rollout.js';
+import type { Course, Level, WhatIf } from '../domain/simulation.js';
+import { secondsBetween, timeOrNull } from '../domain/time.js';
+import { type Version, formatVersion } from '../domain/version.js';
+import { eraOf } from '../models/argo/traits.js';
+import { clusterOf } from './cluster.js';
+import { deploymentOperator } from './deployment.js';
+import { runLoop } from './loop.js';
+import { rolloutOperator } from './rollout.js';
+import { scriptOf } from './script.js';
+import { type Setting, applySettings } from './settings.js';
+
+export interface Changes {
+  version?: Version;
+  settings?: readonly Setting[];
+}
+
+const ASSUMPTIONS = [
+  'Edits, aborts, analysis results and lost pods come at the same points as in the record.',
+  'Pods take as long to start as they did in the record.',
+  'The controller acts at once, on a cache that is never stale.',
+];
+
+const isUsable = ({ spec, capacity: { available, groups } }: Frame): boolean =>
+  spec !== undefined &&
+  available !== null &&
+  groups.some(({ role }) => role === 'new') &&
+  groups.every(({ size }) => size !== null);
+
+/** From the first moment at which all is up, so that a first deploy's empty start is not the lowest point. */
+export function simulable(frames: readonly Frame[]): readonly Frame[] {
+  const settled = frames.findIndex((frame) => isUsable(frame) && frame.progress?.settled);
+  const start = settled < 0 ? frames.findIndex(isUsable) : settled;
+  return start < 0 ? [] : frames.slice(start);
+}
+
+function courseOf(levels: Level[]): Course {
+  let bar = 0;
+  const under = levels.map(({ available, floor }) => available < (bar = Math.min(floor, Math.max(bar, available))));
+  return {
+    lowestAvailable: levels.reduce((lowest, { available }) => Math.min(lowest, available), Infinity),
+    secondsUnderFloor: sum(levels.entries(), ([i, { seconds }]) =>
+      under[i] ? (levels[i + 1]?.seconds ?? seconds) - seconds : 0,
+    ),
+    peakPods: levels.reduce((peak, { pods }) => Math.max(peak, pods), 0),
+    seconds: levels.at(-1)?.seconds ?? 0,
+    levels,
+  };
+}
+
+function observedLevels(frames: readonly Frame[]): Level[] {
+  const levels: Level[] = [];
+  for (const {
+    at,
+    capacity: { available, groups, floor, likelyFloor },
+  } of frames) {
+    if (available === null || !floor) continue;
+    const level = {
+      seconds: secondsBetween(frames[0]?.at ?? null, at),
+      available,
+      pods: sum(groups, ({ size }) => size ?? 0),
+      floor: likelyFloor ?? floor.min,
+    };
+    const last = levels.at(-1);
+    if (last?.available !== available || last.pods !== level.pods || last.floor !== level.floor) levels.push(level);
+  }
+  return levels;
+}
+
+/** `frames` begin with the state to start from, as `simulable` gives them. */
+export function whatIf(workload: string, frames: readonly Frame[], { version, settings = [] }: Changes): WhatIf {
+  const { kind } = partsOf(workload);
+  const [first] = frames;
+  if (kind !== 'Rollout' && kind !== 'Deployment')
+    throw new InputError(`${workload} cannot be simulated: only Rollouts and Deployments can.`);
+  if (!first)
+    throw new InputError(
+      `${workload} cannot be simulated: the record never shows its sizes and available pods together.`,
+    );
+  if (kind === 'Deployment' && version !== undefined)
+    throw new InputError(`${workload} is not run by Argo Rollouts: leave out --as-version.`);
+
+  const script = scriptOf(frames);
+  const cluster = clusterOf(first.capacity.groups, script.starts);
+  const changed = <S extends object>(spec: unknown): S => applySettings(spec as S, kind, settings);
+  const { traits } = eraOf(version ?? frames.at(-1)?.modelVersion ?? Infinity);
+  const operator =
+    kind === 'Rollout'
+      ? rolloutOperator(cluster, first, changed<RolloutSpec>, traits)
+      : deploymentOperator(cluster, first, changed<DeploymentSpec>);
+  const inferred =
+    frames.some(({ capacity }) => capacity.from === 'log') &&
+    frames.some(
+      ({ progress }) =>
+        progress?.settings.maxUnavailable.source === 'inferred' ||
+        progress?.settings.maxUnavailable.source === 'unknown',
+    );
+  return {
+    workload,
+    from: timeOrNull(first.at),
+    changes: [
+      ...(version === undefined ? [] : [`as ${formatVersion(version)}`]),
+      ...settings.map(({ path, value }) => `${path.join('.')}=${value}`),
+    ],
+    assumptions: inferred
+      ? [...ASSUMPTIONS, 'Settings that the log does not state are those that fit it best.']
+      : ASSUMPTIONS,
+    observed: courseOf(observedLevels(frames)),
+    simulated: courseOf(runLoop(cluster, operator, script)),
+  };
+}

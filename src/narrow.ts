@@ -2,7 +2,8 @@ import { InputError } from './domain/errors.js';
 import { partsOf } from './domain/observation.js';
 import { matchesWorkload } from './domain/pattern.js';
 import type { Report, Time, Workload } from './domain/report.js';
-import { type Instant, parseTime } from './domain/time.js';
+import type { Moment } from './domain/segment.js';
+import { type Instant, parseTime, timeOrNull } from './domain/time.js';
 import { overallVerdict, verdictOf } from './domain/verdict.js';
 
 /** These narrow the report, never the replay. */
@@ -35,6 +36,11 @@ export function duringScope({ since, until }: Scope): (span: Span) => boolean {
     const [from, to] = [parseTime(span.from), parseTime(span.to)];
     return !(first && to && to < first) && !(last && from && from > last);
   };
+}
+
+export function momentsDuring(moments: readonly Moment[], scope: Scope): Moment[] {
+  const during = duringScope(scope);
+  return moments.filter(({ frame: { at } }) => during({ from: timeOrNull(at), to: timeOrNull(at) }));
 }
 
 export function narrow(report: Report, during: (span: Span) => boolean): Report {

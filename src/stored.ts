@@ -1,32 +1,41 @@
-import type { DuckDBConnection } from '@duckdb/node-api';
 import { contentOf } from '../parsers/input/record-text.js';
 import { decodeBatch } from './decode.js';
 import { groupBy } from './domain/collections.js';
+import type { Observation } from './domain/observation.js';
 import type { Source } from './domain/record.js';
+import type { Instant } from './domain/time.js';
 import type { ObservationBuffer } from './store/buffer.js';
 import { reading } from './store/database.js';
-import { storedRecords, storedSources } from './store/recall.js';
+import { type StoredRecord, storedClusters, storedEnds, storedRecords, storedSources } from './store/recall.js';
+import { type Cluster, ofCluster } from './store/schema.js';
 
-/** Decodes a database's records into the buffer, as if from their files. Its sources are numbered from `firstId`. */
-export const gatherStored = (db: string, buffer: ObservationBuffer, firstId: number): Promise<Source[]> =>
-  reading(db, (connection) => gatherFrom(connection, buffer, firstId));
+export const clustersStored = (db: string): Promise<Cluster[]> => reading(db, storedClusters);
 
-export async function gatherFrom(
-  connection: DuckDBConnection,
+/** Decodes a cluster's records into the buffer, as if from their files. Its sources are numbered from `firstId`. */
+export const gatherStored = (
+  db: string,
+  cluster: Cluster,
   buffer: ObservationBuffer,
   firstId: number,
-): Promise<Source[]> {
-  const sources = await storedSources(connection, firstId);
+): Promise<{ sources: Source[]; ends: Map<string, Instant> }> =>
+  reading(db, async (connection) => {
+    const sources = await storedSources(connection, cluster, firstId);
+    await decodeStored(storedRecords(connection, ofCluster(cluster), firstId), sources, (each) => buffer.add(each));
+    return { sources, ends: await storedEnds(connection, cluster) };
+  });
+
+export async function decodeStored(
+  batches: AsyncIterable<StoredRecord[]>,
+  sources: readonly Source[],
+  take: (observation: Observation) => void,
+): Promise<void> {
   const roles = new Map(sources.map(({ id, role }) => [id, role]));
-  for await (const batch of storedRecords(connection, firstId)) {
+  for await (const batch of batches) {
     for (const [role = 'records', stored] of groupBy(batch, ({ source }) => roles.get(source))) {
       const records = stored.map(({ source, line, record, time, origin, text }) => {
         return { source, line, record, time, origin, content: contentOf(text) };
       });
-      for (const decoded of await decodeBatch(records, role)) {
-        if (Array.isArray(decoded)) for (const observation of decoded) buffer.add(observation);
-      }
+      for (const decoded of await decodeBatch(records, role)) if (Array.isArray(decoded)) decoded.forEach(take);
     }
   }
-  return sources;
 }

@@ -30,7 +30,8 @@ function remembering<T>(compute: (text: string) => T): (text: string) => T {
 }
 
 const timeOf = remembering(parseTime);
-const subjectNamed = remembering(own);
+// Fixed-width exports pad a line, and so its last field, with NULs.
+const subjectNamed = remembering((subject) => own(subject.replaceAll('\0', '')));
 
 /** A collector's time is finer than the line's whole second. It is used if it lies in that second, or just after. */
 function refine(logged: Instant | null, collected: Instant | null): Instant | null {

@@ -11,6 +11,7 @@ export interface Screen {
 const [NARROWEST, WIDEST] = [40, 500];
 /** No record is wrapped over more than this. */
 const LONGEST = 2 ** 20;
+const SPLIT_BY_RUNTIME = /^\S+ std(?:out|err) P/;
 
 const withoutEnding = (line: string): string => (line.endsWith('\r') ? line.slice(0, -1) : line);
 const opensRecord = (line: string): boolean =>
@@ -26,11 +27,11 @@ export function screenOf(head: readonly string[]): Screen | null {
   const lines = head.map(withoutEnding);
   const firsts = lines.flatMap((line, index) => (opensRecord(line) ? { line, next: lines[index + 1] ?? '' } : []));
   const width = firsts.reduce((widest, { line }) => Math.max(widest, line.length), 0);
-  if (width < NARROWEST || width > WIDEST) return null;
+  if (width < NARROWEST || width > WIDEST || lines.some((line) => SPLIT_BY_RUNTIME.test(line))) return null;
 
   const wrapped = firsts.filter(({ line, next }) => overflows(line, next, width) && !opensRecord(next));
   const full = firsts.filter(({ line }) => line.length === width);
-  if (wrapped.length >= 2 && wrapped.length >= full.length / 2 && !lines.some((line) => /^\S+ std\w+ P /.test(line))) {
+  if (wrapped.length >= 2 && wrapped.length >= full.length / 2) {
     const byWords = wrapped.some(({ line }) => line.length < width - 1);
     if (!byWords) return { width, overflow: 'characters' };
     // No first line need come as near to the edge as a later one does. Prose is not wrapped with the log.

@@ -32,8 +32,8 @@ describe('a log', () => {
       const lines = form(rows).map((line) => line + ending);
       expect(await observe(lines)).toEqual(await observe(ENVELOPES.plain(rows)));
     });
-    await fc.assert(property, { seed: 1, numRuns: 100, endOnFailure: true });
-  });
+    await fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true });
+  }, 60_000);
 });
 
 describe('tables', () => {

@@ -58,7 +58,7 @@ export const PASTES: Record<string, Form> = {
     chopped(`ar-0 main ${line}`, 80).map((piece) => piece.trimEnd()),
   ),
   'wraps in k9s': each(({ line }) => chopped(line, 120).map((piece) => `│ ${piece.padEnd(120)} │`)),
-  'wraps between words': each(({ line }) => folded(line, 200)),
+  'wraps between words': each(({ line }) => folded(line, 130)),
   'smart quotes': each(({ line }) => line.replace(/"([^"]*)"/g, '“$1”')),
   entities: each(({ line }) => line.replaceAll('&', '&amp;').replaceAll('"', '&quot;').replaceAll('>', '&gt;')),
   'no-break spaces': each(({ line }) => line.replaceAll(' ', '\u00a0')),

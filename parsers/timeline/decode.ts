@@ -13,7 +13,17 @@ import {
   type Task,
 } from '../../src/domain/timeline.js';
 
-const count = z.int().nonnegative();
+const integer = z.union(
+  [
+    z.int(),
+    z
+      .string()
+      .regex(/^-?\d{1,15}$/)
+      .transform(Number),
+  ],
+  'expected a whole number',
+);
+const count = integer.pipe(z.int().nonnegative());
 const name = z.string().min(1);
 const stamp = z
   .string()
@@ -52,15 +62,7 @@ const taskSchema = z.object({
 });
 
 const countersSchema = z.object(
-  Object.fromEntries(
-    COUNTERS.map((counter) => [
-      counter,
-      z
-        .int()
-        .nullish()
-        .transform((value) => value ?? undefined),
-    ]),
-  ),
+  Object.fromEntries(COUNTERS.map((counter) => [counter, integer.nullish().transform((value) => value ?? undefined)])),
 );
 
 // Go writes an empty list as null.

@@ -17,6 +17,10 @@ it.each([
   ['keys in another order', withEntries((entries) => entries.toReversed())],
   ['keys in upper case', withKeys((key) => key.toUpperCase())],
   ['keys in camel case', withKeys((key) => key.replace(/_(.)/g, (_, letter) => letter.toUpperCase()))],
+  [
+    'numbers as text',
+    withEntries((entries) => entries.map(([key, value]) => [key, typeof value === 'number' ? String(value) : value])),
+  ],
   ['extra fields', withEntries((entries) => [...entries, ['note', { by: 'ci' }]])],
   [
     'no counters',

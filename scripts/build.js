@@ -1,6 +1,14 @@
 // Bundles the command and the library. Each dynamic import becomes a chunk, so a command loads only what it uses.
-import { chmodSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, readFileSync, readdirSync } from 'node:fs';
 import { build } from 'esbuild';
+
+// A database is replayed anew when the code that derived its tables has changed.
+const engine = createHash('sha256');
+for (const folder of ['parsers', 'src']) {
+  const files = readdirSync(folder, { recursive: true }).filter((file) => /^(?!cli|output).*\.ts$/.test(file));
+  for (const file of files.sort()) engine.update(readFileSync(`${folder}/${file}`));
+}
 
 await build({
   entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
@@ -11,6 +19,7 @@ await build({
   platform: 'node',
   target: 'node20',
   packages: 'external',
+  define: { ENGINE_DIGEST: JSON.stringify(engine.digest('hex')) },
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);

@@ -2,7 +2,7 @@ import { InputError } from './domain/errors.js';
 import type { History } from './domain/history.js';
 import type { Source } from './domain/record.js';
 import type { Instant } from './domain/time.js';
-import { type ReadOptions, readInputs } from './read.js';
+import { type OnItem, type ReadOptions, readInputs } from './read.js';
 import { ObservationBuffer } from './store/buffer.js';
 
 export interface GatherOptions extends ReadOptions {
@@ -39,7 +39,7 @@ export function clusterOption(name: string | undefined): string | null {
 /** The first phase: sorts one cluster's observations by subject, and lends the result to `use`. */
 export async function gather<T>(
   inputs: readonly string[],
-  options: GatherOptions,
+  options: GatherOptions & { onItem?: OnItem },
   use: (history: History, sources: Source[], ends?: ReadonlyMap<string, Instant>) => T | Promise<T>,
 ): Promise<T> {
   if (!inputs.length && options.db === undefined)
@@ -49,11 +49,18 @@ export async function gather<T>(
     const sources: Source[] = [];
     for await (const { source, items, last } of readInputs(inputs, options)) {
       for (const { observations } of items) for (const observation of observations) buffer.add(observation);
+      if (options.onItem) items.forEach(options.onItem);
       if (last) sources.push(source);
     }
     if (options.db === undefined) return await use(buffer, sources);
     const { gatherStored } = await import('./stored.js');
-    const stored = await gatherStored(options.db, options.cluster ?? null, buffer, (sources.at(-1)?.id ?? -1) + 1);
+    const stored = await gatherStored(
+      options.db,
+      options.cluster ?? null,
+      buffer,
+      (sources.at(-1)?.id ?? -1) + 1,
+      options.onItem,
+    );
     return await use(buffer, sources.concat(stored.sources), stored.ends);
   } finally {
     buffer.close();

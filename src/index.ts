@@ -2,5 +2,6 @@
 export { type CanaryInput, canarySizes } from './canary-sizes.js';
 export { type CheckOptions, check } from './check.js';
 export type * from './domain/report.js';
-export { ingest } from './ingest.js';
+export { type ForgetOptions, forget } from './forget.js';
+export { type IngestOptions, ingest } from './ingest.js';
 export type { Progress } from './read.js';

@@ -5,7 +5,7 @@ import type { Range } from './domain/range.js';
 import type { Source } from './domain/record.js';
 import type { Finding, Workload } from './domain/report.js';
 import type { Carry, Segment } from './domain/segment.js';
-import { later, timeOrNull } from './domain/time.js';
+import { type Instant, later, timeOrNull } from './domain/time.js';
 import { verdictOf } from './domain/verdict.js';
 import { finishFindings } from './findings.js';
 import { orderLog } from './replay/argo/log/order.js';
@@ -22,11 +22,14 @@ export interface JudgeOptions {
   argoVersion?: Range;
   kubernetesVersion?: Range;
   keepFrames?: boolean;
+  cluster?: string | null;
+  /** When the files that told of a subject end. A database knows, though it keeps only what was new in them. */
+  ends?: ReadonlyMap<string, Instant>;
 }
 
 export interface Judge {
-  /** Replays a workload from a carry, or from its beginning. */
-  segments(id: string, carry: Carry | null): Segment[];
+  /** Replays a workload from a carry, or from its beginning. `related` spares looking for its related subjects. */
+  segments(id: string, carry: Carry | null, related?: Iterable<string>): Segment[];
   workload(id: string, segments: readonly Segment[]): Workload;
   /** The findings about no one workload. */
   general(): Finding[];
@@ -34,48 +37,65 @@ export interface Judge {
 
 const isManifest = ofType('manifest');
 
-/** The subjects that are workloads and have records. A manifest alone makes none, nor do the Events of a Job, which may be an analysis's probe. */
+export const namesWorkload = (subject: string): boolean =>
+  REPLAYERS.has(partsOf(subject).kind) && partsOf(subject).name !== '';
+
+/** A manifest alone makes no workload, nor do the Events of a Job, which may be an analysis's probe. */
+export const hasRecords = (id: string, history: History): boolean =>
+  !history.about(id).every(({ fact }) => fact.type === 'manifest' || (fact.type === 'event' && id.startsWith('Job/')));
+
 export const workloadsIn = (history: History): string[] =>
   history
     .subjects()
-    .filter(
-      (id) =>
-        REPLAYERS.has(partsOf(id).kind) &&
-        partsOf(id).name &&
-        !history
-          .about(id)
-          .every(({ fact }) => fact.type === 'manifest' || (fact.type === 'event' && id.startsWith('Job/'))),
-    )
+    .filter((id) => namesWorkload(id) && hasRecords(id, history))
     .sort(compareText);
 
+/** A manifest that names no namespace may have been applied to any. */
+export function manifestSubjects(workload: string): string[] {
+  const { kind, namespace, name } = partsOf(workload);
+  return namespace ? [subjectOf(kind, '', name), workload] : [workload];
+}
+
+/** The other subjects in a workload's story, however far: the answer to a review of a pod's eviction is two steps away. */
+export function relatedTo(workload: string, history: History, from: readonly Observation[]): Set<string> {
+  const replayer = REPLAYERS.get(partsOf(workload).kind);
+  const found = new Set<string>();
+  for (let next = from; replayer && next.length;) {
+    const recorded = next.filter((observation) => !isManifest(observation));
+    next = replayer
+      .related(recorded, null)
+      .filter((subject) => subject !== workload && !found.has(subject) && found.add(subject))
+      .flatMap((subject) => history.about(subject));
+  }
+  return found;
+}
+
 export function createJudge(history: History, sources: readonly Source[], options: JudgeOptions): Judge {
-  const { argoVersion = null, kubernetesVersion = null, keepFrames = false } = options;
+  const { argoVersion = null, kubernetesVersion = null, keepFrames = false, cluster = null, ends } = options;
   const byId = new Map(sources.map((source) => [source.id, source]));
   const pathOf = (source: number): string => byId.get(source)?.path ?? '';
   const controller = orderLog(history.about(CONTROLLER));
 
-  function segments(workload: string, carry: Carry | null): Segment[] {
-    const { kind, namespace, name } = partsOf(workload);
-    const replayer = REPLAYERS.get(kind);
+  // Findings take their ids from this, so that equal names in two clusters give two findings.
+  const qualified = (id: string): string => (cluster === null ? id : `${cluster}\n${id}`);
+
+  function segments(workload: string, carry: Carry | null, subjects?: Iterable<string>): Segment[] {
+    const replayer = REPLAYERS.get(partsOf(workload).kind);
     if (!replayer) return [];
     const all = history.about(workload);
-    // A manifest that names no namespace may have been applied to any.
-    const manifests = [...(namespace ? history.about(subjectOf(kind, '', name)) : []), ...all].filter(isManifest);
+    const manifests = manifestSubjects(workload)
+      .flatMap((subject) => (subject === workload ? all : history.about(subject)))
+      .filter(isManifest);
     const own = all.filter((observation) => !isManifest(observation));
-    const asked = new Set([workload]);
-    const relatedTo = (observations: readonly Observation[]): Observation[] =>
-      [...new Set(replayer.related(observations, carry?.state ?? null))]
-        .filter((subject) => !asked.has(subject) && asked.add(subject))
-        .flatMap((subject) => history.about(subject));
-    // The answer to a review of a pod's eviction is two steps away.
-    const near = relatedTo(own);
-    const related = near.concat(relatedTo(near));
+    const related = [...(subjects ?? relatedTo(workload, history, own))]
+      .sort(compareText)
+      .flatMap((subject) => history.about(subject));
     const context: Context = { workload, manifests, controller, argoVersion, kubernetesVersion };
     const ordered = replayer.order([...own, ...related.filter((observation) => !isManifest(observation))]);
     const days = daysOf(ordered).filter(({ until }) => !carry || until > carry.until);
     const end = [...new Set(own.map(({ source }) => source))]
       .map((source) => byId.get(source)?.end ?? null)
-      .reduce(later, null);
+      .reduce(later, ends?.get(workload) ?? null);
 
     const done: Segment[] = [];
     // A stretch that does not end at rest is tried again twice as long, so that a year-long stall costs two replays.
@@ -84,7 +104,7 @@ export function createJudge(history: History, sources: readonly Source[], option
       const until = first + length < days.length ? (stretch.at(-1)?.until ?? null) : null;
       const observations = ([] as Observation[]).concat(...stretch.map((day) => day.observations));
       const frames = replayer.replay(observations, context, carried?.state ?? null);
-      const segment = judgeSegment({ workload, frames, carried, until, end, keepFrames, pathOf });
+      const segment = judgeSegment({ workload: qualified(workload), frames, carried, until, end, keepFrames, pathOf });
       if (until !== null && !segment.carry) length *= 2;
       else {
         done.push(segment);
@@ -96,10 +116,10 @@ export function createJudge(history: History, sources: readonly Source[], option
 
   return {
     segments,
-    workload: joinSegments,
+    workload: (id, all) => joinSegments(id, cluster, all),
     general: () =>
       finishFindings(
-        CONTROLLER,
+        qualified(CONTROLLER),
         [
           ...controllerTroubles(controller).map((draft) => ({ rule: controllerError.id, draft })),
           ...inputGaps(sources).map((draft) => ({ rule: recordGap.id, draft })),
@@ -109,7 +129,7 @@ export function createJudge(history: History, sources: readonly Source[], option
   };
 }
 
-function joinSegments(id: string, segments: readonly Segment[]): Workload {
+function joinSegments(id: string, cluster: string | null, segments: readonly Segment[]): Workload {
   const findings = segments.flatMap((segment) => segment.findings);
   const replay = noDecisions();
   for (const segment of segments) {
@@ -120,7 +140,7 @@ function joinSegments(id: string, segments: readonly Segment[]): Workload {
   }
   return {
     id,
-    cluster: null,
+    cluster,
     verdict: verdictOf(
       findings,
       segments.some(({ judged }) => judged),

@@ -2,8 +2,9 @@ import { contentOf } from '../parsers/input/record-text.js';
 import { decodeBatch } from './decode.js';
 import { groupBy } from './domain/collections.js';
 import type { Observation } from './domain/observation.js';
-import type { Source } from './domain/record.js';
+import type { InputRecord, Source } from './domain/record.js';
 import type { Instant } from './domain/time.js';
+import type { OnItem } from './read.js';
 import type { ObservationBuffer } from './store/buffer.js';
 import { reading } from './store/database.js';
 import { type StoredRecord, storedClusters, storedEnds, storedRecords, storedSources } from './store/recall.js';
@@ -17,10 +18,16 @@ export const gatherStored = (
   cluster: Cluster,
   buffer: ObservationBuffer,
   firstId: number,
+  onItem?: OnItem,
 ): Promise<{ sources: Source[]; ends: Map<string, Instant> }> =>
   reading(db, async (connection) => {
     const sources = await storedSources(connection, cluster, firstId);
-    await decodeStored(storedRecords(connection, ofCluster(cluster), firstId), sources, (each) => buffer.add(each));
+    await decodeStored(
+      storedRecords(connection, ofCluster(cluster), firstId),
+      sources,
+      (each) => buffer.add(each),
+      onItem,
+    );
     return { sources, ends: await storedEnds(connection, cluster) };
   });
 
@@ -28,6 +35,7 @@ export async function decodeStored(
   batches: AsyncIterable<StoredRecord[]>,
   sources: readonly Source[],
   take: (observation: Observation) => void,
+  onItem?: OnItem,
 ): Promise<void> {
   const roles = new Map(sources.map(({ id, role }) => [id, role]));
   for await (const batch of batches) {
@@ -35,7 +43,11 @@ export async function decodeStored(
       const records = stored.map(({ source, line, record, time, origin, text }) => {
         return { source, line, record, time, origin, content: contentOf(text) };
       });
-      for (const decoded of await decodeBatch(records, role)) if (Array.isArray(decoded)) decoded.forEach(take);
+      for (const [index, observations] of (await decodeBatch(records, role)).entries()) {
+        if (!Array.isArray(observations)) continue;
+        observations.forEach(take);
+        onItem?.({ record: records[index] as InputRecord, observations });
+      }
     }
   }
 }

@@ -39,3 +39,11 @@ export const judgementsOf = ({ workloads }: Report) =>
 /** What the terminal shows, without its line breaks and margins. */
 export const screenOf = (report: Report): string =>
   reportAsText(report, { colour: false, all: false }).replace(/\s+/g, ' ');
+
+/** Moves every time in a log, those within messages too. */
+export const shifted = (lines: string[], seconds: number): string[] =>
+  lines.map((line) =>
+    line.replace(/(\d{4}-\d\d-\d\d)([T ])(\d\d:\d\d:\d\d)/g, (_, date: string, gap: string, clock: string) =>
+      new Date(Date.parse(`${date}T${clock}Z`) + seconds * 1000).toISOString().slice(0, 19).replace('T', gap),
+    ),
+  );

@@ -1,16 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Report } from '../src/index.js';
-import { HEALTHY, OUTAGE, checkLines, logOf } from './recordings.js';
+import { HEALTHY, OUTAGE, checkLines, logOf, shifted } from './recordings.js';
 
 const DAY = 86_400;
-
-/** Moves every time in a log, those within messages too. */
-const shifted = (lines: string[], seconds: number): string[] =>
-  lines.map((line) =>
-    line.replace(/(\d{4}-\d\d-\d\d)([T ])(\d\d:\d\d:\d\d)/g, (_, date: string, gap: string, clock: string) =>
-      new Date(Date.parse(`${date}T${clock}Z`) + seconds * 1000).toISOString().slice(0, 19).replace('T', gap),
-    ),
-  );
 
 const toMidnight = (time: string): number => DAY - ((Date.parse(time) / 1000) % DAY);
 

@@ -15,6 +15,7 @@ export function register(program: Command): void {
       'Replay recorded rollouts and report what broke.\nExits 0 for pass, 1 for fail, and 2 if nothing could be judged.',
     )
     .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
+    .option('--cluster <name>', 'only this cluster of the database; files are taken to be from it')
     .option('--all', 'show every finding in full')
     .addHelpText(
       'after',

@@ -8,7 +8,7 @@ import { complain } from './terminal.js';
 
 const EXAMPLES = examples(
   'rollout-replay ingest controller.log --db history.duckdb',
-  'rollout-replay ingest logs/ --spec manifests/ --db history.duckdb',
+  'rollout-replay ingest logs/ --spec manifests/ --cluster prod-eu --db history.duckdb',
   'kubectl logs -n argo-rollouts deploy/argo-rollouts | rollout-replay ingest - --db history.duckdb',
 );
 
@@ -20,6 +20,8 @@ export function register(program: Command): void {
     .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .requiredOption('--db <file>', 'the database, which is made if there is none')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
+    .option('--cluster <name>', 'the cluster that the inputs are from, to keep equal names apart')
+    .option('--replay', 'replay the whole history, as after an upgrade; needs no inputs')
     .addOption(timeZone())
     .addHelpText('after', EXAMPLES)
     .action(async (inputs: string[], options: IngestOptions) => {

@@ -4,8 +4,11 @@ import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../domain/errors.js';
 import * as check from './check.js';
 import * as explain from './explain.js';
+import * as forget from './forget.js';
 import * as ingest from './ingest.js';
 import { eraseProgress } from './progress.js';
+import * as query from './query.js';
+import * as schema from './schema.js';
 import * as sql from './sql.js';
 import { complain } from './terminal.js';
 
@@ -44,5 +47,5 @@ const program = new Command('rollout-replay')
   .hook('preAction', (_, command) => {
     if (command.getOptionValue('db')) process.once('SIGINT', interrupt);
   });
-for (const command of [check, ingest, sql, explain]) command.register(program);
+for (const command of [check, ingest, forget, sql, query, schema, explain]) command.register(program);
 await program.parseAsync().catch(fail);

@@ -1,70 +1,80 @@
 // Opening a database: only ours, by one writer at a time, and changed wholly or not at all.
-import { rmSync } from 'node:fs';
-import { mkdtemp, open, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { open, rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '../domain/errors.js';
-import { DERIVED } from './relations.js';
-import { FORMAT, RECORDS, SOURCES } from './schema.js';
-import { definitionOf, quoted } from './table.js';
+import { resetDerived } from './derived.js';
+import { inScratchFolder } from './folder.js';
+import { MIGRATIONS } from './migrations.js';
+import { quoted } from './table.js';
 
 type Work<T> = (connection: DuckDBConnection) => Promise<T>;
 
 const LOCK_ATTEMPTS = 20;
 const LOCK_WAIT_MS = 100;
 
+/** DuckDB begins a file with three headers of 4 KiB. */
+const HEADERS_BYTES = 3 * 4096;
+
+/** The format of a database with nothing in it. */
+const BLANK = 0;
+const FORMAT = MIGRATIONS.length;
+
 /** The work can read the database, and can neither write it nor reach any other file. */
 export const reading = <T>(path: string, work: Work<T>): Promise<T> =>
   inTurn(path, async (connection) => {
-    if ((await inspect(connection, path)) !== 'ours') {
-      throw new InputError(`There is no history in ${path}. Load some with: rollout-replay ingest FILE --db ${path}`);
+    const found = await inspect(connection, path);
+    if (typeof found === 'string' || found === BLANK) throw noHistory(path);
+    if (found < FORMAT) {
+      throw new InputError(
+        `${path} is in format ${found}, and this version reads format ${FORMAT}. Upgrade it with: rollout-replay ingest --replay --db ${path}`,
+      );
     }
     await connection.run('USE history; SET enable_external_access = false; SET lock_configuration = true');
     return work(connection);
   });
 
-/** The work is one transaction. The database is made if there is none. */
+/** For the commands that write, but have nothing to begin a database with. */
+export async function mustExist(path: string): Promise<void> {
+  if (!(await inTurn(path, () => headersOf(path)))) throw noHistory(path);
+}
+
+/** The work is one transaction. The database is made if there is none, and migrated if it is older. */
 export const writing = <T>(path: string, work: Work<T>): Promise<T> =>
   inTurn(path, async (connection) => {
     const found = await inspect(connection, path);
     await connection.run('DETACH DATABASE IF EXISTS history');
-    // DuckDB will not begin a database in the empty file that mktemp leaves.
-    if (found === 'empty') await rm(path);
+    if (found === 'stub') await rm(path, { force: true });
     // Stock 1.4 clients refuse the default storage format.
     await attach(connection, path, "STORAGE_VERSION 'v1.4.0'");
     await connection.run('USE history; BEGIN');
     // Asked again, as another writer may have come first.
-    if ((await contentsOf(connection, path)) === 'blank') await connection.run(SCHEMA);
+    const format = await formatOf(connection, path);
+    if (format < FORMAT) {
+      await connection.run([...MIGRATIONS.slice(format), `UPDATE _store.meta SET format = ${FORMAT}`].join(';\n'));
+      await resetDerived(connection);
+    }
     const result = await work(connection);
     await connection.run('COMMIT');
     return result;
   });
-
-const SCHEMA = [
-  'CREATE SCHEMA _store',
-  `CREATE TABLE _store.meta AS SELECT 'rollout-replay' AS application, ${FORMAT} AS format`,
-  ...[SOURCES, RECORDS, ...DERIVED].map(definitionOf),
-].join(';\n');
 
 const turns = new Map<string, Promise<unknown>>();
 
 /** A file lock keeps other processes out, but not other calls in this one. */
 function inTurn<T>(path: string, work: Work<T>): Promise<T> {
   const key = resolve(path);
-  const result = (turns.get(key) ?? Promise.resolve()).then(() => connected(path, work));
+  const result = (turns.get(key) ?? Promise.resolve()).then(() =>
+    inScratchFolder((scratch) => connected(path, scratch, work)),
+  );
   const over: Promise<unknown> = result.catch(() => null).then(() => turns.get(key) === over && turns.delete(key));
   turns.set(key, over);
   return result;
 }
 
-async function connected<T>(path: string, work: Work<T>): Promise<T> {
+async function connected<T>(path: string, scratch: string, work: Work<T>): Promise<T> {
   const { DuckDBInstance } = await import('@duckdb/node-api');
-  const scratch = await mkdtemp(join(tmpdir(), 'rollout-replay-'));
-  const tidy = (): void => rmSync(scratch, { recursive: true, force: true });
-  // The process may exit midway, as when its output is piped to `head`.
-  process.once('exit', tidy);
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: '512MiB',
     temp_directory: scratch,
@@ -84,25 +94,31 @@ async function connected<T>(path: string, work: Work<T>): Promise<T> {
   } finally {
     connection.closeSync();
     instance.closeSync();
-    process.off('exit', tidy);
-    tidy();
   }
 }
 
-/** Attaches what is there read-only, since opening somebody else's database to write may already change it. */
-async function inspect(connection: DuckDBConnection, path: string): Promise<'absent' | 'empty' | 'blank' | 'ours'> {
-  const header = await headerOf(path);
-  if (header === null) return 'absent';
-  if (header === '') return 'empty';
-  if (header.slice(8) !== 'DUCK') throw notOurs(path);
-  await attach(connection, path, 'READ_ONLY');
-  return contentsOf(connection, path);
+/**
+ * Finds the format. It attaches read-only, since opening somebody else's database to write may already change it.
+ * A stub, in which DuckDB will not begin, is what mktemp leaves, or a first load that died while writing the headers.
+ */
+async function inspect(connection: DuckDBConnection, path: string): Promise<'absent' | 'stub' | number> {
+  const headers = await headersOf(path);
+  if (headers === null) return 'absent';
+  if (headers !== '' && headers.slice(8, 12) !== 'DUCK') throw notOurs(path);
+  try {
+    // Tried on a stub too, to wait for a writer that is just beginning it.
+    await attach(connection, path, 'READ_ONLY');
+  } catch (error) {
+    if (error instanceof InputError || headers.length === HEADERS_BYTES) throw error;
+    return 'stub';
+  }
+  return formatOf(connection, path);
 }
 
-async function headerOf(path: string): Promise<string | null> {
+async function headersOf(path: string): Promise<string | null> {
   try {
     const file = await open(path);
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(12)).finally(() => file.close());
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEADERS_BYTES)).finally(() => file.close());
     return buffer.toString('latin1', 0, bytesRead);
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return null;
@@ -111,16 +127,16 @@ async function headerOf(path: string): Promise<string | null> {
 }
 
 /** A first ingest that fails or is killed leaves a blank database. */
-async function contentsOf(connection: DuckDBConnection, path: string): Promise<'blank' | 'ours'> {
+async function formatOf(connection: DuckDBConnection, path: string): Promise<number> {
   const tables = await connection.runAndReadAll(
     "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_catalog = 'history'",
   );
   const names = tables.getRows().flat();
-  if (!names.length) return 'blank';
+  if (!names.length) return BLANK;
   if (!names.includes('_store.meta')) throw notOurs(path);
   const [meta] = (await connection.runAndReadAll('FROM history._store.meta')).getRowObjects();
   if (meta?.application !== 'rollout-replay') throw notOurs(path);
-  if (meta.format === FORMAT) return 'ours';
+  if (Number(meta.format) <= FORMAT) return Number(meta.format);
   throw new InputError(
     `${path} is in format ${String(meta.format)}, and this version reads format ${FORMAT}. Upgrade rollout-replay.`,
   );
@@ -144,6 +160,9 @@ async function attach(connection: DuckDBConnection, path: string, option: string
     }
   }
 }
+
+const noHistory = (path: string): InputError =>
+  new InputError(`There is no history in ${path}. Load some with: rollout-replay ingest FILE --db ${path}`);
 
 const notOurs = (path: string): InputError =>
   new InputError(`${path} is not a rollout-replay database, and was left as it is. Give --db another file.`);

@@ -4,14 +4,15 @@ import { groupBy } from '../domain/collections.js';
 import { alignRuns } from '../domain/overlap.js';
 import type { Source } from '../domain/record.js';
 import { SECOND } from '../domain/time.js';
+import { type Cluster, ofCluster } from './schema.js';
 import { column, insert, type Table } from './table.js';
 
 /** Flags the incoming records that are stored already, and deletes those of them that the replay can do without. */
-export async function markRepeats(connection: DuckDBConnection, role: Source['role']): Promise<void> {
-  await dropKnownDocuments(connection, role);
+export async function markRepeats(connection: DuckDBConnection, cluster: Cluster, role: Source['role']): Promise<void> {
+  await dropKnownDocuments(connection, cluster, role);
   const newestFirst = await isNewestFirst(connection);
   await placeLines(connection, newestFirst);
-  const runs = await knownRuns(connection);
+  const runs = await knownRuns(connection, cluster);
   if (!runs.length) return;
   await connection.run('CREATE OR REPLACE TEMP TABLE runs (second BIGINT, low BIGINT, high BIGINT, whole BOOLEAN)');
   await insert(connection, RUNS, runs, 'main');
@@ -25,7 +26,7 @@ export async function markRepeats(connection: DuckDBConnection, role: Source['ro
 }
 
 /** Equal documents within a source are distinct, so the third copy is new if only two are stored. */
-async function dropKnownDocuments(connection: DuckDBConnection, role: Source['role']): Promise<void> {
+async function dropKnownDocuments(connection: DuckDBConnection, cluster: Cluster, role: Source['role']): Promise<void> {
   await connection.run(
     `DELETE FROM incoming WHERE record IN (
        WITH arriving AS (
@@ -34,7 +35,7 @@ async function dropKnownDocuments(connection: DuckDBConnection, role: Source['ro
        ), stored AS (
          SELECT time, sha256(text) AS digest, count(*) AS copies
          FROM _store.records
-         WHERE NOT log_line AND source IN (SELECT source FROM _store.sources WHERE role = $1)
+         WHERE NOT log_line AND source IN (SELECT source FROM _store.sources WHERE role = $1 AND ${ofCluster(cluster)})
            AND (time IS NULL OR time IN (SELECT time FROM arriving))
          GROUP BY ALL
        )
@@ -91,9 +92,9 @@ const RUNS: Pick<Table<Run>, 'name' | 'columns'> = {
 /** `source` is null for an incoming line. */
 type Line = [second: number, source: number | null, position: number, digest: bigint];
 
-async function knownRuns(connection: DuckDBConnection): Promise<Run[]> {
+async function knownRuns(connection: DuckDBConnection, cluster: Cluster): Promise<Run[]> {
   const result = await connection.stream(
-    `WITH stored AS (FROM _store.records WHERE second IN (SELECT second FROM incoming))
+    `WITH stored AS (FROM _store.records WHERE ${ofCluster(cluster)} AND second IN (SELECT second FROM incoming))
      SELECT second::DOUBLE, source::DOUBLE, position::DOUBLE, hash(text) FROM stored
      UNION ALL
      SELECT second, NULL, position, hash(text) FROM incoming WHERE second IN (SELECT second FROM stored)

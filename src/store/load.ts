@@ -2,46 +2,75 @@ import { createHash } from 'node:crypto';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Source } from '../domain/record.js';
 import { markRepeats } from './identity.js';
-import { type Entry, RECORDS, SOURCES } from './schema.js';
+import { type Cluster, type Entry, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
 import { insert } from './table.js';
 
 /** Some records of one source. A source's parts come together, and its account is complete once `last` is set. */
 export interface Part {
+  /** Its id is the one to store, from `nextSource` on. */
   source: Source;
   entries: Entry[];
+  /** What the source has had records of so far. */
+  subjects: ReadonlySet<string>;
   last: boolean;
 }
 
-/** Stores what is new, and counts it. A source can be new with no new record, as it may still show time passing. */
+/** A source can be new with no new record, as it may still show time passing. */
+export interface Added {
+  source: number;
+  /** How many were new. */
+  records: number;
+  /** None of its records was left out. */
+  whole: boolean;
+}
+
+export const nextSource = async (connection: DuckDBConnection): Promise<number> =>
+  1 + (await numberFrom(connection, 'SELECT max(source) FROM _store.sources'));
+
+/** Stores what the cluster lacks. */
 export async function load(
   connection: DuckDBConnection,
+  cluster: Cluster,
   parts: AsyncIterable<Part>,
-): Promise<{ sources: number; records: number }> {
-  const added = { sources: 0, records: 0 };
+): Promise<Added[]> {
+  const added: Added[] = [];
   const clear = 'CREATE OR REPLACE TEMP TABLE incoming AS FROM _store.records LIMIT 0';
   await connection.run(clear);
+  const incoming = inCluster(cluster, { ...RECORDS, name: 'incoming' });
   let content = createHash('sha256');
-  for await (const { source, entries, last } of parts) {
+  for await (const part of parts) {
+    const { source, entries, last } = part;
     for (const { text } of entries) content.update(text).update('\n');
-    await insert(connection, { ...RECORDS, name: 'incoming' }, entries, 'main');
+    await insert(connection, incoming, entries, 'main');
     if (!last) continue;
     const digest = content.update(`${source.role} ${source.end}`).digest('hex');
-    if (!(await numberFrom(connection, `SELECT count(*) FROM _store.sources WHERE digest = '${digest}'`))) {
-      added.sources++;
-      added.records += await keepIncoming(connection, source, digest);
-    }
+    const known = `SELECT count(*) FROM _store.sources WHERE digest = '${digest}' AND ${ofCluster(cluster)}`;
+    if (!(await numberFrom(connection, known))) added.push(await keepIncoming(connection, cluster, part, digest));
     await connection.run(clear);
     content = createHash('sha256');
   }
   return added;
 }
 
-async function keepIncoming(connection: DuckDBConnection, source: Source, digest: string): Promise<number> {
-  await markRepeats(connection, source.role);
-  const id = 1 + (await numberFrom(connection, 'SELECT max(source) FROM _store.sources'));
-  await insert(connection, SOURCES, [{ ...source, id, digest }]);
-  await connection.run('INSERT INTO _store.records SELECT * REPLACE ($1 AS source) FROM incoming', [id]);
-  return numberFrom(connection, 'SELECT count(*) FROM incoming WHERE NOT repeated');
+async function keepIncoming(
+  connection: DuckDBConnection,
+  cluster: Cluster,
+  { source, subjects }: Part,
+  digest: string,
+): Promise<Added> {
+  const read = await numberFrom(connection, 'SELECT count(*) FROM incoming');
+  await markRepeats(connection, cluster, source.role);
+  await insert(connection, inCluster(cluster, SOURCES), [{ ...source, digest }]);
+  await insert(
+    connection,
+    SUBJECTS,
+    [...subjects].map((subject) => ({ source: source.id, subject })),
+  );
+  const kept = await connection.run('INSERT INTO _store.records SELECT * REPLACE ($1 AS source) FROM incoming', [
+    source.id,
+  ]);
+  const records = await numberFrom(connection, 'SELECT count(*) FROM incoming WHERE NOT repeated');
+  return { source: source.id, records, whole: kept.rowsChanged === read };
 }
 
 const numberFrom = async (connection: DuckDBConnection, query: string): Promise<number> =>

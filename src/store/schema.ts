@@ -1,9 +1,7 @@
-// The database's truth: its sources and their records. A change to these columns needs a new FORMAT.
+// The database's truth: its sources and their records. A change to these columns needs a migration.
 import type { InputRecord, Source } from '../domain/record.js';
 import type { Instant } from '../domain/time.js';
-import { type Column, column, type Table } from './table.js';
-
-export const FORMAT = 1;
+import { type Column, column, quoted, type Table } from './table.js';
 
 /** A record, and what finds it again. */
 export interface Entry {
@@ -13,9 +11,24 @@ export interface Entry {
   time: Instant | null;
   /** Lines of a log may repeat, and are identified by their run. Anything else is a document. */
   logLine: boolean;
+  /** The latest time that it tells of. Null for a listed object, which says how things stand however old its stamps. */
+  latest: Instant | null;
 }
 
-export const CLUSTER: Column<unknown> = column('cluster', 'VARCHAR', 'The cluster, where it is known.', () => null);
+/** The name given to `--cluster`; null for what was loaded without one. */
+export type Cluster = string | null;
+
+export const CLUSTER: Column<unknown> = column('cluster', 'VARCHAR', 'As given to ingest --cluster.', () => null);
+
+/** The table, with every row that is inserted in one cluster. */
+export const inCluster = <T extends Pick<Table, 'columns'>>(cluster: Cluster, table: T): T => ({
+  ...table,
+  columns: table.columns.map((each) => (each.name === CLUSTER.name ? { ...each, of: () => cluster } : each)),
+});
+
+/** An SQL condition for the rows of one cluster. */
+export const ofCluster = (cluster: Cluster): string =>
+  cluster === null ? 'cluster IS NULL' : `cluster = ${quoted(cluster)}`;
 
 export const SOURCES: Table<Source & { digest: string }> = {
   name: 'sources',
@@ -56,9 +69,16 @@ export const RECORDS: Table<Entry> = {
     column('origin', 'VARCHAR', "The pod named on the log collector's envelope.", (e) => e.record.origin),
     column('text', 'VARCHAR', 'The log line, or the document as JSON, with secrets masked.', (e) => e.text),
     column('log_line', 'BOOLEAN', null, (e) => e.logLine),
+    column('latest', 'TIMESTAMP_NS', null, (e) => e.latest),
     // Set by identity.ts: a log line's second, its rank in the order of writing, and whether another source has it.
     column('second', 'BIGINT', null, () => null),
     column('position', 'BIGINT', null, () => null),
     column('repeated', 'BOOLEAN', null, () => false),
   ],
+};
+
+/** What each file had records of, even if they were all stored already: it shows them silent up to its end. */
+export const SUBJECTS: Pick<Table<{ source: number; subject: string }>, 'name' | 'columns'> = {
+  name: 'subjects',
+  columns: [column('source', 'BIGINT', null, (s) => s.source), column('subject', 'VARCHAR', null, (s) => s.subject)],
 };

@@ -10,6 +10,7 @@ interface Values {
   'MAP(VARCHAR, VARCHAR)': Readonly<Record<string, string>>;
   TIMESTAMP_NS: bigint;
   JSON: object;
+  BLOB: Uint8Array;
 }
 
 export type Column<Item> = {
@@ -41,11 +42,14 @@ export const column = <Item, Type extends keyof Values>(
 /** For the statements that take no parameters. */
 export const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
-/** The table lives in the `_store` schema, which is free to change. Its view, of the same name, is what users query. */
-export function definitionOf({ name, comment, columns, visible = 'true' }: Table): string {
+/** Tables live in the `_store` schema, which is free to change. */
+export const tableOf = ({ name, columns }: Pick<Table, 'name' | 'columns'>): string =>
+  `CREATE OR REPLACE TABLE _store.${name} (${columns.map(({ name, type }) => `"${name}" ${type}`).join(', ')})`;
+
+/** A table's view, of the same name, is what users query. */
+export function viewOf({ name, comment, columns, visible = 'true' }: Table): string {
   const shown = columns.filter((column) => column.comment !== null);
   return [
-    `CREATE OR REPLACE TABLE _store.${name} (${columns.map(({ name, type }) => `"${name}" ${type}`).join(', ')})`,
     `CREATE OR REPLACE VIEW ${name} AS
        SELECT ${shown.map(({ name }) => `"${name}"`).join(', ')} FROM _store.${name} WHERE ${visible}`,
     `COMMENT ON VIEW ${name} IS ${quoted(comment)}`,
@@ -67,6 +71,7 @@ export async function insert<Item>(
       const value = of(item);
       if (typeof value === 'string') appender.appendVarchar(value);
       else if (typeof value === 'boolean') appender.appendBoolean(value);
+      else if (value instanceof Uint8Array) appender.appendBlob(value);
       else if (value !== null && type === 'JSON') appender.appendVarchar(JSON.stringify(value, wellFormed));
       else if (Array.isArray(value)) appender.appendList(value, LIST(VARCHAR));
       else if (value !== null && typeof value === 'object') {

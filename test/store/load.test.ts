@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { Source } from '../../src/domain/record.js';
 import { SECOND } from '../../src/domain/time.js';
 import { reading, writing } from '../../src/store/database.js';
-import { load } from '../../src/store/load.js';
+import { load, nextSource } from '../../src/store/load.js';
 import { storedRecords, storedSources } from '../../src/store/recall.js';
 import type { Entry } from '../../src/store/schema.js';
 import { scratch, select } from './scratch.js';
@@ -21,11 +21,13 @@ const SOURCE: Source = {
 };
 
 async function add(db: string, entries: Entry[], source = SOURCE): Promise<number> {
-  async function* parts() {
-    yield { source, entries: entries.slice(0, 2), last: false };
-    yield { source, entries: entries.slice(2), last: true };
+  async function* parts(id: number) {
+    const part = { source: { ...source, id }, subjects: new Set<string>() };
+    yield { ...part, entries: entries.slice(0, 2), last: false };
+    yield { ...part, entries: entries.slice(2), last: true };
   }
-  return (await writing(db, (connection) => load(connection, parts()))).records;
+  const [added] = await writing(db, async (connection) => load(connection, null, parts(await nextSource(connection))));
+  return added?.records ?? 0;
 }
 
 /** `2b` is the log line b of second 2, `x` a line with no time, and `{a}` a document. */
@@ -35,6 +37,7 @@ const entriesOf = (words: string): Entry[] =>
     text,
     subject: null,
     time: /^\d/.test(text) ? BigInt(parseInt(text)) * SECOND : null,
+    latest: null,
     logLine: !text.startsWith('{'),
   }));
 
@@ -73,11 +76,13 @@ test('sources and records come back as they went in', async () => {
   const db = scratch('history.duckdb');
   const text = '\'"\\ud800 \0\t😀';
   const record = { source: 0, line: 4, record: 2, time: SOURCE.end, origin: 'pod-\ud800' };
-  await add(db, [{ record: { ...record, content: text }, text, subject: null, time: null, logLine: true }]);
+  await add(db, [
+    { record: { ...record, content: text }, text, subject: null, time: null, latest: null, logLine: true },
+  ]);
   await reading(db, async (connection) => {
-    expect(await storedSources(connection, 5)).toEqual([{ ...SOURCE, id: 5 }]);
+    expect(await storedSources(connection, null, 5)).toEqual([{ ...SOURCE, id: 5 }]);
     const records = [];
-    for await (const batch of storedRecords(connection, 5)) records.push(...batch);
+    for await (const batch of storedRecords(connection, 'true', 5)) records.push(...batch);
     expect(records).toEqual([{ ...record, source: 5, origin: 'pod-\ufffd', text }]);
   });
 });

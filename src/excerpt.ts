@@ -1,0 +1,76 @@
+// The part of a cluster's history that a replay has in hand: the new sources, and what it asks for of the old.
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { groupBy } from './domain/collections.js';
+import type { History } from './domain/history.js';
+import type { Observation } from './domain/observation.js';
+import type { Source } from './domain/record.js';
+import type { Instant } from './domain/time.js';
+import { ObservationBuffer } from './store/buffer.js';
+import { storedRecords } from './store/recall.js';
+import type { Cluster } from './store/schema.js';
+import { findSpans, type Span, spansOf } from './store/spans.js';
+import { decodeStored } from './stored.js';
+
+export class Excerpt implements History {
+  readonly #recalled = new ObservationBuffer();
+  /** From when each subject's old records have been read back. */
+  readonly #reached = new Map<string, Instant>();
+
+  /** `decoded` holds the observations of the sources `inHand`, and perhaps of others, which do not count. */
+  constructor(
+    private readonly connection: DuckDBConnection,
+    private readonly cluster: Cluster,
+    private readonly sources: readonly Source[],
+    private readonly decoded: History,
+    private readonly inHand: ReadonlySet<number>,
+  ) {}
+
+  subjects(): string[] {
+    return [...new Set([...this.decoded.subjects(), ...this.#recalled.subjects()])];
+  }
+
+  /** In the order of loading, as `check --db` has them. */
+  about(subject: string): Observation[] {
+    const decoded = this.decoded.about(subject).filter(({ source }) => this.inHand.has(source));
+    const recalled = this.#recalled.about(subject);
+    return recalled.length
+      ? recalled.concat(decoded).sort((a, b) => a.source - b.source || a.record - b.record)
+      : decoded;
+  }
+
+  /** Reads back those of the new sources that are not in hand, and gives the spans of them all. */
+  async open(fresh: readonly number[]): Promise<Span[]> {
+    const missing = fresh.filter((source) => !this.inHand.has(source));
+    if (missing.length) await this.#read(`source IN (${missing.join()})`, () => true);
+    const byId = new Map(this.sources.map((source) => [source.id, source]));
+    return this.subjects().flatMap((subject) =>
+      [...groupBy(this.about(subject), ({ source }) => byId.get(source))].flatMap(([source, observations]) =>
+        source ? spansOf(subject, source, observations) : [],
+      ),
+    );
+  }
+
+  /** Reads back what a replay of each subject from that time needs, and gives the spans that were not yet in hand. */
+  async reach(times: ReadonlyMap<string, Instant>): Promise<Pick<Span, 'subject' | 'since'>[]> {
+    const wishes = [...times]
+      .map(([subject, from]) => ({ subject, from, below: this.#reached.get(subject) ?? null }))
+      .filter(({ from, below }) => below === null || from < below);
+    if (!wishes.length) return [];
+    for (const { subject, from } of wishes) this.#reached.set(subject, from);
+    const { spans, condition } = await findSpans(this.connection, this.cluster, wishes);
+    // One record may be about several subjects.
+    const wanted = new Set(spans.map(({ source, subject }) => `${source} ${subject}`));
+    if (spans.length) await this.#read(condition, ({ source, subject }) => wanted.has(`${source} ${subject}`));
+    return spans;
+  }
+
+  close(): void {
+    this.#recalled.close();
+  }
+
+  #read(condition: string, isWanted: (observation: Observation) => boolean): Promise<void> {
+    return decodeStored(storedRecords(this.connection, condition), this.sources, (observation) => {
+      if (isWanted(observation)) this.#recalled.add(observation);
+    });
+  }
+}

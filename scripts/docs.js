@@ -1,22 +1,25 @@
-// Writes docs/known-faults.md from the catalogue. With --check, fails if the page is stale instead.
+// Writes the pages that come from the source. With --check, fails if one is stale instead.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { format, resolveConfig } from 'prettier';
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const PAGE = pathOf('../docs/known-faults.md');
 
 const { outputFiles } = await build({
   stdin: {
-    contents: "export * from './catalogue.js'; export * from './known-faults.js';",
-    resolveDir: pathOf('../src/rules'),
+    contents:
+      "export * from './rules/catalogue.js'; export * from './rules/known-faults.js'; export * from './schema.js';",
+    resolveDir: pathOf('../src'),
   },
   bundle: true,
+  packages: 'external',
   format: 'esm',
   write: false,
 });
-const { CATALOGUE, describeFault } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+const { CATALOGUE, SCHEMA, describeFault } = await import(
+  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+);
 
 function rowOf(fault) {
   const { upstream, url, title, affects, fixedIn } = describeFault(fault);
@@ -24,7 +27,7 @@ function rowOf(fault) {
   return `| ${[`[${upstream}](${url})`, title, affects, fixedIn ?? 'no release', rules.join(', '), fault.workaround].join(' | ')} |`;
 }
 
-const markdown = `<!-- Generated from src/rules/catalogue.ts by \`npm run docs\`. -->
+const knownFaults = `<!-- Generated from src/rules/catalogue.ts by \`npm run docs\`. -->
 
 # Known faults
 
@@ -39,10 +42,47 @@ ${CATALOGUE.map(rowOf).join('\n')}
 - No recording has shown 3883 or 4221, so their entries are untested against a real controller.
 - 1757 is not reported. Up to 1.1.1, a routed canary's weight goes to 0 one sync before the stable Service switches. The previous revision still has all its pods then, so it costs no capacity.
 `;
-const page = await format(markdown, { ...(await resolveConfig(PAGE)), filepath: PAGE });
 
-if (!process.argv.includes('--check')) writeFileSync(PAGE, page);
-else if (readFileSync(PAGE, 'utf8') !== page) {
-  console.error('docs/known-faults.md is stale: run npm run docs.');
-  process.exitCode = 1;
+const sectionOf = ({ name, comment, columns }) => `## ${name}
+
+${comment}
+
+| Column | Type | Meaning |
+| - | - | - |
+${columns.map(({ name, type, comment }) => `| \`${name}\` | \`${type}\` | ${comment} |`).join('\n')}
+`;
+
+const schema = `<!-- Generated from the column comments in src/store by \`npm run docs\`. -->
+
+# Schema
+
+These are the relations that \`sql\` and [\`query\`](queries.md) read. \`rollout-replay schema [RELATION]\` prints the same. Relations and columns may be added, but these keep their names and meanings. The \`_store\` schema is private.
+
+| Relation | Holds |
+| - | - |
+${SCHEMA.map(({ name, comment }) => `| [${name}](#${name}) | ${comment} |`).join('\n')}
+
+## Conventions
+
+- Times are in UTC. Null is unknown, and never stands for 0.
+- A workload's key is \`cluster\` and \`workload\`; an update's adds \`update_index\`. \`cluster\` may be null, so join it with \`IS NOT DISTINCT FROM\`.
+- \`steps\`, \`waits\`, \`availability\` and \`traffic\` hold intervals. One also ends where an update begins or ends, and at midnight if the workload is at rest. The next then begins with the workload's next record.
+- A log may tell only whole seconds, so several rows can share a time. \`record\` orders those from one file.
+- \`source\` and \`record\` lead back to the original text. A finding's lines are in \`evidence\`.
+
+\`\`\`sql
+SELECT a.description, s.path, a.line, r.text
+FROM actions a JOIN sources s USING (source) LEFT JOIN records r USING (source, record)
+\`\`\`
+
+${SCHEMA.map(sectionOf).join('\n')}`;
+
+for (const [name, markdown] of Object.entries({ 'docs/known-faults.md': knownFaults, 'docs/schema.md': schema })) {
+  const path = pathOf(`../${name}`);
+  const page = await format(markdown, { ...(await resolveConfig(path)), filepath: path });
+  if (!process.argv.includes('--check')) writeFileSync(path, page);
+  else if (readFileSync(path, 'utf8') !== page) {
+    console.error(`${name} is stale: run npm run docs.`);
+    process.exitCode = 1;
+  }
 }

@@ -21,7 +21,7 @@ const OUTCOMES: Record<DeploymentStatus, Outcome> = {
 };
 
 export function progressOf(fact: Stage | LoneDeployment, replicas: Known): Progress {
-  const { id, toVersion, status, maxSurge, maxUnavailable, createdAt, completedAt } = fact.deployment;
+  const { id, fromVersion, toVersion, status, maxSurge, maxUnavailable, createdAt, completedAt } = fact.deployment;
   const settled = isTerminal(status);
   return {
     key: id,
@@ -30,7 +30,7 @@ export function progressOf(fact: Stage | LoneDeployment, replicas: Known): Progr
     outcome: OUTCOMES[status],
     reason: fact.type === 'stage' ? reasonOf(fact, replicas) : null,
     settled,
-    beganAs: 'change',
+    beganAs: toVersion < fromVersion ? 'rollback' : 'change',
     settings: {
       replicas,
       maxSurge: { ...exactly(maxSurge), source: 'given' },

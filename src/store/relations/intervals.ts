@@ -16,9 +16,9 @@ type Interval<State> = During<{
   ref: SourceRef;
 }>;
 
-/** `isSame` tells whether a state goes on. An update's beginning and end also end an interval. */
+/** `isSame` tells whether a state goes on. An interval also ends where an update or a segment does. */
 function intervalsIn<State>(
-  { frames, carry, to: end }: Segment,
+  { frames, carry, to }: Segment,
   stateOf: (frame: Frame) => State | null | undefined,
   isSame: (a: State, b: State) => boolean,
 ): Interval<State>[] {
@@ -31,7 +31,7 @@ function intervalsIn<State>(
       continue;
     }
     if (open) [open.to, open.ongoing] = [frame.at, false];
-    open = state ? { state, update, from: frame.at, to: end, ongoing: !carry, ref: frame.ref } : null;
+    open = state ? { state, update, from: frame.at, to: carry?.until ?? to, ongoing: !carry, ref: frame.ref } : null;
     if (open) intervals.push(open);
   }
   return intervals;
@@ -45,7 +45,7 @@ function hasSameValues<State extends object>(a: State, b: State): boolean {
 const intervalColumns = <State>(own: Columns<Interval<State>>): Columns<Interval<State>> => [
   updateColumn(),
   column('started_at', 'TIMESTAMP_NS', 'When it began.', ({ it }) => it.from),
-  column('ended_at', 'TIMESTAMP_NS', 'When it ended, or was last seen to hold.', ({ it }) => it.to),
+  column('ended_at', 'TIMESTAMP_NS', 'When it ended; if ongoing, when it was last seen to hold.', ({ it }) => it.to),
   column('seconds', 'DOUBLE', 'From started_at to ended_at.', ({ it }) => lengthOf(it.from, it.to)),
   column('ongoing', 'BOOLEAN', 'Still so when the record ends.', ({ it }) => it.ongoing),
   ...own,
@@ -59,7 +59,9 @@ function count(groups: readonly Group[], what: 'size' | 'available', role?: Grou
   return groups.length && !Number.isNaN(total) ? total : null;
 }
 
-const levelOf = ({ capacity: { available, floor, ceiling, groups } }: Frame) => ({
+type Level = Record<'available' | 'floor' | 'ceiling' | 'pods' | 'newPods' | 'newAvailable', number | null>;
+
+const levelOf = ({ capacity: { available, floor, ceiling, groups } }: Frame): Level => ({
   available,
   floor: floor && exactValue(floor),
   ceiling: ceiling && exactValue(ceiling),
@@ -72,7 +74,7 @@ export const availability = relation({
   name: 'availability',
   comment: "One row for each stretch in which a workload's pod counts stood still. Null is unknown.",
   itemsOf: bySegment((segment) => intervalsIn(segment, levelOf, hasSameValues)),
-  columns: intervalColumns<ReturnType<typeof levelOf>>([
+  columns: intervalColumns<Level>([
     column('available', 'BIGINT', 'The available pods that count towards the floor.', ({ it }) => it.state.available),
     column('floor', 'BIGINT', 'The fewest available pods that its settings allow.', ({ it }) => it.state.floor),
     column('pods', 'BIGINT', 'The pods asked for, of all revisions.', ({ it }) => it.state.pods),

@@ -51,7 +51,7 @@ export const workloads = relation<Labelled>({
   ],
 });
 
-type Traced = Update & Pick<Progress, 'beganAs' | 'images'> & { index: number; ref: SourceRef };
+type Traced = Update & Pick<Progress, 'beganAs' | 'images' | 'settled'> & { index: number; ref: SourceRef };
 
 /** No update spans two segments, so those that the frames name are the segment's own, in order. */
 function updatesIn({ frames, updates }: Segment): Traced[] {
@@ -60,6 +60,7 @@ function updatesIn({ frames, updates }: Segment): Traced[] {
     ...(updates[place] as Update),
     index,
     ref: (moments[0] as Moment).frame.ref,
+    settled: moments.at(-1)?.frame.progress?.settled ?? false,
     beganAs: moments.findLast(({ frame }) => frame.progress)?.frame.progress?.beganAs,
     images: moments.findLast(({ frame }) => frame.progress?.images?.length)?.frame.progress?.images,
   }));
@@ -103,6 +104,7 @@ export const updates = relation<Traced>({
     column('seconds', 'DOUBLE', 'From started_at to ended_at.', ({ it }) =>
       lengthOf(parseTime(it.from), parseTime(it.to)),
     ),
+    column('settled', 'BOOLEAN', 'It came to rest: it is finished, or aborted and restored.', ({ it }) => it.settled),
     ...settingColumns('replicas', 'replicas'),
     ...settingColumns('max_surge', 'maxSurge'),
     ...settingColumns('max_unavailable', 'maxUnavailable'),

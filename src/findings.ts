@@ -21,16 +21,17 @@ export const evidenceOf = ({ ref, at, text }: Told, pathOf: (source: number) => 
 
 /** Gives drafts their ids, paths and known faults, and puts them in order of time. */
 export function finishFindings(
-  workload: string,
+  { workload, cluster }: { workload: string; cluster: string | null },
   drafts: readonly RuleDraft[],
   pathOf: (source: number) => string,
 ): Finding[] {
+  const owner = cluster === null ? workload : `${cluster}\n${workload}`;
   const repeats = new Map<string, number>();
   return drafts
     .toSorted((a, b) => compareTimes(a.draft.from, b.draft.from) || compareText(a.rule, b.rule))
     .map(({ rule, draft }) => {
       const { began, severity, cause, message, from, to } = draft;
-      const occasion = [workload, rule, began.frame.progress?.key, draft.key, from && wholeSecond(from)].join('\n');
+      const occasion = [owner, rule, began.frame.progress?.key, draft.key, from && wholeSecond(from)].join('\n');
       const repeat = repeats.get(occasion) ?? 0;
       repeats.set(occasion, repeat + 1);
       const fault = faultBehind(rule, draft);

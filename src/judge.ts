@@ -76,9 +76,6 @@ export function createJudge(history: History, sources: readonly Source[], option
   const pathOf = (source: number): string => byId.get(source)?.path ?? '';
   const controller = orderLog(history.about(CONTROLLER));
 
-  // Findings take their ids from this, so that equal names in two clusters give two findings.
-  const qualified = (id: string): string => (cluster === null ? id : `${cluster}\n${id}`);
-
   function segments(workload: string, carry: Carry | null, subjects?: Iterable<string>): Segment[] {
     const replayer = REPLAYERS.get(partsOf(workload).kind);
     if (!replayer) return [];
@@ -104,7 +101,7 @@ export function createJudge(history: History, sources: readonly Source[], option
       const until = first + length < days.length ? (stretch.at(-1)?.until ?? null) : null;
       const observations = ([] as Observation[]).concat(...stretch.map((day) => day.observations));
       const frames = replayer.replay(observations, context, carried?.state ?? null);
-      const segment = judgeSegment({ workload: qualified(workload), frames, carried, until, end, keepFrames, pathOf });
+      const segment = judgeSegment({ workload, cluster, frames, carried, until, end, keepFrames, pathOf });
       if (until !== null && !segment.carry) length *= 2;
       else {
         done.push(segment);
@@ -119,7 +116,7 @@ export function createJudge(history: History, sources: readonly Source[], option
     workload: (id, all) => joinSegments(id, cluster, all),
     general: () =>
       finishFindings(
-        qualified(CONTROLLER),
+        { workload: CONTROLLER, cluster },
         [
           ...controllerTroubles(controller).map((draft) => ({ rule: controllerError.id, draft })),
           ...inputGaps(sources).map((draft) => ({ rule: recordGap.id, draft })),

@@ -11,6 +11,7 @@ import { RULES } from './rules/index.js';
 
 export interface Stretch {
   workload: string;
+  cluster: string | null;
   frames: Generator<Frame, unknown>;
   carried: Carry | null;
   /** The midnight at which to cut, if the workload is then at rest; null for the last stretch. */
@@ -31,7 +32,8 @@ const nothing = (): Tally => ({ reproduced: 0, diverged: 0, undetermined: 0 });
 export const noDecisions = (): Workload['replay'] => ({ resize: nothing(), step: nothing(), traffic: nothing() });
 
 /** Runs every rule over one stretch of frames. It has a carry if a segment may end there. */
-export function judgeSegment({ workload, frames, carried, until, end, keepFrames, pathOf }: Stretch): Segment {
+export function judgeSegment(stretch: Stretch): Segment {
+  const { workload, cluster, frames, carried, until, end, keepFrames, pathOf } = stretch;
   const drafts: RuleDraft[] = [];
   const watchers = RULES.map((rule) => rule.watch((draft) => drafts.push({ rule: rule.id, draft })));
   const follower = followUpdates(carried);
@@ -71,7 +73,7 @@ export function judgeSegment({ workload, frames, carried, until, end, keepFrames
     to,
     updates,
     findings: finishFindings(
-      workload,
+      { workload, cluster },
       drafts.map((each) => withWhatIf(workload, each, kept)),
       pathOf,
     ),

@@ -72,7 +72,5 @@ export function decodeLogLine({ content, source, line, record, time }: InputReco
   if (fact === null) return { skipped: 'its status patch is damaged' };
   if (!fact) return [];
   const at = refine(timeOf(entry.field('time') ?? ''), time);
-  // With no clock, a pause of known length would seem to have been cut short.
-  if (at === null && fact.type === 'step-done' && fact.step?.pause?.duration) fact.step = null;
   return [{ source, line, record, subject: subjectNamed(subject), at, fact }];
 }

@@ -19,6 +19,8 @@ export interface Trial {
 export interface Fit {
   /** The fewest trials that any assignment fails. */
   misfits: number;
+  /** The search was given up, so nothing is ruled out. */
+  exhausted: boolean;
   resultOf(trial: Trial): Judged['result'];
   /** Its values in the best assignments, in their given order; all of them if no trial needed it. */
   allowed<T>(unknown: Unknown<T>): readonly T[];
@@ -77,7 +79,19 @@ function plan(trials: readonly Trial[], fixed: ReadonlySet<Unknown>): Problem[] 
   return problems;
 }
 
-function solve(problem: Problem, limit: number, values: Map<Unknown, unknown>, valueOf: Lookup): Solution | null {
+/** The assignment in hand, and how many more trials may be run. */
+interface Search {
+  values: Map<Unknown, unknown>;
+  valueOf: Lookup;
+  effort: number;
+}
+
+/** A record that fits nothing well, such as one with lines missing, would be searched for hours. */
+const EFFORT = 2_000_000;
+const EFFORT_PER_TRIAL = 50;
+
+function solve(problem: Problem, limit: number, search: Search): Solution | null {
+  const { values, valueOf } = search;
   const { unknown, trials } = problem;
   const options: Option[] = [];
   let best = Infinity;
@@ -87,6 +101,7 @@ function solve(problem: Problem, limit: number, values: Map<Unknown, unknown>, v
     const failed: Trial[] = [];
     for (let i = 0; i < trials.length; i++) {
       const trial = trials[i] as Trial;
+      if (search.effort-- <= 0) return null;
       if (trial.holds(valueOf)) continue;
       // A trial that rules out one value will likely rule out the next, so it moves to the front.
       [trials[i], trials[failed.length]] = [trials[failed.length] as Trial, trial];
@@ -94,7 +109,7 @@ function solve(problem: Problem, limit: number, values: Map<Unknown, unknown>, v
     }
     const option: Option = { value, misfits: failed.length, failed, parts: [] };
     for (const part of problem.parts) {
-      const solution = solve(part, most - option.misfits, values, valueOf);
+      const solution = solve(part, most - option.misfits, search);
       if (!solution) continue candidates;
       option.misfits += solution.misfits;
       option.parts.push(solution);
@@ -133,6 +148,24 @@ function choose({ unknown, misfits, options }: Solution, values: Map<Unknown, un
 
 const NOTHING_UNKNOWN: Unknown<null> = { values: [null] };
 
+/** Most records fit perfectly, and a tight limit discards a wrong value after two trials. Null if it takes too long. */
+function deepen(problem: Problem, search: Search): Solution | null {
+  for (let limit = problem.unknown === NOTHING_UNKNOWN ? Infinity : 1; ;) {
+    const solution = solve(problem, limit, search);
+    if (search.effort <= 0) return null;
+    if (solution && solution.misfits < limit) return solution;
+    limit = solution ? solution.misfits + 1 : 2 * limit + 1;
+  }
+}
+
+const givenUp = (trials: readonly Trial[]): Fit => ({
+  misfits: trials.length,
+  exhausted: true,
+  best: <T>({ values }: Unknown<T>) => values[0] as T,
+  resultOf: () => 'undetermined',
+  allowed: ({ values }) => values,
+});
+
 export function fit(trials: readonly Trial[]): Fit {
   const values = new Map<Unknown, unknown>();
   const valueOf = (<T>(unknown: Unknown<T>) =>
@@ -144,15 +177,11 @@ export function fit(trials: readonly Trial[]): Fit {
   const contested = new Set<Trial>();
   const failed = new Set<Trial>();
   const allowed = new Map<Unknown, Set<unknown>>();
+  const search = { values, valueOf, effort: EFFORT + EFFORT_PER_TRIAL * trials.length };
   let misfits = 0;
   for (const problem of problems) {
-    // Most records fit perfectly, and a tight limit discards a wrong value after two trials.
-    let limit = problem.unknown === NOTHING_UNKNOWN ? Infinity : 1;
-    let solution = solve(problem, limit, values, valueOf);
-    while (!solution || solution.misfits >= limit) {
-      limit = solution ? solution.misfits + 1 : 2 * limit + 1;
-      solution = solve(problem, limit, values, valueOf);
-    }
+    const solution = deepen(problem, search);
+    if (!solution) return givenUp(trials);
     misfits += solution.misfits;
     choose(solution, values);
     visit(solution, 1, (_, option) => option.failed.forEach((trial) => contested.add(trial)));
@@ -161,6 +190,7 @@ export function fit(trials: readonly Trial[]): Fit {
   }
   return {
     misfits,
+    exhausted: false,
     best: valueOf,
     resultOf: (trial) => (failed.has(trial) ? 'diverged' : contested.has(trial) ? 'undetermined' : 'reproduced'),
     allowed: (unknown) => unknown.values.filter((value) => allowed.get(unknown)?.has(value) ?? true),

@@ -20,6 +20,18 @@ const illegal = (key: string, message: string, { ref, basis }: Pick<Scene, 'ref'
   ref,
 });
 
+function failures<T>(
+  checks: Record<string, (subject: T) => string | false>,
+  subject: T,
+): [key: string, message: string][] {
+  const failed: [string, string][] = [];
+  for (const key in checks) {
+    const message = checks[key]?.(subject);
+    if (message) failed.push([key, message]);
+  }
+  return failed;
+}
+
 function illegalMoves(before: Scene, after: Scene): Breach[] {
   if (before.status === after.status) return [];
   const move = {
@@ -27,29 +39,23 @@ function illegalMoves(before: Scene, after: Scene): Breach[] {
     after: after.status,
     stepCount: after.stepCount === before.stepCount ? after.stepCount : null,
   };
-  return Object.entries(ILLEGAL_MOVES).flatMap(([key, check]) => {
-    const message = check(move);
-    return message ? illegal(key, message, after) : [];
-  });
+  return failures(ILLEGAL_MOVES, move).map(([key, message]) => illegal(key, message, after));
 }
 
 function contradictions(before: Scene, after: Scene): Breach[] {
   if (before.status === after.status) return [];
   const wasFull = (before.status.availableReplicas ?? before.capacity.available ?? -1) >= before.settings.replicas.min;
-  return Object.entries(CONTRADICTIONS).flatMap(([key, check]) => {
-    const message = check({ before: before.status, after: after.status, paused: after.paused, wasFull });
-    return message
-      ? {
-          rule: 'inconsistent-status',
-          key,
-          message,
-          cause: 'controller',
-          basis: after.basis,
-          ref: after.ref,
-          signs: [key],
-        }
-      : [];
-  });
+  const change = { before: before.status, after: after.status, paused: after.paused, wasFull };
+  const { basis, ref } = after;
+  return failures(CONTRADICTIONS, change).map(([key, message]) => ({
+    rule: 'inconsistent-status',
+    key,
+    message,
+    cause: 'controller',
+    basis,
+    ref,
+    signs: [key],
+  }));
 }
 
 /** With several ReplicaSets waiting, `scaleDownDelayRevisionLimit` may cut the wait short. */
@@ -124,5 +130,9 @@ function followRelease(): (before: Scene, after: Scene) => Breach[] {
 
 export function followBreaches(): (before: Scene, after: Scene) => Breach[] {
   const checks = [illegalMoves, contradictions, earlyScaleDowns, followAbortedAt(), followEndings(), followRelease()];
-  return (before, after) => checks.flatMap((check) => check(before, after));
+  return (before, after) =>
+    checks.reduce((found: Breach[], check) => {
+      const more = check(before, after);
+      return more.length ? found.concat(more) : found;
+    }, []);
 }

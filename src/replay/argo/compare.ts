@@ -1,8 +1,17 @@
 // Holds what the controller wrote against what the model decides, the same way for a log and for API records.
 import type { Decision } from '../../domain/frame.js';
-import type { Resize } from '../../models/argo/old-replica-sets.js';
+import type { Plan } from '../../models/argo/plan.js';
+import type { RolloutState } from '../../models/argo/state.js';
+import { selectable, trafficWeight } from '../../models/argo/traffic.js';
+import type { Traits } from '../../models/argo/traits.js';
 
-export const resizeDecision = ({ hash, from, to }: Omit<Resize, 'from'> & { from: number | null }): Decision => ({
+/** A decision that was seen, and the part of the model that should make it. */
+export interface Made {
+  seen: Decision;
+  decide: (plan: Plan, state: RolloutState, traits: Traits) => Decision[];
+}
+
+export const resizeDecision = ({ hash, from, to }: { hash: string; from: number | null; to: number }): Decision => ({
   kind: 'resize',
   target: hash,
   from,
@@ -11,18 +20,21 @@ export const resizeDecision = ({ hash, from, to }: Omit<Resize, 'from'> & { from
 
 export const stepDecision = (index: number): Decision => ({ kind: 'step', target: 'step', from: index - 1, to: index });
 
-export const weightDecision = (from: number | null, to: number): Decision => ({
+const routing = (target: string, from: Decision['from'], to: Decision['to']): Decision => ({
   kind: 'traffic',
-  target: 'weight',
+  target,
   from,
   to,
 });
 
-export const selectorDecision = (service: string, from: string | null, to: string): Decision => ({
-  kind: 'traffic',
-  target: service,
-  from,
-  to,
+export const weightMade = (from: number | null, to: number): Made => ({
+  seen: routing('weight', from, to),
+  decide: (plan, state, traits) => [routing('weight', from, trafficWeight(plan, state, traits))],
+});
+
+export const selectorMade = (service: string, from: string | null, to: string): Made => ({
+  seen: routing(service, from, to),
+  decide: (_, state) => selectable(state).map((hash) => routing(service, from, hash)),
 });
 
 export const includes = (expected: readonly Decision[], seen: Decision): boolean =>

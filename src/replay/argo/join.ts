@@ -1,10 +1,9 @@
 // A log shows what the controller believed; the API's records show what was true, and who did it. Where both cover a
 // stretch, the API's scenes carry the story and the log adds what only it can tell.
 import { groupBy } from '../../domain/collections.js';
-import { UNEVENTFUL } from '../../domain/frame.js';
 import { type Instant, SECOND, compareTimes, later } from '../../domain/time.js';
 import { PENDING } from './api/templates.js';
-import type { Scene } from './scene.js';
+import { type Scene, interlude } from './scene.js';
 
 /** Both clocks mostly tell whole seconds. */
 const MARGIN = 2n * SECOND;
@@ -45,12 +44,8 @@ function lastShared(log: readonly Scene[], api: readonly Scene[], skew: bigint):
 
 /** What a sync adds to a stretch that the API's records tell. */
 const asAside = (sync: Scene, setting: Scene, at: Instant | null): Scene => ({
-  ...setting,
-  ...UNEVENTFUL,
-  at: later(at, setting.at),
-  ref: sync.ref,
+  ...interlude(setting, later(at, setting.at), sync.ref),
   sync: sync.sync,
-  touches: [],
   seam: false,
 });
 

@@ -126,5 +126,6 @@ export function progressOf(scene: Scene, chapter: Chapter, wait: Wait | null): P
     active: scene.routing.active ?? scene.status.blueGreen?.activeSelector,
     step: settled ? undefined : stepOf(scene),
   };
-  return chapter.kind === 'inherited' ? { ...progress, startedAt: null } : progress;
+  if (chapter.kind === 'inherited') progress.startedAt = null;
+  return progress;
 }

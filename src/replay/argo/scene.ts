@@ -1,7 +1,9 @@
 import type { Frame, Settings } from '../../domain/frame.js';
 import type { Basis } from '../../domain/kubernetes.js';
 import type { Range } from '../../domain/range.js';
+import type { SourceRef } from '../../domain/record.js';
 import type { RolloutStatus, Step } from '../../domain/rollout.js';
+import type { Instant } from '../../domain/time.js';
 import type { Plan, RolloutStrategy } from '../../models/argo/plan.js';
 import type { ReplicaSet, RolloutState } from '../../models/argo/state.js';
 import type { Era } from '../../models/argo/traits.js';
@@ -65,3 +67,16 @@ export interface Scene extends Pick<
   seam?: boolean;
   replicaSets: readonly Omit<ReplicaSet, 'available'>[];
 }
+
+/** The same state at another moment, with nothing happening in it. */
+export const interlude = (scene: Scene, at: Instant | null, ref: SourceRef): Scene => ({
+  ...scene,
+  at,
+  ref,
+  losses: [],
+  decisions: [],
+  happenings: [],
+  breaches: [],
+  touches: [],
+  sync: undefined,
+});

@@ -1,5 +1,5 @@
 // Makes frames of a Rollout's scenes, whichever kind of record they came from.
-import { type Frame, type Progress, UNEVENTFUL, type Wait } from '../../domain/frame.js';
+import type { Frame, Progress, Wait } from '../../domain/frame.js';
 import type { Action } from '../../domain/happening.js';
 import { stableHash } from '../../models/argo/state.js';
 import { actionsBetween } from './actions.js';
@@ -8,7 +8,7 @@ import { type Chapter, nextChapter } from './chapters.js';
 import { followGates } from './gates.js';
 import { progressOf } from './progress.js';
 import { routesIn } from './routes.js';
-import type { Scene } from './scene.js';
+import { type Scene, interlude } from './scene.js';
 import { waitIn } from './waits.js';
 
 export interface StoryState {
@@ -59,7 +59,7 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
       touches: scene.touches,
       sync: scene.sync,
       breaches: before
-        ? [...scene.breaches, ...breachesOf(before, scene), ...gatesOf(before, scene, happenings)]
+        ? scene.breaches.concat(breachesOf(before, scene), gatesOf(before, scene, happenings))
         : scene.breaches,
       checked:
         before !== null &&
@@ -68,5 +68,5 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
     };
     if (scene.basis !== 'refused') before = scene;
   }
-  return { scene: before && { ...before, ...UNEVENTFUL }, chapter, stable: [...stable].slice(-10) };
+  return { scene: before && interlude(before, before.at, before.ref), chapter, stable: [...stable].slice(-10) };
 }

@@ -109,7 +109,7 @@ export function waitIn(scene: Scene): Wait | null {
   if (block || !model) return block ?? lawful();
 
   const { plan, state, era, exact } = model;
-  const due = exact || state.scalingEvent ? dueMove({ ...plan, paused: scene.paused }, state, era.intended) : null;
+  const due = !scene.paused && (exact || state.scalingEvent) ? dueMove(plan, state, era.intended) : null;
   const unknownStep = due?.name === 'step' && scene.steps[state.status.currentStepIndex ?? 0] === undefined;
   const other = due && !unknownStep ? null : lawful();
   const move = other ? null : unknownStep ? null : (due ?? unfinishedAbort(scene));

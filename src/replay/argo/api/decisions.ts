@@ -1,20 +1,20 @@
 // The controller's decisions among the API's writes, each with the states that its sync may have read.
-import { lookUp } from '../../../domain/collections.js';
-import { sum } from '../../../domain/collections.js';
+import { lookUp, sum } from '../../../domain/collections.js';
 import type { Decision, Judged } from '../../../domain/frame.js';
+import type { ReplicaSet, Rollout } from '../../../domain/objects.js';
 import type { Range } from '../../../domain/range.js';
 import type { SourceRef } from '../../../domain/record.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
+import { sameJson } from '../../../domain/same-json.js';
 import type { Instant } from '../../../domain/time.js';
-import { type Plan, planOf } from '../../../models/argo/plan.js';
+import { planOf } from '../../../models/argo/plan.js';
 import { reasonFor } from '../../../models/argo/reasons.js';
 import { resizes } from '../../../models/argo/resizes.js';
-import type { RolloutState } from '../../../models/argo/state.js';
+import { type RolloutState, isPromoted } from '../../../models/argo/state.js';
 import { stepCompletes } from '../../../models/argo/steps.js';
-import { selectable, trafficWeight } from '../../../models/argo/traffic.js';
-import { type Era, type Traits, erasIn } from '../../../models/argo/traits.js';
+import { type Era, erasIn } from '../../../models/argo/traits.js';
 import { type Write, isWriteOf } from '../../kubernetes/writes.js';
-import { includes, resizeDecision, selectorDecision, stepDecision, weightDecision } from '../compare.js';
+import { type Made, includes, resizeDecision, selectorMade, stepDecision, weightMade } from '../compare.js';
 import { weightIn } from './routing.js';
 
 /** What a sync could have had in its cache. */
@@ -23,11 +23,9 @@ export interface Cached {
   state: RolloutState;
 }
 
-export interface Case {
-  seen: Decision;
+export interface Case extends Made {
   ref: SourceRef;
   versions: Range;
-  decide(plan: Plan, state: RolloutState, traits: Traits): Decision[];
   /** The latest state first. Empty if the record does not show what was read. */
   candidates: Cached[];
   /** The latest that it can have been made: a watch's times are only lower bounds. */
@@ -42,73 +40,48 @@ interface Around {
   passed: () => boolean;
 }
 
-export function decisionsIn(write: Write, { spec, weights, passed }: Around): Pick<Case, 'seen' | 'decide'>[] {
-  const { before, after } = write;
+function resized({ before, after: { hash, size }, verb }: Write<ReplicaSet>, { weights }: Around): Made[] {
+  const from = before?.size ?? (verb === 'create' ? 0 : size);
+  const decide: Made['decide'] = (plan, state, traits) =>
+    [...new Set(weights())].flatMap((weight) => resizes(plan, state, traits, weight).map(resizeDecision));
+  return from === size ? [] : [{ seen: resizeDecision({ hash, from, to: size }), decide }];
+}
+
+function stepped({ before, after: { status: now }, actor }: Write<Rollout>, { passed }: Around): Made[] {
+  const was = before?.status ?? {};
+  const index = now.currentStepIndex ?? 0;
+  if (
+    index !== (was.currentStepIndex ?? NaN) + 1 ||
+    was.currentPodHash !== now.currentPodHash ||
+    was.currentStepHash !== now.currentStepHash
+  )
+    return [];
+  // A user's promote also adds one, and a first deploy or a full promotion jumps to the end.
+  const byController =
+    !sameJson(was.conditions, now.conditions) ||
+    was.controllerPause !== now.controllerPause ||
+    actor?.includes('argo-rollouts');
+  if (!byController || was.promoteFull || now.stableRS !== was.stableRS || isPromoted(now)) return [];
+  const succeeded = passed();
+  const decide: Made['decide'] = (plan, state, traits) =>
+    stepCompletes(plan, state, succeeded, traits) ? [stepDecision((state.status.currentStepIndex ?? 0) + 1)] : [];
+  return [{ seen: stepDecision(index), decide }];
+}
+
+const switched = (name: string, from: string | null | undefined, to: string | null): Made[] =>
+  to && from !== undefined && to !== from ? [selectorMade(name, from, to)] : [];
+
+export function decisionsIn(write: Write, around: Around): Made[] {
   if (write.verb === 'delete' || write.basis === 'refused') return [];
-  if (isWriteOf(write, 'ReplicaSet')) {
-    const from = write.before?.size ?? (write.verb === 'create' ? 0 : write.after.size);
-    const decide: Case['decide'] = (plan, state, traits) =>
-      [...new Set(weights())].flatMap((weight) => resizes(plan, state, traits, weight).map(resizeDecision));
-    return from === write.after.size
-      ? []
-      : [{ seen: resizeDecision({ hash: write.after.hash, from, to: write.after.size }), decide }];
-  }
-  if (isWriteOf(write, 'Rollout')) {
-    const [was, now] = [write.before?.status ?? {}, write.after.status];
-    const index = now.currentStepIndex ?? 0;
-    const stepped =
-      index === (was.currentStepIndex ?? NaN) + 1 &&
-      was.currentPodHash === now.currentPodHash &&
-      was.currentStepHash === now.currentStepHash;
-    // A user's promote also adds one, and a first deploy or a full promotion jumps to the end.
-    const byController =
-      JSON.stringify(was.conditions) !== JSON.stringify(now.conditions) ||
-      was.controllerPause !== now.controllerPause ||
-      write.actor?.includes('argo-rollouts');
-    if (
-      !stepped ||
-      !byController ||
-      was.promoteFull ||
-      now.stableRS !== was.stableRS ||
-      now.stableRS === now.currentPodHash
-    )
-      return [];
-    const succeeded = passed();
-    return [
-      {
-        seen: stepDecision(index),
-        decide: (plan, state, traits) =>
-          stepCompletes(plan, state, succeeded, traits) ? [stepDecision((state.status.currentStepIndex ?? 0) + 1)] : [],
-      },
-    ];
-  }
-  const switched = (
-    name: string,
-    from: string | null | undefined,
-    to: string | null | undefined,
-  ): Pick<Case, 'seen' | 'decide'>[] =>
-    to && from !== undefined && to !== from
-      ? [
-          {
-            seen: selectorDecision(name, from, to),
-            decide: (_, state) => selectable(state).map((hash) => selectorDecision(name, from, hash)),
-          },
-        ]
-      : [];
-  if (isWriteOf(write, 'Service')) return switched(after.name, write.before?.hash, write.after.hash);
+  if (isWriteOf(write, 'ReplicaSet')) return resized(write, around);
+  if (isWriteOf(write, 'Rollout')) return stepped(write, around);
+  if (isWriteOf(write, 'Service')) return switched(write.after.name, write.before?.hash, write.after.hash);
   if (isWriteOf(write, 'DestinationRule'))
     return Object.entries(write.after.subsets).flatMap(([name, hash]) =>
       switched(name, lookUp(write.before?.subsets, name), hash),
     );
-
-  const [from, to] = [weightIn(before, spec), weightIn(after, spec)];
-  if (to === undefined || to === (from ?? 0) || write.verb === 'seen') return [];
-  return [
-    {
-      seen: weightDecision(from ?? null, to),
-      decide: (plan, state, traits) => [weightDecision(from ?? null, trafficWeight(plan, state, traits))],
-    },
-  ];
+  const [from, to] = [weightIn(write.before, around.spec), weightIn(write.after, around.spec)];
+  return to === undefined || to === (from ?? 0) || write.verb === 'seen' ? [] : [weightMade(from ?? null, to)];
 }
 
 function judgeIn({ traits }: Era, { seen, ref, decide, candidates, latestTime }: Case): Judged {

@@ -1,6 +1,6 @@
 // The replay of a Rollout's API records: one scene for each write.
 import { firstFrom, groupBy } from '../../../domain/collections.js';
-import { type Capacity, type Judged, type Loss, type Touch, UNEVENTFUL } from '../../../domain/frame.js';
+import type { Capacity, Judged, Loss, Touch } from '../../../domain/frame.js';
 import type { Rollout } from '../../../domain/objects.js';
 import type { Observation } from '../../../domain/observation.js';
 import { type Range, UNKNOWN } from '../../../domain/range.js';
@@ -14,7 +14,7 @@ import { recordedWeight } from '../../../models/argo/weights.js';
 import { type CourseState, type Turn, followCourse } from '../../kubernetes/course.js';
 import { followSight } from '../../kubernetes/sight.js';
 import { type Write, isWriteOf } from '../../kubernetes/writes.js';
-import type { Scene } from '../scene.js';
+import { type Scene, interlude } from '../scene.js';
 import { conditionTouches, deadlineTouch } from '../touches.js';
 import { followCaches } from './caches.js';
 import { capacityOf, settingsOf } from './capacity.js';
@@ -193,15 +193,11 @@ function opensAtRest({ fleet }: Turn<Rollout>, { status }: Rollout): boolean {
 }
 
 const deleted = ({ write: { at, ref }, actions }: Turn<Rollout>, last: Scene): Scene => ({
-  ...last,
-  ...UNEVENTFUL,
-  at,
-  ref,
+  ...interlude(last, at, ref),
   capacity: { ...last.capacity, floor: null, ceiling: null },
   status: {},
   model: null,
   routing: {},
-  touches: [],
   happenings: actions,
   seam: true,
 });

@@ -2,6 +2,7 @@ import type { RolloutSpec } from '../../../domain/rollout.js';
 import { defaultUnavailable } from '../../../models/argo/plan.js';
 import type { Traits } from '../../../models/argo/traits.js';
 import type { Lookup } from '../../fit.js';
+import { MOST_STEPS } from './question.js';
 import type { View } from './reconstruct.js';
 import type { Unknowns } from './unknowns.js';
 
@@ -25,7 +26,7 @@ export function fittedSpec(
   const { count, steps: known } = view.steps;
   // The step at which the log ends has not been named, and there may be more.
   const steps = Array.from(
-    { length: Math.min(count ?? known.length + 1, 200) },
+    { length: Math.min(count ?? known.length + 1, MOST_STEPS) },
     (_, i) => known[i] ?? { setWeight: valueOf(unknowns.weight(view, i)) },
   );
   const budgets = { maxSurge: valueOf(surge), maxUnavailable: valueOf(unavailable) ?? defaultUnavailable(traits) };

@@ -135,8 +135,12 @@ export function reconstruct(
     ? ({ sync }: Reading) => lineOf(sync, 'template')
     : ({ status }: Reading, i: number) => isPromoted(status) && sizings[i]?.known;
   const fresh = carried || full ? 0 : readings.findIndex(resets);
-  const views = readings.map((reading, i) => ({
-    ...reading,
+  const views = readings.map(({ sync, template, read, status, whole }, i) => ({
+    sync,
+    template,
+    read,
+    status,
+    whole,
     versions: versions[i] as Range,
     strategy: strategies[i] ?? null,
     epoch: epochs[i] as Epoch,

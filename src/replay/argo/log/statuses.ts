@@ -1,5 +1,5 @@
 // The Rollout's status at each sync: the logged patches folded, and the writes that are never logged filled in.
-import { mergePatch } from '../../../domain/json.js';
+import { type JsonObject, isObject, mergePatch } from '../../../domain/json.js';
 import type { RolloutStatus } from '../../../domain/rollout.js';
 import { conditionOf, stableHash } from '../../../models/argo/state.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
@@ -21,16 +21,44 @@ export interface Standing {
   status: RolloutStatus;
 }
 
-/** A first deploy, whose counters are known to start at 0. */
-export const BLANK: RolloutStatus = { replicas: 0, updatedReplicas: 0, availableReplicas: 0 };
-const COUNTERS = ['replicas', 'updatedReplicas', 'availableReplicas'] as const;
+/** The fields that replay reads. Every status has them all, in this order, which keeps copying and reading them fast. */
+const UNSHOWN: RolloutStatus = {
+  replicas: undefined,
+  updatedReplicas: undefined,
+  availableReplicas: undefined,
+  currentPodHash: undefined,
+  stableRS: undefined,
+  currentStepIndex: undefined,
+  currentStepHash: undefined,
+  observedGeneration: undefined,
+  abort: undefined,
+  abortedAt: undefined,
+  promoteFull: undefined,
+  controllerPause: undefined,
+  pauseConditions: undefined,
+  restartedAt: undefined,
+  phase: undefined,
+  message: undefined,
+  conditions: undefined,
+  canary: undefined,
+  blueGreen: undefined,
+};
+
+/** A zero is written as null, and must stay apart from a counter that the log has not shown yet. */
+const COUNTERS = new Set(['replicas', 'updatedReplicas', 'availableReplicas']);
 
 function patched(status: RolloutStatus, patch: RolloutStatus): RolloutStatus {
-  const merged: RolloutStatus = mergePatch(status, patch as Record<string, unknown>);
-  // A zero is written as null, and must stay apart from a counter that the log has not shown yet.
-  for (const counter of COUNTERS) if (patch[counter] === null) merged[counter] = 0;
+  const merged: JsonObject = { ...status };
+  for (const key in patch) {
+    if (!Object.hasOwn(UNSHOWN, key)) continue;
+    const value = (patch as JsonObject)[key];
+    merged[key] = isObject(value) ? mergePatch(merged[key], value) : (value ?? (COUNTERS.has(key) ? 0 : undefined));
+  }
   return merged;
 }
+
+/** A first deploy, whose counters are known to start at 0. */
+export const BLANK = patched(UNSHOWN, { replicas: 0, updatedReplicas: 0, availableReplicas: 0 });
 
 /** A patch is the difference from what the sync read, so what it leaves out shows what a user wrote. */
 function userWrites(sync: Sync, last: RolloutStatus, patch: RolloutStatus, conditions: RolloutStatus): RolloutStatus {
@@ -93,7 +121,8 @@ function patchFromLines(sync: Sync, template: string | null, last: RolloutStatus
 }
 
 export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading[] {
-  let { template, status } = opening;
+  let { template } = opening;
+  let status = opening.status === BLANK ? BLANK : Object.assign({ ...UNSHOWN }, opening.status);
   let deleted = false;
   return syncs.map((sync) => {
     const patches = linesOf(sync, 'patch').map(({ fact }) => fact);
@@ -115,7 +144,7 @@ export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading
       main ?? {},
       patches.find(({ conditionsOnly }) => conditionsOnly)?.status ?? {},
     );
-    const read = Object.keys(writes).length ? { ...status, ...writes } : status;
+    const read = Object.keys(writes).length ? patched(status, writes) : status;
     status = hidden
       ? { ...patched(read, patchFromLines(sync, template, read)), availableReplicas: undefined }
       : patches.reduce((sofar, patch) => patched(sofar, patch.status), read);

@@ -8,9 +8,12 @@ import { conditionTouches, deadlineTouch } from '../touches.js';
 import type { View } from './reconstruct.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
 
+const ANALYSIS_TYPES = new Set(['run', 'run-cancelled', 'measured', 'metric-ended', 'run-ended']);
+
 /** `dryRuns` are the metrics that the log says are only tried out. */
 export function analysesIn({ sync }: View, dryRuns: ReadonlySet<string>): Happening[] {
   const { at } = sync;
+  if (!sync.types.some((type) => ANALYSIS_TYPES.has(type))) return [];
   return sync.lines.flatMap((line): Happening[] => {
     const { fact } = line;
     if (fact.type === 'run-cancelled') return [runChange('cancelled', fact.run, refOf(line), at)];

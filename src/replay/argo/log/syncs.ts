@@ -14,21 +14,35 @@ export interface Sync {
   signs: Sign[];
   /** All of its lines, and those that other workers logged meanwhile about the workload's analyses. */
   lines: Line[];
+  /** Their facts' types. Each sync is asked about dozens, and most it lacks. */
+  types: LogFact['type'][];
 }
 
-export const linesOf = <T extends LogFact['type']>({ lines }: Sync, type: T): Line<T>[] =>
-  lines.filter((line): line is Line & Line<T> => line.fact.type === type);
+const NONE: readonly never[] = [];
 
-export const lineOf = <T extends LogFact['type']>({ lines }: Sync, type: T): Line<T> | undefined =>
-  lines.find((line): line is Line & Line<T> => line.fact.type === type);
+export const linesOf = <T extends LogFact['type']>({ lines, types }: Sync, type: T): readonly Line<T>[] =>
+  types.includes(type) ? lines.filter((line, i): line is Line & Line<T> => types[i] === type) : NONE;
 
-export const signLine = ({ lines }: Sync, sign: Sign): Line | undefined =>
-  lines.find(({ fact }) => fact.type === 'sign' && fact.sign === sign);
+export function lineOf<T extends LogFact['type']>({ lines, types }: Sync, type: T): Line<T> | undefined {
+  const index = types.indexOf(type);
+  return index < 0 ? undefined : (lines[index] as Line & Line<T>);
+}
+
+function add(sync: Sync, line: Line): void {
+  sync.lines.push(line);
+  sync.types.push(line.fact.type);
+}
+
+export const signLine = (sync: Sync, sign: Sign): Line | undefined =>
+  sync.signs.includes(sign) ? linesOf(sync, 'sign').find(({ fact }) => fact.sign === sign) : undefined;
 
 /** The two copies of an event are printed within moments of each other. */
 const ECHO_SECONDS = 5;
 
-const eventKey = ({ fact }: Line): string => JSON.stringify({ ...fact, copy: undefined, versions: undefined });
+const eventKey = ({ fact }: Line): string =>
+  Object.values(fact)
+    .filter((value) => typeof value !== 'object' && value !== fact.copy)
+    .join();
 
 /** Pairs the copies one to one, since an event can really repeat, and drops the echo of each pair. */
 function withoutEchoes(lines: readonly Line[]): Line[] {
@@ -68,14 +82,14 @@ export function syncsOf(lines: readonly Line[]): Sync[] {
   let last: Sync | null = null;
   let now: Instant | null = null;
   const begin = (start: Sync['start']): Sync => {
-    const sync = { at: now, start, end: null, error: null, signs: [], lines: [] };
+    const sync = { at: now, start, end: null, error: null, signs: [], lines: [], types: [] };
     syncs.push(sync);
     return sync;
   };
 
   for (const line of withoutEchoes(lines)) {
     const { fact } = line;
-    now = later(now, 'clock' in fact ? later(line.at, fact.clock) : line.at);
+    now = later(now, fact.type === 'sync-start' || fact.type === 'run-synced' ? later(line.at, fact.clock) : line.at);
     if (fact.type === 'sync-start') open = last = begin(line as Line<'sync-start'>);
     // These trail the sync that they are about.
     const trailing =
@@ -88,7 +102,7 @@ export function syncsOf(lines: readonly Line[]): Sync[] {
 
     if (fact.type === 'resized' && fact.copy === 'echo')
       echoes.push([line as Line<'resized'>, syncs.lastIndexOf(sync)]);
-    else sync.lines.push(line);
+    else add(sync, line);
     if (fact.type === 'sign') sync.signs.push(fact.sign);
     else if (fact.type === 'sync-error') sync.error ??= line as Line<'sync-error'>;
     else if (fact.type === 'sync-end') [sync.end, open] = [line as Line<'sync-end'>, null];
@@ -98,7 +112,7 @@ export function syncsOf(lines: readonly Line[]): Sync[] {
   for (const [echo, position] of echoes) {
     const first = Math.max(earliest, position - ECHO_SYNCS);
     const owner = ownerOfEcho(echo.fact.hash, syncs.slice(first, position + 1)) ?? (syncs[position] as Sync);
-    owner.lines.push(echo);
+    add(owner, echo);
     earliest = syncs.indexOf(owner, first);
   }
   return syncs.filter((sync) => sync.lines.length);

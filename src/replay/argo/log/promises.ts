@@ -1,0 +1,75 @@
+// What a fit says of the settings, and so of the floor and the ceiling.
+import type { Known, Settings } from '../../../domain/frame.js';
+import { type Range, UNKNOWN, spanOf } from '../../../domain/range.js';
+import type { RolloutSpec } from '../../../domain/rollout.js';
+import { defaultUnavailable } from '../../../models/argo/plan.js';
+import { resolveBudgets } from '../../../models/budgets.js';
+import type { Unknown } from '../../fit.js';
+import type { Attempt } from './attempts.js';
+import { fittedSpec } from './fitted-spec.js';
+import type { View } from './reconstruct.js';
+
+export interface Promises {
+  settings: Settings;
+  floor: Range;
+  likelyFloor: number;
+  ceiling: Range | null;
+  /** The manifest, or else the settings that fit best. */
+  spec: RolloutSpec;
+}
+
+/** `stated`: some line gives maxUnavailable outright. */
+export function promisesOf(view: View, { spec, unknowns, fitted }: Attempt, stated: boolean): Promises {
+  const { epoch, strategy } = view;
+  const { surge, unavailable } = unknowns.budgets(view);
+  const { traits } = fitted.best(unknowns.era(view));
+  const tried = unknowns.replicas(view);
+  const counts = fitted.allowed(tried);
+  const unbounded = epoch.replicas.max === Infinity && counts.at(-1) === tried.values.at(-1);
+  const replicas = { min: Math.min(...counts), max: unbounded ? Infinity : Math.max(...counts) };
+
+  const [surges, shortfalls, floors]: [number[], number[], number[]] = [[], [], []];
+  for (const count of counts) {
+    for (const form of strategy === 'canary' ? fitted.allowed(surge) : [1]) {
+      for (const budget of fitted.allowed(unavailable)) {
+        const { maxSurge, maxUnavailable } = resolveBudgets(count, form, budget ?? defaultUnavailable(traits));
+        // A surge as large as the replicas can never be used up, so it has no upper bound.
+        surges.push(maxSurge, spec || maxSurge < count ? maxSurge : Infinity);
+        shortfalls.push(maxUnavailable);
+        floors.push(count - maxUnavailable);
+      }
+    }
+  }
+  function known({ min, max }: Range, unknown: Unknown, written: unknown, evident = false): Known {
+    if (spec) return { min, max, source: written === undefined ? 'default' : 'given' };
+    return {
+      min,
+      max,
+      source: evident || fitted.allowed(unknown).length < unknown.values.length ? 'inferred' : 'unknown',
+    };
+  }
+
+  const { canary, blueGreen } = spec?.strategy ?? {};
+  const maxSurge = spanOf(surges);
+  const floor = strategy === 'blue-green' ? replicas : spanOf(floors);
+  const byDefault = replicas.min - resolveBudgets(replicas.min, 1, defaultUnavailable(traits)).maxUnavailable;
+  return {
+    settings: {
+      replicas: {
+        min: replicas.min,
+        max: replicas.max,
+        source: epoch.given ? 'given' : replicas.min > 0 || !unbounded ? 'inferred' : 'unknown',
+      },
+      maxSurge: strategy === 'canary' ? known(maxSurge, surge, canary?.maxSurge) : { ...UNKNOWN, source: 'unknown' },
+      maxUnavailable: known(spanOf(shortfalls), unavailable, (canary ?? blueGreen)?.maxUnavailable, stated),
+    },
+    floor,
+    likelyFloor:
+      byDefault >= floor.min && byDefault <= floor.max ? byDefault : Math.min(floor.max, Math.max(1, floor.min)),
+    ceiling:
+      strategy === 'canary'
+        ? { min: replicas.min + maxSurge.min, max: replicas.max + maxSurge.max + Number(traits.roundsBothUp) }
+        : null,
+    spec: fittedSpec(view, unknowns, fitted.best, spec, traits),
+  };
+}

@@ -1,9 +1,12 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { recordText } from '../parsers/input/record-text.js';
 import { type CheckOptions, checkWith } from './check.js';
-import { type Source, type SourceRef, refOf } from './domain/record.js';
+import { InputError } from './domain/errors.js';
+import { type SourceRef, refOf } from './domain/record.js';
 import type { Report } from './domain/report.js';
 import type { Moment } from './domain/segment.js';
+import { clustersIn } from './gather.js';
+import type { OnItem } from './read.js';
 
 /** One record as masked text: a log line as written, or a document as one line of JSON. */
 export interface SourceLine extends SourceRef {
@@ -39,21 +42,40 @@ function textKeeper(): { keep: (line: SourceLine) => void; linesWhere: Histories
   };
 }
 
-/** What `check` reports, with the frames and the source lines behind it. */
+/** What `check` reports of one cluster, with the frames and the source lines behind it. */
 export async function histories(inputs: readonly string[], options: CheckOptions = {}): Promise<Histories> {
   const { keep, linesWhere } = textKeeper();
-  const replayed = new Map<string, Moment[]>();
-  let sources: readonly Source[] = [];
+  const replayed = await replayCluster(inputs, options, ({ record }) =>
+    keep({ ...refOf(record), text: recordText(record) }),
+  );
+  return { ...replayed, linesWhere };
+}
+
+/** The same without the source lines, which go to `onItem` as they are read. */
+export async function replayCluster(
+  inputs: readonly string[],
+  options: CheckOptions,
+  onItem?: OnItem,
+): Promise<Omit<Histories, 'linesWhere'>> {
+  const clusters = await clustersIn(inputs, options);
+  if (clusters.length > 1)
+    throw new InputError(
+      `There are records of several clusters. Choose one with --cluster: ${clusters.filter(Boolean).join(', ')}.`,
+    );
+  const moments = new Map<string, Moment[]>();
+  const paths = new Map<number, string>();
   const report = await checkWith(inputs, options, {
-    onItem: ({ record }) => keep({ ...refOf(record), text: recordText(record) }),
-    onSources: (all) => (sources = all),
-    onMoments: (workload, moments) => replayed.set(workload, moments),
+    onItem,
+    onSources: (sources) => sources.forEach(({ id, path }) => paths.set(id, path)),
+    onSegments: (workload, segments) =>
+      moments.set(
+        workload,
+        segments.flatMap(({ frames }) => frames),
+      ),
   });
-  const paths = new Map(sources.map(({ id, path }) => [id, path]));
   return {
     report,
-    moments: new Map(report.workloads.map(({ id }) => [id, replayed.get(id) ?? []])),
+    moments: new Map(report.workloads.map(({ id }) => [id, moments.get(id) ?? []])),
     pathOf: (source) => paths.get(source) ?? '',
-    linesWhere,
   };
 }

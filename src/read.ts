@@ -26,11 +26,18 @@ export interface ReadOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** A record that was understood and bears on rollouts. Chatter in a log has no observations. */
+export interface Item {
+  record: InputRecord;
+  observations: Observation[];
+}
+
+export type OnItem = (item: Item) => void;
+
 /** Some records of one source. Its account is complete once `last` is set. */
 export interface Batch {
   source: Source;
-  /** The records that were understood and bear on rollouts. Chatter in a log has no observations. */
-  items: { record: InputRecord; observations: Observation[] }[];
+  items: Item[];
   last: boolean;
 }
 

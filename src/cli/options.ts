@@ -26,4 +26,9 @@ export const withScope = (command: Command): Command =>
     .option('--since <time>', 'only from this date or time on (UTC)')
     .option('--until <time>', 'only up to this date or time (UTC)');
 
+export const withWhatIf = (command: Command): Command =>
+  command
+    .option('--as-version <version>', 'simulate it as this release of Argo Rollouts')
+    .option('--set <name=value>', 'simulate it with this setting: maxUnavailable=0 (repeatable)', repeatable);
+
 export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;

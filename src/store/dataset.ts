@@ -35,10 +35,7 @@ export const writeDataset = (db: string, folder: string): Promise<Exported[]> =>
       if (!clusters.length) throw new InputError(`There is nothing to export in ${db}. Load some records with ingest.`);
       await mkdir(folder, { recursive: true });
       // Readers pass over a name that begins with a dot.
-      return inScratchFolder(
-        (stage) => replace(connection, relations, clusters, stage),
-        `${resolve(folder)}${sep}.export-`,
-      );
+      return inScratchFolder((stage) => replace(connection, relations, clusters, stage), resolve(folder, '.export-'));
     }),
   );
 

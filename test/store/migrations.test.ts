@@ -50,7 +50,7 @@ test('a later version migrates once, and this one then refuses the database', as
   expect((await next.check([], { db, cluster: 'east' })).inputs).toMatchObject([
     { path: 'moved/samples/argo/outage/controller.log' },
   ]);
-  await expect(check([], { db })).rejects.toThrow(/Upgrade rollout-replay/);
+  await expect(ingest([], { db, replay: true })).rejects.toThrow(/Upgrade rollout-replay/);
 });
 
 test('a migration that fails leaves the older format as it was', async () => {

@@ -1,9 +1,20 @@
 // Parts of a report in words, the same in every format.
 import { sum } from '../domain/collections.js';
 import { isObject } from '../domain/json.js';
-import type { Controller, Finding, Report, Setting, Update, Workload } from '../domain/report.js';
+import type {
+  Controller,
+  Evidence,
+  Finding,
+  Input,
+  KnownFault,
+  Report,
+  Setting,
+  Update,
+  Workload,
+} from '../domain/report.js';
 import { SEVERITIES } from '../domain/verdict.js';
-import { plural } from '../domain/words.js';
+import { listed, plural } from '../domain/words.js';
+import { findingsOf } from './citations.js';
 
 export interface Placed {
   finding: Finding;
@@ -68,3 +79,60 @@ export function versionInWords({ minVersion: min, maxVersion: max }: Controller)
   if (max === null) return `${min} or later`;
   return min === max ? min : `${min} to ${release(max)}`;
 }
+
+export const nameOf = ({ id, cluster }: Workload): string => (cluster === null ? id : `${id} in ${cluster}`);
+
+export const subjectInWords = (workload: Workload | null): string => (workload ? nameOf(workload) : 'the records');
+
+/** Holds no text from the records. */
+export const verdictInWords = (report: Report): string =>
+  `${report.verdict.toUpperCase()} (${plural(report.workloads.length, 'workload')}, ${countsInWords(findingsOf(report)).toLowerCase()})`;
+
+export function unjudgedInWords(workloads: readonly Workload[], all: boolean): string | null {
+  if (!workloads.length)
+    return 'No workload was found. Check the filters, or give the Argo Rollouts controller’s log, an audit log or a watch.';
+  const names = workloads.filter(({ verdict }) => verdict === 'unknown').map(nameOf);
+  if (!names.length) return null;
+  const shown = all || names.length <= 3 ? names : [...names.slice(0, 2), `${names.length - 2} more`];
+  return `Too little is recorded to judge ${listed(shown)}. Collect the records from before the update began until it settled.`;
+}
+
+/** A heading or two above a log is not worth a word; anything more may have held a record. */
+export function inputTroubles(inputs: readonly Input[], all: boolean): string[] {
+  const troubles = inputs.flatMap(({ path, records, skipped, skippedAt, truncated }) => [
+    ...(truncated ? [`${path} is cut short: the verdict covers only what came before.`] : []),
+    ...(skipped > (all ? 0 : records / 100)
+      ? [`${path}: ${plural(skipped, 'line')} skipped, first at line ${skippedAt[0]?.line} (${skippedAt[0]?.why}).`]
+      : []),
+  ]);
+  return all || troubles.length <= 3
+    ? troubles
+    : [...troubles.slice(0, 2), `and ${troubles.length - 2} more; --all shows them`];
+}
+
+const matches = ({ affects, fixedIn, upstream }: KnownFault): string =>
+  `A fault of Argo Rollouts ${affects}, ${fixedIn ? `fixed in ${fixedIn}` : 'with no fix released'} (#${upstream}).`;
+
+/** What is told of a finding after its message and evidence, by label. */
+export function storyOf(finding: Finding): [label: string, text: string][] {
+  const parts = {
+    Why: finding.why,
+    Matches: finding.knownFault && matches(finding.knownFault),
+    'What if': whatIfInWords(finding),
+    Do: finding.advice,
+    Ignored: finding.ignored,
+    Rule: `${finding.rule} (${finding.severity}), finding ${finding.id}`,
+  };
+  return Object.entries(parts).flatMap<[string, string]>(([label, text]) => (text ? [[label, text]] : []));
+}
+
+/** The line to point at, where there is room for only one. */
+export const keyEvidence = ({ evidence }: Finding): Evidence | undefined =>
+  evidence.find(({ role }) => role === 'cause') ?? evidence.find(({ role }) => role === 'symptom') ?? evidence[0];
+
+/** A finding in full, with no layout. */
+export const findingInLines = (finding: Finding): string[] => [
+  finding.message,
+  ...finding.evidence.map(({ path, line, role, shows }) => `  ${path}:${line} ${role}: ${shows}`),
+  ...storyOf(finding).map((pair) => pair.join(': ')),
+];

@@ -1,6 +1,6 @@
-import type { Evidence, Finding, KnownFault } from '../../domain/report.js';
+import type { Evidence, Finding } from '../../domain/report.js';
 import { parseTime, secondsBetween } from '../../domain/time.js';
-import { whatIfInWords } from '../phrases.js';
+import { storyOf } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, WIDTH, blocks, labelled, wrap } from './layout.js';
 
@@ -52,20 +52,11 @@ function evidenceTable(evidence: readonly Evidence[], manyInputs: boolean, paint
   ];
 }
 
-const matches = ({ affects, fixedIn, upstream }: KnownFault): string =>
-  `A fault of Argo Rollouts ${affects}, ${fixedIn ? `fixed in ${fixedIn}` : 'with no fix released'} (#${upstream}).`;
-
 /** One finding in full. */
 export const findingInFull = (finding: Finding, manyInputs: boolean, paint: Paint): string[] =>
   blocks(
     wrap(finding.message, WIDTH).map((line) => paint('strong', line)),
     sparkline(finding.facts, paint),
     evidenceTable(finding.evidence, manyInputs, paint),
-    [
-      ...labelled('Why', [finding.why], paint),
-      ...labelled('Matches', [finding.knownFault && matches(finding.knownFault)], paint),
-      ...labelled('What if', [whatIfInWords(finding)], paint),
-      ...labelled('Do', [finding.advice], paint),
-      ...labelled('Rule', [`${finding.rule} (${finding.severity}), finding ${finding.id}`], paint),
-    ],
+    storyOf(finding).flatMap(([label, text]) => labelled(label, [text], paint)),
   );

@@ -1,12 +1,15 @@
 import { sum, uniqueBy } from '../../domain/collections.js';
 import type { Finding, Input, Report, Update, Verdict, Workload } from '../../domain/report.js';
 import { SEVERITIES } from '../../domain/verdict.js';
-import { listed, plural } from '../../domain/words.js';
+import { plural } from '../../domain/words.js';
 import {
   type Placed,
   countsInWords,
+  inputTroubles,
+  nameOf,
   replayInWords,
   settingsInWords,
+  unjudgedInWords,
   updateInWords,
   versionInWords,
   worstFirst,
@@ -62,7 +65,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     ...otherFindings(rest, focus, paint),
     ...labelled('Replay', [replayInWords(report.workloads)], paint),
     ...(focus ? knowledge(focus, update ?? focus.updates.at(-1), paint) : []),
-    ...labelled('Unjudged', [unjudged(report.workloads, all)], paint),
+    ...labelled('Unjudged', [unjudgedInWords(report.workloads, all)], paint),
     ...labelled('Input', inputTroubles(report.inputs, all), paint),
   ];
   const roster = only || (full.length && !all) ? [] : workloadLines(report.workloads, all, paint);
@@ -95,8 +98,6 @@ function heading(workload: Workload | null, finding: Finding | null, overall: Ve
 /** A paste of a few lines may settle nothing, and still show what the controller was doing. */
 const isGlimpse = ({ verdict }: Workload, inputs: readonly Input[]): boolean =>
   verdict === 'unknown' || sum(inputs, ({ records }) => records) < 100;
-
-const nameOf = ({ id, cluster }: Workload): string => (cluster === null ? id : `${id} in ${cluster}`);
 
 function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[] {
   const shown = all ? updates : updates.slice(-FEW / 2);
@@ -170,28 +171,6 @@ function workloadLines(workloads: readonly Workload[], all: boolean, paint: Pain
   return shown.length < judged.length
     ? [...lines, `and ${judged.length - shown.length} more that pass; --all shows them`]
     : lines;
-}
-
-function unjudged(workloads: readonly Workload[], all: boolean): string | null {
-  if (!workloads.length)
-    return 'No workload was found. Check the filters, or give the Argo Rollouts controller’s log, an audit log or a watch.';
-  const names = workloads.filter(({ verdict }) => verdict === 'unknown').map(nameOf);
-  if (!names.length) return null;
-  const shown = all || names.length <= 3 ? names : [...names.slice(0, 2), `${names.length - 2} more`];
-  return `Too little is recorded to judge ${listed(shown)}. Collect the records from before the update began until it settled.`;
-}
-
-/** A heading or two above a log is not worth a word; anything more may have held a record. */
-function inputTroubles(inputs: readonly Input[], all: boolean): string[] {
-  const troubles = inputs.flatMap(({ path, records, skipped, skippedAt, truncated }) => [
-    ...(truncated ? [`${path} is cut short: the verdict covers only what came before.`] : []),
-    ...(skipped > (all ? 0 : records / 100)
-      ? [`${path}: ${plural(skipped, 'line')} skipped, first at line ${skippedAt[0]?.line} (${skippedAt[0]?.why}).`]
-      : []),
-  ]);
-  return all || troubles.length <= 3
-    ? troubles
-    : [...troubles.slice(0, 2), `and ${troubles.length - 2} more; --all shows them`];
 }
 
 function footer({ verdict, inputs, workloads }: Report, findings: readonly Placed[], paint: Paint): string[] {

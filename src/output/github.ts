@@ -1,0 +1,51 @@
+// Workflow commands, which GitHub Actions turns into annotations.
+import type { Report } from '../domain/report.js';
+import {
+  type Placed,
+  findingInLines,
+  inputTroubles,
+  keyEvidence,
+  subjectInWords,
+  unjudgedInWords,
+  verdictInWords,
+  worstFirst,
+} from './phrases.js';
+import { printable } from './printable.js';
+
+const LEVELS = { error: 'error', warning: 'warning', note: 'notice' } as const;
+
+/** A command is one line, so text that holds no line break cannot begin another. */
+const asData = (text: string): string => printable(text).replaceAll('%', '%25');
+const asProperty = (text: string): string => asData(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
+
+function command(level: string, properties: Record<string, string | number>, lines: readonly string[]): string {
+  const pairs = Object.entries(properties).map(([name, value]) => `${name}=${asProperty(String(value))}`);
+  return `::${level} ${pairs.join(',')}::${lines.map(asData).join('%0A')}`;
+}
+
+function annotation({ finding, workload }: Placed): string {
+  const place = keyEvidence(finding);
+  return command(
+    LEVELS[finding.severity],
+    {
+      ...(place && place.path !== '-' && { file: place.path, line: place.line }),
+      title: `${finding.rule} in ${subjectInWords(workload)}`,
+    },
+    findingInLines(finding),
+  );
+}
+
+/** Worst first, since GitHub shows only a step's first few. */
+export function reportAsAnnotations(report: Report): string {
+  const title = 'rollout-replay';
+  const unjudged = unjudgedInWords(report.workloads, false);
+  const lines = [
+    ...worstFirst(report)
+      .filter(({ finding }) => finding.ignored === null)
+      .map(annotation),
+    ...(unjudged ? [command(report.verdict === 'unknown' ? 'error' : 'notice', { title }, [unjudged])] : []),
+    ...inputTroubles(report.inputs, false).map((trouble) => command('warning', { title }, [trouble])),
+    verdictInWords(report),
+  ];
+  return `${lines.join('\n')}\n`;
+}

@@ -1,0 +1,71 @@
+// A report for a merge request's comment or a job's summary.
+import { sum } from '../domain/collections.js';
+import type { Report, Verdict, Workload } from '../domain/report.js';
+import { plural } from '../domain/words.js';
+import { markdownTable, markdownText } from './markdown-text.js';
+import {
+  type Placed,
+  countsInWords,
+  inputTroubles,
+  nameOf,
+  replayInWords,
+  storyOf,
+  subjectInWords,
+  unjudgedInWords,
+  updateInWords,
+  verdictInWords,
+  worstFirst,
+} from './phrases.js';
+
+/** How many findings and workloads are told, so that the whole fits into a comment. */
+const MOST = { findings: 10, workloads: 50 };
+
+const WORST_FIRST: readonly Verdict[] = ['fail', 'unknown', 'pass'];
+
+function roster(workloads: readonly Workload[]): string {
+  const rows = workloads.map((workload) => {
+    const update = workload.updates.at(-1);
+    return [nameOf(workload), workload.verdict, update ? updateInWords(update) : '', countsInWords(workload.findings)];
+  });
+  return markdownTable([['Workload', 'Verdict', 'Latest update', 'Findings'], ...rows]);
+}
+
+function section({ finding, workload }: Placed): string[] {
+  const { severity, ignored, message, evidence } = finding;
+  const rows = evidence.map(({ time, path, line, role, shows }) => [time ?? '', `${path}:${line}`, role, shows]);
+  return [
+    `### ${markdownText(`${ignored === null ? severity : 'ignored'}: ${finding.rule} in ${subjectInWords(workload)}`)}`,
+    markdownText(message),
+    rows.length ? markdownTable([['Time', 'Source', 'Role', 'Shows'], ...rows]) : '',
+    storyOf(finding)
+      .map(([label, text]) => `- **${label}:** ${markdownText(text)}`)
+      .join('\n'),
+  ];
+}
+
+const more = (count: number, noun: string): string =>
+  count > 0 ? `And ${plural(count, `more ${noun}`)}; \`--all\` shows them.` : '';
+
+export function reportAsMarkdown(report: Report, { all }: { all: boolean }): string {
+  const findings = worstFirst(report);
+  const workloads = report.workloads.toSorted(
+    (a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict),
+  );
+  const listed = all ? workloads : workloads.slice(0, MOST.workloads);
+  const told = all ? findings : findings.slice(0, MOST.findings);
+  const replay = replayInWords(workloads);
+  const read = plural(
+    sum(report.inputs, ({ records }) => records),
+    'record',
+  );
+  const blocks = [
+    `## rollout-replay: ${verdictInWords(report)}`,
+    listed.length ? roster(listed) : '',
+    more(workloads.length - listed.length, 'workload'),
+    ...told.flatMap(section),
+    more(findings.length - told.length, 'finding'),
+    ...[unjudgedInWords(workloads, all) ?? '', ...inputTroubles(report.inputs, all)].map(markdownText),
+    `${read} read${replay ? `; ${replay}` : ''}.`,
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}

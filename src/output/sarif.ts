@@ -1,0 +1,80 @@
+// SARIF 2.1.0. A result points at the line that caused it, and its related locations are the rest of the evidence.
+import { isAbsolute, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { JsonObject } from '../domain/json.js';
+import type { Evidence, Report } from '../domain/report.js';
+import {
+  type Placed,
+  inputTroubles,
+  keyEvidence,
+  nameOf,
+  storyOf,
+  subjectInWords,
+  unjudgedInWords,
+  worstFirst,
+} from './phrases.js';
+import { printable, printableJson } from './printable.js';
+
+/** In a message, `[text](target)` would be a link and `{0}` a placeholder. */
+const messageOf = (...lines: string[]): JsonObject => ({
+  text: lines
+    .map(printable)
+    .join('\n')
+    .replace(/[\\[\]]/g, '\\$&')
+    .replace(/[{}]/g, '$&$&'),
+});
+
+function uriOf(path: string): string {
+  if (path === '-') return 'stdin';
+  return isAbsolute(path) ? pathToFileURL(path).href : path.split(sep).map(encodeURIComponent).join('/');
+}
+
+const physicalLocation = ({ path, line }: Pick<Evidence, 'path' | 'line'>): JsonObject => ({
+  artifactLocation: { uri: uriOf(path) },
+  region: { startLine: line },
+});
+
+function resultOf({ finding, workload }: Placed, { inputs: [input] }: Report): JsonObject {
+  const { id, rule, severity, message, evidence, ignored, cause, from, to, facts } = finding;
+  // Code scanning turns down a result that is in no file.
+  const place = keyEvidence(finding) ?? workload?.latest.at(-1) ?? (input && { path: input.path, line: 1 });
+  return {
+    ruleId: rule,
+    level: severity,
+    message: messageOf(`${subjectInWords(workload)}: ${message}`, ...storyOf(finding).map((pair) => pair.join(': '))),
+    locations: [
+      {
+        ...(place && { physicalLocation: physicalLocation(place) }),
+        ...(workload && { logicalLocations: [{ fullyQualifiedName: nameOf(workload), kind: 'resource' }] }),
+      },
+    ],
+    relatedLocations: evidence.map((cited, index) => ({
+      id: index + 1,
+      physicalLocation: physicalLocation(cited),
+      message: messageOf(`${cited.role}: ${cited.shows}`),
+    })),
+    partialFingerprints: { 'findingId/v1': id },
+    suppressions: ignored === null ? [] : [{ kind: 'external', justification: ignored }],
+    properties: { cause, from, to, facts },
+  };
+}
+
+export function reportAsSarif(report: Report, { version }: { version: string }): string {
+  const placed = worstFirst(report);
+  const rules = [...new Set(placed.map(({ finding }) => finding.rule))].map((id) => ({ id }));
+  const notices = [unjudgedInWords(report.workloads, false) ?? [], inputTroubles(report.inputs, false)].flat();
+  const run = {
+    tool: { driver: { name: 'rollout-replay', version, rules } },
+    invocations: [
+      {
+        // No results would otherwise read as a pass.
+        executionSuccessful: report.verdict !== 'unknown',
+        toolExecutionNotifications: notices.map((notice) => ({ level: 'warning', message: messageOf(notice) })),
+      },
+    ],
+    results: placed.map((each) => resultOf(each, report)),
+    properties: { verdict: report.verdict },
+  };
+  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
+  return `${printableJson(log, 2)}\n`;
+}

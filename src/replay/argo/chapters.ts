@@ -52,10 +52,9 @@ export function nextChapter(
   stable: ReadonlySet<string>,
 ): Chapter | null {
   const { template, status, at, versions } = scene;
-  if (template === null) return last;
+  if (template === null) return scene.seam ? null : last;
   const revived = last?.aborted === true && !status.abort && template === last.template;
-  const remade = before !== null && stableHash(before.status) !== undefined && stableHash(status) === undefined;
-  if (last && template === last.template && !revived && !remade)
+  if (last && template === last.template && !revived)
     return last.settled || (status === before?.status && !happenings.length)
       ? last
       : continued(last, scene, before, happenings);

@@ -80,3 +80,14 @@ export const interlude = (scene: Scene, at: Instant | null, ref: SourceRef): Sce
   touches: [],
   sync: undefined,
 });
+
+/** The Rollout is gone, and with it its promises. One that is made again under its name owes nothing to this scene. */
+export const deletion = (last: Scene, at: Instant | null, ref: SourceRef): Scene => ({
+  ...interlude(last, at, ref),
+  template: null,
+  status: {},
+  capacity: { ...last.capacity, floor: null, ceiling: null },
+  model: null,
+  routing: {},
+  seam: true,
+});

@@ -127,6 +127,30 @@ export function* writesOf(ordered: readonly Observation[], objects: Map<string, 
     if (survivors.get(key) === observation) survivors.delete(key);
     if (!after || gone.has(after.uid)) continue;
 
+    // The record lacks the deletion of the workload's predecessor, which took its ReplicaSets and pods along.
+    if (
+      fact.type === 'object' &&
+      fact.verb === 'create' &&
+      fact.basis === 'stored' &&
+      known &&
+      known.uid !== after.uid &&
+      'spec' in known
+    ) {
+      const dependants = [...objects.values()].filter(({ kind }) => kind === 'ReplicaSet' || kind === 'Pod');
+      for (const object of [known, ...dependants]) {
+        objects.delete(keyOf(object));
+        yield {
+          before: object,
+          after: object,
+          verb: 'delete',
+          basis: 'stored',
+          actor: null,
+          ref: refOf(observation),
+          at,
+        };
+      }
+    }
+
     const verb =
       fact.type === 'object' ? fact.verb : fact.action === 'evict' || fact.action === 'delete' ? fact.action : 'update';
     const removes = verb === 'evict' || verb === 'delete';

@@ -14,7 +14,7 @@ import { recordedWeight } from '../../../models/argo/weights.js';
 import { type CourseState, type Turn, followCourse } from '../../kubernetes/course.js';
 import { followSight } from '../../kubernetes/sight.js';
 import { type Write, isWriteOf } from '../../kubernetes/writes.js';
-import { type Scene, interlude } from '../scene.js';
+import { type Scene, deletion } from '../scene.js';
 import { conditionTouches, deadlineTouch } from '../touches.js';
 import { followCaches } from './caches.js';
 import { capacityOf, settingsOf } from './capacity.js';
@@ -98,7 +98,8 @@ export function apiScenes(
     const template = stored ? templateAfter(write, rollout, last, hashes) : (last?.template ?? null);
     if (stored && isWriteOf(write, 'ReplicaSet') && write.after.size < (write.before?.size ?? 0)) habits.noteCut(write);
     if (stored && (own || template !== last?.template)) caches.rolloutIs({ rollout, template: template ?? '' });
-    if (stored && (write.after.kind === 'ReplicaSet' || !last)) caches.replicaSetsAre([...fleet.replicaSets.values()]);
+    if (stored && (write.after.kind === 'ReplicaSet' || !last?.template))
+      caches.replicaSetsAre([...fleet.replicaSets.values()]);
     shown ||= own !== null && own.verb !== 'seen';
     const named = [stableHash(rollout.status), rollout.status.blueGreen?.activeSelector].every(
       (hash) => !hash || fleet.replicaSets.has(hash),
@@ -166,7 +167,9 @@ export function apiScenes(
   let step = course.next();
   for (; !step.done; step = course.next()) {
     const turn = step.value;
-    const scene = turn.workload ? sceneOf(turn, turn.workload) : last && turn.own && deleted(turn, last);
+    const scene = turn.workload
+      ? sceneOf(turn, turn.workload)
+      : last && turn.own && { ...deletion(last, turn.write.at, turn.write.ref), happenings: turn.actions };
     if (scene) scenes.push(scene);
     if (scene && scene.basis !== 'refused') last = scene;
   }
@@ -191,16 +194,6 @@ function opensAtRest({ fleet }: Turn<Rollout>, { status }: Rollout): boolean {
   const [only, ...others] = [...fleet.replicaSets.values()].filter(({ size }) => size > 0);
   return isPromoted(status) && !others.length && only?.hash === status.currentPodHash && only?.size === status.replicas;
 }
-
-const deleted = ({ write: { at, ref }, actions }: Turn<Rollout>, last: Scene): Scene => ({
-  ...interlude(last, at, ref),
-  capacity: { ...last.capacity, floor: null, ceiling: null },
-  status: {},
-  model: null,
-  routing: {},
-  happenings: actions,
-  seam: true,
-});
 
 /** Blue-green can lose pods that served nothing, and stop serving from pods that it has not lost. */
 function lossesIn(

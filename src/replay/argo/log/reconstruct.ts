@@ -135,7 +135,8 @@ export function reconstruct(
     ? ({ sync }: Reading) => lineOf(sync, 'template')
     : ({ status }: Reading, i: number) => isPromoted(status) && sizings[i]?.known;
   const fresh = carried || full ? 0 : readings.findIndex(resets);
-  const views = readings.map(({ sync, template, read, status, whole }, i) => ({
+  const views = readings.map(({ sync, template, read, status, whole, remade }, i) => ({
+    remade,
     sync,
     template,
     read,

@@ -6,7 +6,7 @@ import { partsOf } from '../../../domain/observation.js';
 import { type Range, exactValue } from '../../../domain/range.js';
 import { refOf } from '../../../domain/record.js';
 import { roleOf } from '../cuts.js';
-import { type Scene, interlude } from '../scene.js';
+import { type Scene, deletion, interlude } from '../scene.js';
 import { gapsIn, manifestNote } from './gaps.js';
 import { infer } from './inference.js';
 import { type Pods, followPods } from './pods.js';
@@ -92,8 +92,8 @@ export function* logScenes(
   const { views, opening } = reconstruct(lines, sources, carried);
   const inference = infer(views, sources.spec);
   const note = carried ? null : manifestNote(views, inference, sources.spec);
-  const podsAt = followPods(opening);
-  const routingAt = followRouting(sources.spec);
+  let podsAt = followPods(opening);
+  let routingAt = followRouting(sources.spec);
   const editsIn = followEdits(sources);
   const revisions = revisionsIn(views);
   const dryRuns = new Set(sources.controller.flatMap(({ fact }) => (fact.type === 'dry-run' ? fact.metric : [])));
@@ -107,6 +107,8 @@ export function* logScenes(
     const { sync, read, status, template, steps } = view;
     const previous = i ? views[i - 1] : undefined;
     const promises = inference.promisesAt(view);
+    const remade = view.remade && (last !== undefined || carried !== null);
+    if (remade) [podsAt, routingAt] = [followPods({}), followRouting(sources.spec)];
     const pods = podsAt(view);
     const { routing, passing } = routingAt(view);
     const scene: Scene = {
@@ -117,7 +119,7 @@ export function* logScenes(
       settings: promises.settings,
       template,
       revision: revisions[i] ?? null,
-      inherited: template === inherited,
+      inherited: !carried && template === inherited && i === 0,
       status,
       actor: template === last?.template ? null : sources.writerAt(sync.at),
       basis: 'stored',
@@ -142,8 +144,9 @@ export function* logScenes(
       routing,
       model: inference.modelAt(view),
     };
-    if (!last && !carried && inherited !== undefined) yield (last = openingScene(view, scene, opening));
-    if (last && read !== last.status)
+    if (remade) yield (last = deletion(scene, sync.at, scene.ref));
+    else if (!last && !carried && inherited !== undefined) yield (last = openingScene(view, scene, opening));
+    if (last && !remade && read !== last.status)
       yield { ...interlude(last, sync.at, scene.ref), status: read, actor: sources.writerAt(sync.at) };
     if (last && passing) yield { ...interlude(last, sync.at, passing.ref), status: read, routing: passing.routing };
     yield (last = scene);

@@ -3,7 +3,7 @@ import type { SourceRef } from '../../../domain/record.js';
 import { END_OF_TIME, SECOND } from '../../../domain/time.js';
 import type { Resize } from '../../../models/argo/old-replica-sets.js';
 import { type ReplicaSet, conditionOf, isPromoted, stableHash } from '../../../models/argo/state.js';
-import { BLANK, type Reading } from './statuses.js';
+import type { Reading } from './statuses.js';
 import { type Line, lineOf, linesOf } from './syncs.js';
 
 export type Sized = Omit<ReplicaSet, 'available'>;
@@ -66,8 +66,8 @@ export function followSizes(
     sets = find(hash) ? sets.map((set) => (set.hash === hash ? changed : set)) : [...sets, changed];
   }
 
-  return readings.map(({ sync, read, template, status, whole }, i) => {
-    if (read === BLANK && readings[i - 1]?.status !== BLANK) [sets, known] = [[], true];
+  return readings.map(({ sync, read, template, status, whole, remade }, i) => {
+    if (remade) [sets, known] = [[], true];
     // Empty ReplicaSets that nothing refers to play no part, and a long history has many.
     const kept = [template, stableHash(status), read.currentPodHash];
     if (sets.length > 3)

@@ -14,6 +14,8 @@ export interface Reading {
   status: RolloutStatus;
   /** The sync computed a whole status, so that the counters and conditions are its own. */
   whole: boolean;
+  /** It is the first sync of a new Rollout under the same name. */
+  remade: boolean;
 }
 
 export interface Standing {
@@ -132,8 +134,9 @@ export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading
     // The log has no uid. A Rollout that is made again shows as a new revision 1, or as a whole new status.
     const first =
       lineOf(sync, 'revision')?.fact.revision === 1 ||
-      patches.some((patch) => patch.status.selector && patch.status.currentStepHash);
-    if ((named && deleted) || (first && stableHash(status) !== undefined)) [status, deleted] = [BLANK, false];
+      patches.some((patch) => Boolean(patch.status.selector && patch.status.currentStepHash));
+    const remade = (named !== undefined && deleted) || (first && stableHash(status) !== undefined);
+    if (remade) [status, deleted] = [BLANK, false];
     deleted ||= sync.signs.includes('deleted');
     const main = patches.find(({ conditionsOnly }) => !conditionsOnly)?.status;
     template = named?.fact.hash ?? main?.currentPodHash ?? template;
@@ -156,6 +159,6 @@ export function foldStatuses(syncs: readonly Sync[], opening: Standing): Reading
       !sync.error &&
       !sync.signs.includes('scaling-event') &&
       !sync.signs.includes('pod-restarted');
-    return { sync, template, read, status, whole };
+    return { sync, template, read, status, whole, remade };
   });
 }

@@ -31,7 +31,7 @@ const layers = {
   create(context) {
     const own = folderOf(context.filename);
     function check({ source }) {
-      if (typeof source?.value !== 'string') return;
+      if (typeof source?.value !== 'string' || source.value.endsWith('/package.json')) return;
       const local = source.value.startsWith('.');
       const target = local ? folderOf(resolve(dirname(context.filename), source.value)) : source.value;
       const allowed = local

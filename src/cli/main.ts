@@ -4,10 +4,14 @@ import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../domain/errors.js';
 import * as check from './check.js';
 import * as explain from './explain.js';
+import * as exporting from './export.js';
 import * as forget from './forget.js';
 import * as ingest from './ingest.js';
+import * as logs from './logs.js';
 import { eraseProgress } from './progress.js';
 import * as query from './query.js';
+import * as replay from './replay.js';
+import * as report from './report.js';
 import * as schema from './schema.js';
 import * as sql from './sql.js';
 import { complain } from './terminal.js';
@@ -45,7 +49,8 @@ const program = new Command('rollout-replay')
   .exitOverride()
   // A listener has to wait for a replay to pause, so there is one only where a database leaves scratch files.
   .hook('preAction', (_, command) => {
-    if (command.getOptionValue('db')) process.once('SIGINT', interrupt);
+    if (command.getOptionValue('db') || ['sql', 'query'].includes(command.name())) process.once('SIGINT', interrupt);
   });
-for (const command of [check, ingest, forget, sql, query, schema, explain]) command.register(program);
+for (const command of [check, replay, logs, report, ingest, forget, sql, query, schema, exporting, explain])
+  command.register(program);
 await program.parseAsync().catch(fail);

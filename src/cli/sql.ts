@@ -8,7 +8,6 @@ import { InputError } from '../domain/errors.js';
 import { ROW_FORMATS, type RowFormat } from '../output/rows.js';
 import type { ReadOptions } from '../read.js';
 import type { Params } from '../sql.js';
-import * as exporting from './export.js';
 import { examples, repeatable, timeZone } from './options.js';
 import { eraseProgress, withProgress } from './progress.js';
 import { complain } from './terminal.js';
@@ -96,7 +95,6 @@ export function register(program: Command): void {
       const given = options.file || first === '-' ? undefined : first;
       await runQuery(given ?? (await readQuery(options.file ?? '-', inputs)), inputs, options);
     });
-  exporting.register(program);
 }
 
 async function readQuery(path: string, inputs: readonly string[]): Promise<string> {

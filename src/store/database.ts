@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '../domain/errors.js';
 import { resetDerived } from './derived.js';
-import { inScratchFolder } from './folder.js';
+import { withEngine } from './engine.js';
 import { MIGRATIONS } from './migrations.js';
 import { quoted } from './table.js';
 
@@ -65,37 +65,18 @@ const turns = new Map<string, Promise<unknown>>();
 /** A file lock keeps other processes out, but not other calls in this one. */
 function inTurn<T>(path: string, work: Work<T>): Promise<T> {
   const key = resolve(path);
-  const result = (turns.get(key) ?? Promise.resolve()).then(() =>
-    inScratchFolder((scratch) => connected(path, scratch, work)),
-  );
+  const result = (turns.get(key) ?? Promise.resolve()).then(() => connected(path, work));
   const over: Promise<unknown> = result.catch(() => null).then(() => turns.get(key) === over && turns.delete(key));
   turns.set(key, over);
   return result;
 }
 
-async function connected<T>(path: string, scratch: string, work: Work<T>): Promise<T> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
-  const instance = await DuckDBInstance.create(':memory:', {
-    memory_limit: '512MiB',
-    temp_directory: scratch,
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
+const connected = <T>(path: string, work: Work<T>): Promise<T> =>
+  withEngine(work, (error) => {
+    if (!/^(IO|TransactionContext|FATAL|Serialization) Error/.test((error as Error).message)) return error;
+    const advice = 'Check that the file is whole, and that its folder is writable and has space.';
+    return new InputError(`Cannot use ${path}: ${firstLine(error)}. ${advice}`, { cause: error });
   });
-  const connection = await instance.connect();
-  try {
-    await connection.run("SET TimeZone = 'UTC'");
-    return await work(connection);
-  } catch (error) {
-    if (!/^(IO|TransactionContext|FATAL|Serialization) Error/.test((error as Error).message)) throw error;
-    throw new InputError(
-      `Cannot use ${path}: ${firstLine(error)}. Check that the file is whole, and that its folder is writable and has space.`,
-      { cause: error },
-    );
-  } finally {
-    connection.closeSync();
-    instance.closeSync();
-  }
-}
 
 /**
  * Finds the format. It attaches read-only, since opening somebody else's database to write may already change it.

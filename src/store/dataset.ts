@@ -4,7 +4,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '../domain/errors.js';
 import { reading } from './database.js';
-import { withEngine } from './engine.js';
+import { withParquet } from './engine.js';
 import { inScratchFolder } from './folder.js';
 import { identifier } from './parquet.js';
 import { quoted } from './table.js';
@@ -28,7 +28,7 @@ const PARQUET = 'FORMAT parquet, COMPRESSION zstd';
 export const writeDataset = (db: string, folder: string): Promise<Exported[]> =>
   // The reader vouches for the database and keeps writers out, but can write no file itself.
   reading(db, () =>
-    withEngine(folder, async (connection) => {
+    withParquet(folder, async (connection) => {
       await connection.run(`ATTACH ${quoted(resolve(db))} AS history (TYPE duckdb, READ_ONLY); USE history`);
       const relations = await relationsIn(connection);
       const clusters = await clustersIn(connection, relations);
@@ -118,7 +118,7 @@ async function clustersIn(connection: DuckDBConnection, relations: Relation[]): 
 
 /** As `reading` is for a database: the work sees the same relations, and can reach no file but theirs. */
 export const readingDataset = <T>(folder: string, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> =>
-  withEngine(folder, async (connection) => {
+  withParquet(folder, async (connection) => {
     const paths = new Map<string, string[]>();
     for (const path of await readdir(folder, { recursive: true })) {
       const name = /^([a-z]\w*)\/cluster=[^/]+\/month=[^/]+\/[^._/][^/]*\.parquet$/.exec(

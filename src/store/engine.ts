@@ -2,8 +2,11 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '../domain/errors.js';
 import { inScratchFolder } from './folder.js';
 
-/** An empty DuckDB for work on the Parquet at `path`, within a memory budget and with nothing to download. */
-export const withEngine = <T>(path: string, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> =>
+/** An empty DuckDB, within a memory budget and with nothing to download. `explain` puts its failures into words. */
+export const withEngine = <T>(
+  work: (connection: DuckDBConnection) => Promise<T>,
+  explain: (error: unknown) => unknown,
+): Promise<T> =>
   inScratchFolder(async (scratch) => {
     const { DuckDBInstance } = await import('@duckdb/node-api');
     const instance = await DuckDBInstance.create(':memory:', {
@@ -17,12 +20,16 @@ export const withEngine = <T>(path: string, work: (connection: DuckDBConnection)
       await connection.run("SET TimeZone = 'UTC'");
       return await work(connection);
     } catch (error) {
-      throw asFileError(path, error);
+      throw explain(error);
     } finally {
       connection.closeSync();
       instance.closeSync();
     }
   });
+
+/** For work on the Parquet at `path`. */
+export const withParquet = <T>(path: string, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> =>
+  withEngine(work, (error) => asFileError(path, error));
 
 /** A failure of the file system or of a file's format, in words for the user. Any other error is left as it is. */
 export function asFileError(path: string, cause: unknown): unknown {

@@ -1,7 +1,7 @@
 // A query's result as one Parquet file. A second DuckDB writes it, so that the one with the user's query stays shut in.
 import { resolve } from 'node:path';
 import { type DuckDBDataChunk, type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
-import { withEngine } from './engine.js';
+import { withParquet } from './engine.js';
 import { quoted } from './table.js';
 
 /** A result in DuckDB's own types. */
@@ -13,7 +13,7 @@ export interface Chunks {
 export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 export const writeParquet = ({ columns, chunks }: Chunks, path: string): Promise<void> =>
-  withEngine(path, async (connection) => {
+  withParquet(path, async (connection) => {
     const definitions = columns.map(({ name, type }) => `${identifier(name)} ${type.alias ?? String(type)}`);
     await connection.run(`CREATE TABLE result (${definitions.join(', ')})`);
     const appender = await connection.createAppender('result');

@@ -23,3 +23,17 @@ await build({
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);
+
+// The script and the style that `report` puts into each page. uPlot is part of them, so its licence goes along.
+await build({
+  entryPoints: [
+    { in: 'src/output/html/page/main.ts', out: 'page' },
+    { in: 'src/output/html/page/style.css', out: 'page' },
+  ],
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  banner: { js: `/*! Includes uPlot.\n${readFileSync('node_modules/uplot/LICENSE', 'utf8').replaceAll('\r', '')}*/` },
+  logLevel: 'warning',
+});

@@ -1,0 +1,96 @@
+// Chooses what goes into a report, so that its size has a bound whatever the input's.
+import { groupBy, sum } from '../../domain/collections.js';
+import type { Frame } from '../../domain/frame.js';
+import type { SourceRef } from '../../domain/record.js';
+import type { Report, Workload } from '../../domain/report.js';
+import type { WhatIf } from '../../domain/simulation.js';
+import { SECOND } from '../../domain/time.js';
+import { plural } from '../../domain/words.js';
+import { countsInWords, worstFirst } from '../phrases.js';
+import { LATEST_UPDATES, chapterOf, generalChapter } from './chapters.js';
+import { type PageData, type Place, keyOf, placesIn } from './data.js';
+import { nearestToFindings } from './excerpt.js';
+import { notable, scenesOf } from './scenes.js';
+import { flawsOf } from './words.js';
+
+export interface Material {
+  report: Report;
+  framesOf: (workload: string) => readonly Frame[];
+  whatIfs: readonly WhatIf[];
+  pathOf: (source: number) => string;
+  linesWhere: (wanted: (ref: SourceRef) => boolean) => (SourceRef & { text: string })[];
+}
+
+const ROOM = { scenes: 5000, findings: 500, characters: 6000 };
+
+const VERDICTS = ['fail', 'pass', 'unknown'];
+
+const clipped = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most)}… (${plural(text.length - most, 'more character')})` : text;
+
+function totalsOf({ workloads, inputs, findings }: Report): string {
+  const failed = workloads.filter(({ verdict }) => verdict === 'fail').length;
+  return [
+    plural(workloads.length, 'workload') + (failed && workloads.length > 1 ? `, ${failed} failed` : ''),
+    countsInWords([...workloads.flatMap((workload) => workload.findings), ...findings]),
+    `${plural(
+      sum(inputs, ({ records }) => records),
+      'record',
+    )} from ${plural(inputs.length, 'input')}`,
+  ].join(' · ');
+}
+
+function originOf(frames: readonly Frame[]): number | null {
+  const first = frames.find(({ at }) => at !== null)?.at;
+  return first == null ? null : Number(first / SECOND);
+}
+
+export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Material, room = ROOM): PageData {
+  const placeOf = ({ source, line, record }: SourceRef): Place => ({ path: pathOf(source), line, record });
+  const among = (places: Place[]): ((ref: SourceRef) => boolean) => {
+    const keys = new Set(places.map(keyOf));
+    return (ref) => keys.has(keyOf(placeOf(ref)));
+  };
+
+  const placed = worstFirst(report);
+  const shown = placed.slice(0, room.findings);
+  const evidence = shown.flatMap(({ finding }) => finding.evidence);
+  const byWorkload = groupBy(shown, ({ workload }) => workload);
+  const rest = report.workloads.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
+  // Mere notes about the controller or its records do not go before the workloads.
+  const leading = [...byWorkload].filter(([workload, [worst]]) => workload || worst?.finding.severity === 'error');
+  const order = new Set<Workload | null>([...leading.map(([workload]) => workload), ...rest, ...byWorkload.keys()]);
+
+  const isCited = among(evidence);
+  const reels = [...order].map((workload) => ({
+    workload,
+    findings: (byWorkload.get(workload) ?? []).map(({ finding }) => finding),
+    frames: workload ? notable(framesOf(workload.id), isCited) : [],
+  }));
+  const kept = nearestToFindings(reels, room.scenes);
+  const chapters = reels.map(({ workload, findings, frames }) => {
+    if (!workload) return generalChapter(findings);
+    const origin = originOf(frames);
+    const whatIf = whatIfs.find((each) => each.workload === workload.id);
+    return chapterOf(workload, findings, { origin, scenes: scenesOf(frames, kept, origin, placeOf) }, whatIf);
+  });
+
+  const lines = linesWhere(among([...evidence, ...chapters.flatMap(({ scenes }) => scenes.flatMap(placesIn))]));
+  const moments = sum(reels, ({ frames }) => frames.length);
+  const notices = [
+    !report.workloads.length && 'No workload was found in the input.',
+    kept.size < moments &&
+      `The input is large: of ${plural(moments, 'moment')}, this report keeps the ${plural(kept.size, 'that lies', 'that lie')} nearest to the findings and to each workload’s end. Narrow it with --workload, --since or --until to see the rest.`,
+    shown.length < placed.length && `Of ${plural(placed.length, 'finding')}, the worst ${shown.length} are shown.`,
+    report.workloads.some(({ updates }) => updates.length > LATEST_UPDATES) &&
+      `Each workload lists its latest ${LATEST_UPDATES} updates, and older ones with a finding.`,
+    ...report.inputs.flatMap(flawsOf),
+  ];
+  return {
+    verdict: report.verdict,
+    totals: totalsOf(report),
+    chapters,
+    lines: Object.fromEntries(lines.map((line) => [keyOf(placeOf(line)), clipped(line.text, room.characters)])),
+    notices: notices.filter((notice) => notice !== false),
+  };
+}

@@ -1,0 +1,80 @@
+// What the page is given. It is plain JSON, and the page's script knows nothing else of a history.
+import type { Group, Judged } from '../../domain/frame.js';
+import type { SpecChange } from '../../domain/happening.js';
+import type { Range } from '../../domain/range.js';
+import type { Evidence, Finding, Time, Verdict } from '../../domain/report.js';
+import type { WhatIf } from '../../domain/simulation.js';
+import type { Place } from '../citations.js';
+
+export type { Place };
+
+export const keyOf = ({ path, record }: Place): string => `${record}:${path}`;
+
+export interface PageData {
+  verdict: Verdict;
+  totals: string;
+  /** Worst first. */
+  chapters: Chapter[];
+  /** The text of each cited record, by `keyOf`. */
+  lines: Record<string, string>;
+  /** What the page leaves out, and what the inputs lack. */
+  notices: string[];
+}
+
+/** One workload, or the controller itself. */
+export interface Chapter {
+  name: string;
+  verdict: Verdict;
+  /** Of the update with the worst finding, or else of the latest. */
+  state: string;
+  headline: string;
+  counts: string;
+  day: string | null;
+  /** Worst first. */
+  findings: Shown[];
+  updates: string[][];
+  basis: Labelled[];
+  unknowns: string[];
+  /** The second since 1970 from which every `t` counts. Null if the record has no times: `t` then counts frames. */
+  origin: number | null;
+  scenes: Scene[];
+  whatIf: (WhatIf & { t: number }) | null;
+}
+
+export type Labelled = [label: string, text: string];
+
+export interface Shown extends Pick<Finding, 'id' | 'rule' | 'severity' | 'message' | 'from' | 'to' | 'ignored'> {
+  span: Span | null;
+  story: Labelled[];
+  /** `scene` is an index in the chapter's scenes. */
+  evidence: (Evidence & { scene: number | null })[];
+}
+
+export type Span = [from: number, to: number];
+
+/** A frame in which something happened or changed. */
+export interface Scene {
+  t: number;
+  time: Time | null;
+  place: Place;
+  /** Scenes before this one were left out. */
+  afterGap: boolean;
+  available: number | null;
+  floor: number | null;
+  /** All that the evidence allows. */
+  ceiling: Range | null;
+  /** The canary's share of the traffic, per cent. */
+  weight: number | null;
+  step: string | null;
+  wait: string | null;
+  groups: (Omit<Group, 'scaleDownAt'> & { revision: string | null })[];
+  decisions: { text: string; result: Judged['result']; expected: string[]; why: string | null; place: Place }[];
+  events: { lane: Lane; text: string; bad: boolean; changes: readonly SpecChange[]; place: Place }[];
+}
+
+export type Lane = 'action' | 'analysis' | 'trouble';
+
+export const placesIn = ({ place, decisions, events }: Scene): Place[] => [
+  ...[...events, ...decisions].map((part) => part.place),
+  place,
+];

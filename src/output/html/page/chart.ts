@@ -1,0 +1,121 @@
+// The plots, the lanes and their controls, around one view of time.
+import { formatDuration } from '../../../domain/time.js';
+import type { Chapter, Span } from '../data.js';
+import { padded, within, zoomed } from './axis.js';
+import { button, element, fill, named } from './dom.js';
+import { lanesOf } from './lanes.js';
+import { MARGIN, type Plan, plotIn } from './plot.js';
+import { type Series, podSeries, weightSeries } from './series.js';
+
+const HINT = 'Click to choose a moment, drag to zoom. Keys: ← → moments, + − zoom, Shift ← → pan, 0 everything.';
+
+export interface Chart {
+  element: HTMLElement;
+  draw(): void;
+  look(span: Span): void;
+  mark(scene: number): void;
+}
+
+function legendEntry({ label, look, colour }: Series): HTMLElement {
+  const swatch = element('i', look);
+  swatch.style.color = `var(--${colour})`;
+  return element('span', '', swatch, label);
+}
+
+function extentOf({ scenes, whatIf, findings }: Chapter): Span {
+  const ends = [
+    scenes.at(-1)?.t,
+    whatIf && whatIf.t + whatIf.simulated.seconds,
+    ...findings.map(({ span }) => span?.[1]),
+  ];
+  return padded([scenes[0]?.t ?? 0, Math.max(...ends.map((t) => t ?? 0))], 0.02);
+}
+
+export function chartOf(chapter: Chapter, choose: (scene: number) => void): Chart {
+  const { scenes, origin } = chapter;
+  const whole = extentOf(chapter);
+  let [view, chosen] = [whole, 0];
+  const now = (): number => scenes[chosen]?.t ?? 0;
+  const inView = (t: number): boolean => t >= view[0] && t <= view[1];
+
+  function look(span: Span): void {
+    view = within(span, whole);
+    draw();
+  }
+  const zoom = (factor: number) => () => look(zoomed(view, factor, inView(now()) ? now() : (view[0] + view[1]) / 2));
+  const shift = (by: number): void => look([view[0] + by, view[1] + by]);
+  const pan = (share: number) => () => shift((view[1] - view[0]) * share);
+  const step = (by: number) => () => choose(Math.max(0, Math.min(scenes.length - 1, chosen + by)));
+  function onPick(t: number): void {
+    const distances = scenes.map((scene) => Math.abs(scene.t - t));
+    choose(distances.indexOf(Math.min(...distances)));
+  }
+
+  const pods = podSeries(chapter, whole[1]);
+  const findings = chapter.findings.filter(({ ignored }) => ignored === null);
+  const plans: Pick<Plan, 'series' | 'height' | 'unit'>[] = [
+    { series: pods, height: 250, unit: 'pods' },
+    { series: weightSeries(chapter, whole[1]), height: 56, unit: 'per cent' },
+  ];
+  const plots = plans
+    .filter(({ series }) => series.length)
+    .map((plan) => {
+      const host = element('div', 'plot', element('span', '', plan.unit === 'pods' ? 'Pods' : 'Weight'));
+      return { host, plot: plotIn(host, { ...plan, origin, findings, onZoom: look, onPick }) };
+    });
+  const lanesIn = lanesOf(scenes, choose);
+  const [lanes, legend, width] = [element('div', ''), element('div', 'legend'), element('output', 'faint')];
+
+  function draw(): void {
+    for (const { plot } of plots) plot.draw(view, now());
+    fill(lanes, ...lanesIn(view));
+    const seen = scenes.filter(({ t }, i) => t <= view[1] && (scenes[i + 1]?.t ?? Infinity) >= view[0]);
+    const listed = pods.filter(({ showsIn }) => !showsIn || seen.some(showsIn));
+    fill(legend, ...listed.slice(-12).reverse().map(legendEntry));
+    fill(width, origin === null ? 'In order; the record has no times' : `${formatDuration(view[1] - view[0])} in view`);
+  }
+
+  const keys: Record<string, () => void> = {
+    ArrowLeft: step(-1),
+    ArrowRight: step(1),
+    'Shift ArrowLeft': pan(-0.25),
+    'Shift ArrowRight': pan(0.25),
+    '+': zoom(0.5),
+    '=': zoom(0.5),
+    '-': zoom(2),
+    '0': () => look(whole),
+  };
+  const area = element('div', 'chart', ...plots.map(({ host }) => host), lanes);
+  Object.assign(area, { tabIndex: 0, role: 'application', ariaLabel: `Available pods over time. ${HINT}` });
+  area.style.setProperty('--left', `${MARGIN.left}px`);
+  area.style.setProperty('--right', `${MARGIN.right}px`);
+  // A click on a mark would focus a button that the next drawing replaces.
+  area.addEventListener('click', () => area.focus({ preventScroll: true }));
+  area.addEventListener('keydown', (event) => {
+    const act = (event.shiftKey ? keys[`Shift ${event.key}`] : undefined) ?? keys[event.key];
+    if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    act();
+  });
+
+  const controls = element(
+    'div',
+    'controls',
+    width,
+    named('Previous moment', button('control', step(-1), '←')),
+    named('Next moment', button('control', step(1), '→')),
+    named('Zoom in', button('control', zoom(0.5), '+')),
+    named('Zoom out', button('control', zoom(2), '−')),
+    button('control', () => look(whole), 'Everything'),
+  );
+  const foot = element('div', 'bar', element('span', 'faint hint', HINT), controls);
+  return {
+    element: element('section', 'card', legend, area, foot),
+    draw,
+    look,
+    mark(scene) {
+      chosen = scene;
+      shift(inView(now()) ? 0 : now() - (view[0] + view[1]) / 2);
+    },
+  };
+}

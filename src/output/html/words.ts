@@ -1,0 +1,90 @@
+// What the page and the post-mortem both say of a finding, a workload and a simulation.
+import { sum } from '../../domain/collections.js';
+import type { Finding, Input, KnownFault, Time, Update, Workload } from '../../domain/report.js';
+import type { Course, WhatIf } from '../../domain/simulation.js';
+import { formatDuration, parseTime, secondsBetween } from '../../domain/time.js';
+import { plural, sentence } from '../../domain/words.js';
+import { replayInWords, settingsInWords, versionInWords, whatIfInWords } from '../phrases.js';
+import type { Labelled } from './data.js';
+
+const stated = (texts: Record<string, string | null | undefined>): Labelled[] =>
+  Object.entries(texts).flatMap(([label, text]): Labelled[] => (text ? [[label, text]] : []));
+
+/** To the millisecond. */
+export const shortTime = (time: Time | null): string => time?.slice(0, -1).slice(0, 23).replace('T', ' ') ?? '';
+
+const faultInWords = ({ project, upstream, title, affects, fixedIn }: KnownFault): string =>
+  `${sentence(title)} Affects ${affects}; ${fixedIn ? `fixed in ${fixedIn}` : 'no fix is released'} (${project} #${upstream}).`;
+
+export const storyOf = (finding: Finding, update: Update | undefined): Labelled[] =>
+  stated({
+    Trigger: update?.trigger,
+    Outcome: update?.reason,
+    Why: finding.why,
+    'Known fault': finding.knownFault && faultInWords(finding.knownFault),
+    'What if': whatIfInWords(finding),
+    Do: finding.advice,
+    Ignored: finding.ignored,
+  });
+
+export const basisOf = (workload: Workload, update: Update | undefined): Labelled[] =>
+  stated({
+    Controller: `${workload.controller.name} ${versionInWords(workload.controller) ?? ''}`.trim(),
+    'Pods counted from': workload.availabilityFrom && `the ${workload.availabilityFrom.replace('-', ' ')}`,
+    Replay: replayInWords([workload]),
+    Given: update && settingsInWords(update, 'given'),
+    Inferred: update && settingsInWords(update, 'inferred'),
+    'By default': update && settingsInWords(update, 'default'),
+  });
+
+/** The strategies whose decisions turn on maxSurge and maxUnavailable. */
+const BUDGETED: readonly Update['strategy'][] = ['canary', 'rolling'];
+
+export function unknownsOf(workload: Workload, update: Update | undefined): string[] {
+  const { verdict, availabilityFrom, controller, replay, findings } = workload;
+  const open = Object.entries(update?.settings ?? {}).filter(
+    ([name, { source }]) =>
+      source === 'unknown' && (name === 'replicas' || BUDGETED.includes(update?.strategy ?? null)),
+  );
+  const undetermined = sum(Object.values(replay), (tally) => tally.undetermined);
+  return [
+    verdict === 'unknown' && 'Too little is recorded to judge this workload.',
+    availabilityFrom === null && 'The record does not show the available pods.',
+    availabilityFrom === 'log' && 'Pods are counted as the controller saw them, which can lag behind the cluster.',
+    versionInWords(controller) === null && 'The record does not show the controller’s version.',
+    update && settingsInWords(update, 'inferred') && 'Some settings are inferred; --spec would confirm them.',
+    open.length > 0 && `Not on record: ${open.map(([name]) => name).join(', ')}.`,
+    undetermined > 0 && `${plural(undetermined, 'decision')} could not be checked against the model.`,
+    findings.some(({ ongoing }) => ongoing) && 'The record ends while a finding is still open.',
+    ...findings.filter(({ rule }) => rule === 'record-gap').map(({ message }) => message),
+  ].filter((text): text is string => Boolean(text));
+}
+
+export const flawsOf = ({ path, skipped, truncated }: Input): string[] => [
+  ...(truncated ? [`${path} is cut short, and nothing is known of what came after.`] : []),
+  ...(skipped ? [`${plural(skipped, 'line')} of ${path} could not be understood.`] : []),
+];
+
+export const UPDATE_COLUMNS = ['Revision', 'Strategy', 'Began (UTC)', 'Took', 'Fewest pods', 'Outcome', 'Reason'];
+
+export const updateRow = ({ revision, strategy, from, to, lowestAvailable, outcome, reason }: Update): string[] => [
+  revision ?? '',
+  strategy ?? '',
+  shortTime(from).slice(0, 19),
+  from && to ? formatDuration(secondsBetween(parseTime(from), parseTime(to))) : '',
+  `${lowestAvailable ?? 'unknown'}`,
+  outcome,
+  reason ?? '',
+];
+
+/** A table, with its head first. */
+export function comparisonOf({ observed, simulated }: WhatIf): string[][] {
+  const measures: Record<string, (course: Course) => string> = {
+    'Fewest available pods': ({ lowestAvailable }) => `${lowestAvailable}`,
+    'Time under the floor': ({ secondsUnderFloor }) => formatDuration(secondsUnderFloor),
+    'Most pods': ({ peakPods }) => `${peakPods}`,
+    Duration: ({ seconds }) => formatDuration(seconds),
+  };
+  const rows = Object.entries(measures).map(([name, of]) => [name, of(observed), of(simulated)]);
+  return [['', 'Observed', 'Simulated'], ...rows];
+}

@@ -15,7 +15,9 @@ const MAY_IMPORT = {
   'src/replay': ['src/domain', 'src/models'],
   'src/rules': ['src/domain', 'src/models', 'src/replay'],
   'src/simulate': ['src/domain', 'src/models', 'src/replay'],
+  'src/policy': ['src/domain', 'src/rules'],
   'src/store': ['src/domain'],
+  'src/cluster': ['src/domain'],
   'src/output': ['src/domain'],
   'src/cli': ['src', 'src/output', 'src/domain'],
 };

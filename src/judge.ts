@@ -1,6 +1,7 @@
 import { compareText } from './domain/collections.js';
 import type { History } from './domain/history.js';
 import { CONTROLLER, type Observation, ofType, partsOf, subjectOf } from './domain/observation.js';
+import type { Policy } from './domain/policy.js';
 import type { Range } from './domain/range.js';
 import type { Source } from './domain/record.js';
 import type { Finding, Workload } from './domain/report.js';
@@ -8,9 +9,11 @@ import type { Carry, Segment } from './domain/segment.js';
 import { type Instant, later, timeOrNull } from './domain/time.js';
 import { verdictOf } from './domain/verdict.js';
 import { finishFindings } from './findings.js';
+import { termsFor } from './policy/terms.js';
 import { orderLog } from './replay/argo/log/order.js';
 import { daysOf } from './replay/days.js';
-import type { Context } from './replay/replayer.js';
+import { acrossGaps } from './replay/gaps.js';
+import type { Context, Replayer } from './replay/replayer.js';
 import { REPLAYERS } from './replay/replayers.js';
 import { controllerError } from './rules/controller-error.js';
 import { controllerTroubles } from './rules/controller-troubles.js';
@@ -22,6 +25,8 @@ export interface JudgeOptions {
   argoVersion?: Range;
   kubernetesVersion?: Range;
   keepFrames?: boolean;
+  /** Its thresholds and requirements apply here; `enforce` does the rest. */
+  policy?: Policy;
   cluster?: string | null;
   /** When the files that told of a subject end. A database knows, though it keeps only what was new in them. */
   ends?: ReadonlyMap<string, Instant>;
@@ -71,14 +76,22 @@ export function relatedTo(workload: string, history: History, from: readonly Obs
 }
 
 export function createJudge(history: History, sources: readonly Source[], options: JudgeOptions): Judge {
-  const { argoVersion = null, kubernetesVersion = null, keepFrames = false, cluster = null, ends } = options;
+  const {
+    argoVersion = null,
+    kubernetesVersion = null,
+    keepFrames = false,
+    cluster = null,
+    policy = {},
+    ends,
+  } = options;
   const byId = new Map(sources.map((source) => [source.id, source]));
   const pathOf = (source: number): string => byId.get(source)?.path ?? '';
   const controller = orderLog(history.about(CONTROLLER));
 
   function segments(workload: string, carry: Carry | null, subjects?: Iterable<string>): Segment[] {
-    const replayer = REPLAYERS.get(partsOf(workload).kind);
-    if (!replayer) return [];
+    const ofKind = REPLAYERS.get(partsOf(workload).kind);
+    if (!ofKind) return [];
+    const replayer: Replayer<unknown> = acrossGaps(ofKind);
     const all = history.about(workload);
     const manifests = manifestSubjects(workload)
       .flatMap((subject) => (subject === workload ? all : history.about(subject)))
@@ -88,12 +101,13 @@ export function createJudge(history: History, sources: readonly Source[], option
       .sort(compareText)
       .flatMap((subject) => history.about(subject));
     const context: Context = { workload, manifests, controller, argoVersion, kubernetesVersion };
-    const ordered = replayer.order([...own, ...related.filter((observation) => !isManifest(observation))]);
+    const ordered = replayer.order(own.concat(related.filter((observation) => !isManifest(observation))));
     const days = daysOf(ordered).filter(({ until }) => !carry || until > carry.until);
     const end = [...new Set(own.map(({ source }) => source))]
       .map((source) => byId.get(source)?.end ?? null)
       .reduce(later, ends?.get(workload) ?? null);
 
+    const config = termsFor(policy, workload);
     const done: Segment[] = [];
     // A stretch that does not end at rest is tried again twice as long, so that a year-long stall costs two replays.
     for (let [first, length, carried] = [0, 1, carry]; first < days.length;) {
@@ -101,7 +115,7 @@ export function createJudge(history: History, sources: readonly Source[], option
       const until = first + length < days.length ? (stretch.at(-1)?.until ?? null) : null;
       const observations = ([] as Observation[]).concat(...stretch.map((day) => day.observations));
       const frames = replayer.replay(observations, context, carried?.state ?? null);
-      const segment = judgeSegment({ workload, cluster, frames, carried, until, end, keepFrames, pathOf });
+      const segment = judgeSegment({ workload, cluster, frames, carried, until, end, keepFrames, config, pathOf });
       if (until !== null && !segment.carry) length *= 2;
       else {
         done.push(segment);
@@ -118,7 +132,10 @@ export function createJudge(history: History, sources: readonly Source[], option
       finishFindings(
         { workload: CONTROLLER, cluster },
         [
-          ...controllerTroubles(controller).map((draft) => ({ rule: controllerError.id, draft })),
+          ...controllerTroubles(controller, termsFor(policy, null).thresholds).map((draft) => ({
+            rule: controllerError.id,
+            draft,
+          })),
           ...inputGaps(sources).map((draft) => ({ rule: recordGap.id, draft })),
         ],
         pathOf,

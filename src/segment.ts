@@ -1,5 +1,6 @@
 import { describeController } from './domain/controller.js';
 import type { Frame } from './domain/frame.js';
+import type { RuleConfig } from './domain/policy.js';
 import type { Tally, Workload } from './domain/report.js';
 import type { Carry, Moment, Segment } from './domain/segment.js';
 import { toldIn } from './domain/telling.js';
@@ -19,6 +20,7 @@ export interface Stretch {
   /** When the records end. */
   end: Instant | null;
   keepFrames: boolean;
+  config: RuleConfig;
   pathOf: (source: number) => string;
 }
 
@@ -33,9 +35,9 @@ export const noDecisions = (): Workload['replay'] => ({ resize: nothing(), step:
 
 /** Runs every rule over one stretch of frames. It has a carry if a segment may end there. */
 export function judgeSegment(stretch: Stretch): Segment {
-  const { workload, cluster, frames, carried, until, end, keepFrames, pathOf } = stretch;
+  const { workload, cluster, frames, carried, until, end, keepFrames, config, pathOf } = stretch;
   const drafts: RuleDraft[] = [];
-  const watchers = RULES.map((rule) => rule.watch((draft) => drafts.push({ rule: rule.id, draft })));
+  const watchers = RULES.map((rule) => rule.watch((draft) => drafts.push({ rule: rule.id, draft }), config));
   const follower = followUpdates(carried);
   const replay = noDecisions();
   const kept: Moment[] = [];
@@ -64,7 +66,7 @@ export function judgeSegment(stretch: Stretch): Segment {
       eventful = [...eventful.slice(1 - LATEST), frame];
     if (keepFrames || kept.length < MOST_SIMULATED) kept.push(moment);
   }
-  for (const watcher of watchers) watcher.end?.(later(to, until ?? end));
+  for (const watcher of watchers) watcher.end?.(later(to, until ?? end), follower.updates);
 
   const { updates } = follower;
   const atRest = follower.atRest() && !drafts.some(({ draft }) => draft.ongoing);

@@ -1,13 +1,16 @@
+import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { InputError } from '../domain/errors.js';
+import { SEVERITIES } from '../domain/verdict.js';
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const timeZone = (): Option =>
   new Option('--time-zone <zone>', 'the zone of times in files that name none: Europe/Berlin, +02:00 (default: UTC)');
 
-/** What every command that replays takes. */
+/** What every command that replays takes. All of them show findings, so all follow the policy. */
 export const withInputs = (command: Command): Command =>
-  command
+  withPolicy(command)
     .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .option('--db <file>', 'read the records that ingest stored')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
@@ -25,6 +28,34 @@ export const withScope = (command: Command): Command =>
     .option('-n, --namespace <name>', 'only this namespace (repeatable)', repeatable)
     .option('--since <time>', 'only from this date or time on (UTC)')
     .option('--until <time>', 'only up to this date or time (UTC)');
+
+const POLICY_FILES = ['yaml', 'yml', 'json'].map((ending) => `rollout-replay.config.${ending}`);
+
+function policyFileHere(): string | undefined {
+  const found = POLICY_FILES.filter((name) => existsSync(name));
+  if (found.length > 1) throw new InputError(`Found ${found.join(' and ')}. Keep one, or choose with --config.`);
+  return found[0];
+}
+
+/** The action's options get `policy`: the file that was named or found, if any. */
+export const withPolicy = (command: Command): Command =>
+  command
+    .option('--config <file>', 'the policy (default: rollout-replay.config.yaml or .json, if it is here)')
+    .option('--no-config', 'read no policy file')
+    .addOption(
+      new Option('--fail-on <severity>', 'the mildest severity that fails (default: error)').choices(SEVERITIES),
+    )
+    .option('--min-available <pods>', 'require this many available pods, or this share of the replicas: 90%')
+    .option(
+      '--require-outcome <outcome>',
+      'require every update to end so: completed (repeatable, or with commas)',
+      (value: string, earlier: string[] = []) => [...earlier, ...value.split(',')],
+    )
+    .option('--require-workload <pattern>', 'require this workload to be there and be judged (repeatable)', repeatable)
+    .hook('preAction', (self) => {
+      const { config = policyFileHere() } = self.opts<{ config?: string | false }>();
+      if (config !== false) self.setOptionValue('policy', config);
+    });
 
 export const withWhatIf = (command: Command): Command =>
   command

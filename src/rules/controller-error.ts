@@ -4,11 +4,6 @@ import { type Instant, formatDuration, secondsBetween } from '../domain/time.js'
 import { plural } from '../domain/words.js';
 import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
 
-/** So many failed syncs in a row, with no success after them, are more than a retry. */
-const PERSISTENT_FAILURES = 5;
-/** A streak that did end is still worth a warning if it held the workload up this long. */
-const LONG_STREAK_SECONDS = 300;
-
 type Failure = NonNullable<SyncSummary['error']>;
 
 interface Streak {
@@ -23,15 +18,16 @@ interface Streak {
 /** Panics, errors that persist, and conflicts that never resolve. A conflict that a retry settles is routine. */
 export const controllerError: Rule = {
   id: 'controller-error',
-  watch(report) {
+  watch(report, { thresholds }) {
     let streak: Streak | null = null;
 
     function close(ongoing: boolean): void {
       if (!streak) return;
       const { began, failure, syncs, last } = streak;
       const persistent =
-        syncs >= PERSISTENT_FAILURES &&
-        (ongoing || (failure.kind !== 'conflict' && secondsBetween(began.frame.at, last) >= LONG_STREAK_SECONDS));
+        syncs >= thresholds.failedSyncs &&
+        (ongoing ||
+          (failure.kind !== 'conflict' && secondsBetween(began.frame.at, last) >= thresholds.failureStreakSeconds));
       if (persistent || failure.kind === 'panic') report(draftOf(streak, ongoing));
       streak = null;
     }

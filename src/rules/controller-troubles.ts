@@ -1,14 +1,10 @@
 // The part of `controller-error` that is about no one workload: crashes, restarts, and who was leading.
 import { NO_CAPACITY, UNEVENTFUL } from '../domain/frame.js';
 import type { Observation } from '../domain/observation.js';
+import type { Thresholds } from '../domain/policy.js';
 import { UNKNOWN } from '../domain/range.js';
 import { formatDuration, secondsBetween } from '../domain/time.js';
 import { type Draft, cite } from './rule.js';
-
-/** A lease lasts 15 seconds, and a new pod may take a while to be scheduled. */
-const LEADERLESS_SECONDS = 60;
-/** A leader notices that it has lost the lease within this long. */
-const HANDOVER_SECONDS = 5;
 
 type Line = [observation: Observation, text: string];
 
@@ -44,7 +40,7 @@ function trouble(
   };
 }
 
-export function controllerTroubles(history: readonly Observation[]): Draft[] {
+export function controllerTroubles(history: readonly Observation[], thresholds: Thresholds): Draft[] {
   const troubles: Draft[] = [];
   const leaders = new Map<string, Observation>();
   let worked = false;
@@ -72,7 +68,7 @@ export function controllerTroubles(history: readonly Observation[]): Draft[] {
       const rival = [...leaders.values()].slice([...leaders.keys()].indexOf(fact.id) + 1)[0];
       leaders.delete(fact.id);
       const seconds = secondsBetween(rival?.at ?? null, at);
-      if (rival && seconds > HANDOVER_SECONDS) {
+      if (rival && seconds > thresholds.handoverSeconds) {
         const advice = 'Distrust the decisions of that interval. Look for a stalled node or API server.';
         troubles.push(
           trouble(
@@ -95,7 +91,7 @@ export function controllerTroubles(history: readonly Observation[]): Draft[] {
       ...(stopped ? [[stopped, 'the controller stops'] satisfies Line] : []),
       [line, 'a controller starts work'],
     ];
-    if (seconds > LEADERLESS_SECONDS) {
+    if (seconds > thresholds.leaderlessSeconds) {
       const message = `No controller was leading for ${formatDuration(seconds)}, or its log is missing.`;
       troubles.push(
         trouble(

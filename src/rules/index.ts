@@ -4,6 +4,7 @@ import { gateBypassed } from './gate-bypassed.js';
 import { illegalTransition } from './illegal-transition.js';
 import { inconsistentStatus } from './inconsistent-status.js';
 import { modelDivergence } from './model-divergence.js';
+import { policy } from './policy.js';
 import { reconcileLoop } from './reconcile-loop.js';
 import { recordGap } from './record-gap.js';
 import type { Rule } from './rule.js';
@@ -25,4 +26,5 @@ export const RULES: readonly Rule[] = [
   surplusPods,
   controllerError,
   recordGap,
+  policy,
 ];

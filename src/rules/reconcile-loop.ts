@@ -1,17 +1,10 @@
 import type { Frame, Touch } from '../domain/frame.js';
+import type { Thresholds } from '../domain/policy.js';
 import type { Moment } from '../domain/segment.js';
 import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
 import { plural } from '../domain/words.js';
 import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
 import { followTriggers } from './triggers.js';
-
-/** So many writes that go back to an earlier value, with nothing changing outside, make a loop. */
-const LOOP_WRITES = 10;
-/** So many syncs that write nothing, at this rate or more, make one too. */
-const IDLE_SYNCS = 200;
-const IDLE_SYNCS_PER_SECOND = 2;
-/** A loop is over once it has been quiet this long. */
-const QUIET_SECONDS = 30;
 
 const IDLE: Touch = { target: 'idle', value: '' };
 
@@ -35,10 +28,12 @@ function writesIn({ decisions, touches = [], sync }: Frame): Touch[] {
   ];
 }
 
-function isLoop(target: string, { began, repeats, last }: Cycle): boolean {
-  if (target !== IDLE.target) return repeats >= LOOP_WRITES;
+function isLoop(target: string, { began, repeats, last }: Cycle, thresholds: Thresholds): boolean {
+  if (target !== IDLE.target) return repeats >= thresholds.loopWrites;
   return (
-    repeats >= IDLE_SYNCS && last !== null && repeats >= IDLE_SYNCS_PER_SECOND * secondsBetween(began.frame.at, last)
+    repeats >= thresholds.idleSyncs &&
+    last !== null &&
+    repeats >= thresholds.idleSyncsPerSecond * secondsBetween(began.frame.at, last)
   );
 }
 
@@ -49,7 +44,7 @@ const isStillTurning = ({ began, last, repeats }: Cycle, end: Instant): boolean 
 /** Writes that repeat or undo each other with nothing changing outside. A loop is one finding, however long. */
 export const reconcileLoop: Rule = {
   id: 'reconcile-loop',
-  watch(report) {
+  watch(report, { thresholds }) {
     const triggers = followTriggers();
     const cycles = new Map<string, Cycle>();
     let surroundings = '';
@@ -58,7 +53,7 @@ export const reconcileLoop: Rule = {
       const closing = [...cycles].filter(([target, cycle]) => which(target, cycle));
       for (const [target] of closing) cycles.delete(target);
       // What flaps together is one loop, and the syncs in between are part of it.
-      const loops = closing.filter(([target, cycle]) => isLoop(target, cycle));
+      const loops = closing.filter(([target, cycle]) => isLoop(target, cycle, thresholds));
       const [target, cycle] = loops.find(([name]) => name !== IDLE.target) ?? loops[0] ?? [];
       if (target && cycle) report(draftOf(target, cycle, end !== null && isStillTurning(cycle, end)));
     }
@@ -74,8 +69,8 @@ export const reconcileLoop: Rule = {
         if (cycles.size)
           close(
             (target, cycle) =>
-              secondsBetween(cycle.last, at) >= QUIET_SECONDS ||
-              (disturbed && !isLoop(target, cycle) && !target.startsWith('the size')),
+              secondsBetween(cycle.last, at) >= thresholds.loopQuietSeconds ||
+              (disturbed && !isLoop(target, cycle, thresholds) && !target.startsWith('the size')),
             null,
           );
         if (happenings.some((happening) => happening.type === 'action')) close(() => true, null);

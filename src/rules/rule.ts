@@ -1,19 +1,20 @@
+import type { RuleConfig } from '../domain/policy.js';
 import type { SourceRef } from '../domain/record.js';
-import type { Cause, Evidence, Severity } from '../domain/report.js';
+import type { Cause, Evidence, Severity, Update } from '../domain/report.js';
 import type { Moment } from '../domain/segment.js';
 import type { Instant } from '../domain/time.js';
 
 /** One invariant over a workload's frames. */
 export interface Rule {
   id: string;
-  watch(report: (draft: Draft) => void): Watcher;
+  watch(report: (draft: Draft) => void, config: RuleConfig): Watcher;
 }
 
 /** Is pushed one segment's moments in order, and keeps bounded state. */
 export interface Watcher {
   next(moment: Moment): void;
-  /** `at` is when the record ends, which may be long after the last frame. */
-  end?(at: Instant | null): void;
+  /** `at` is when the record ends, which may be long after the last frame. `updates` are the segment's. */
+  end?(at: Instant | null, updates: readonly Update[]): void;
 }
 
 /** A finding, before it has an id, paths and a known fault. */

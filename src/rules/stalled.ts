@@ -1,24 +1,14 @@
 import type { Wait } from '../domain/frame.js';
+import type { Thresholds } from '../domain/policy.js';
 import type { Moment } from '../domain/segment.js';
 import { describeWait } from '../domain/telling.js';
 import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
 import { type Cited, type Draft, type Rule, cite } from './rule.js';
 import { followTriggers } from './triggers.js';
 
-/** How long a wait may last before it is worth a warning. A pod may take minutes to start, and a person a day. */
-const LONG_WAIT_SECONDS: Record<Wait['kind'], number> = {
-  move: 60,
-  pods: 900,
-  router: 900,
-  error: 900,
-  spec: 0,
-  analysis: 86_400,
-  person: 86_400,
-  timer: Infinity,
-};
-
-/** A controller acts within milliseconds, so a move that is still due this long before the record ends is a stall. */
-const STILL_DUE_SECONDS = 4;
+/** How long a wait may last before it is worth a warning. */
+const longWait = (kind: Wait['kind'], thresholds: Thresholds): number =>
+  kind === 'spec' ? 0 : kind === 'timer' ? Infinity : thresholds[`${kind}WaitSeconds`];
 
 const ADVICE: Record<Wait['kind'], string> = {
   move: 'Check that the controller is running. Promoting in full or applying a new template often frees the workload.',
@@ -43,7 +33,7 @@ interface Waiting {
 /** The controller has a move to make and does not make it; or a lawful wait lasts long. */
 export const stalled: Rule = {
   id: 'stalled',
-  watch(report) {
+  watch(report, { thresholds }) {
     const triggers = followTriggers();
     let waiting: Waiting | null = null;
 
@@ -51,9 +41,11 @@ export const stalled: Rule = {
       if (!waiting) return;
       const seconds = secondsBetween(waiting.began.frame.at, at);
       const { kind } = waiting.wait;
-      const limit = ongoing && kind === 'move' ? STILL_DUE_SECONDS : LONG_WAIT_SECONDS[kind];
-      if (ongoing ? seconds >= limit || waiting.timedOut : seconds >= Math.max(limit, LONG_WAIT_SECONDS.move))
-        report(draftOf(waiting, at, seconds, ongoing));
+      const limit = ongoing && kind === 'move' ? thresholds.stillDueSeconds : longWait(kind, thresholds);
+      // An invalid spec counts at once, unless it was soon put right.
+      const endedLimit = kind === 'spec' ? thresholds.moveWaitSeconds : limit;
+      if (ongoing ? seconds >= limit || waiting.timedOut : seconds >= endedLimit)
+        report(draftOf(waiting, at, seconds, ongoing, thresholds));
       waiting = null;
     }
 
@@ -82,6 +74,7 @@ function draftOf(
   end: Instant | null,
   seconds: number,
   ongoing: boolean,
+  thresholds: Thresholds,
 ): Draft {
   const { kind, text, certain = false, signs } = wait;
   const { ref, at } = began.frame;
@@ -96,7 +89,9 @@ function draftOf(
   return {
     began,
     severity:
-      isMove && certain && ongoing && (passedOver !== null || seconds >= LONG_WAIT_SECONDS.move) ? 'error' : 'warning',
+      isMove && certain && ongoing && (passedOver !== null || seconds >= thresholds.moveWaitSeconds)
+        ? 'error'
+        : 'warning',
     cause: isMove ? 'controller' : kind === 'spec' ? 'configuration' : kind === 'error' ? 'unknown' : 'external',
     message: isMove ? overdue : lawful,
     why: isMove ? 'Nothing in the record holds it up.' : 'The wait is lawful: the controller has no move to make.',

@@ -3,9 +3,6 @@ import { type Instant, formatDuration, formatTime, secondsBetween } from '../dom
 import { plural } from '../domain/words.js';
 import { type Rule, cite } from './rule.js';
 
-/** How long past its deadline a ReplicaSet may keep its pods. */
-const GRACE_SECONDS = 60;
-
 interface Doomed {
   began: Moment;
   deadline: Instant;
@@ -15,13 +12,13 @@ interface Doomed {
 /** A ReplicaSet outlives its scale-down deadline. */
 export const surplusPods: Rule = {
   id: 'surplus-pods',
-  watch(report) {
+  watch(report, { thresholds }) {
     const doomed = new Map<string, Doomed>();
 
     function close(id: string, { began, deadline, size }: Doomed, end: Instant | null, ongoing: boolean): void {
       doomed.delete(id);
       const seconds = secondsBetween(deadline, end);
-      if (seconds < GRACE_SECONDS) return;
+      if (seconds < thresholds.surplusGraceSeconds) return;
       const { ref, at } = began.frame;
       report({
         began,

@@ -7,8 +7,6 @@ import { plural } from '../domain/words.js';
 import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
 import { followTriggers } from './triggers.js';
 
-/** Shorter than this, few requests can have met it. */
-const BLIP_SECONDS = 0.1;
 /** Two writes of one sync, which a clock of whole seconds may put a second apart. */
 const ONE_SYNC_SECONDS = 1;
 
@@ -76,7 +74,7 @@ function worsening(
 /** Traffic goes to a Service or subset with no available pod, or under half of those that its share needs. */
 export const trafficWithoutCapacity: Rule = {
   id: 'traffic-without-capacity',
-  watch(report) {
+  watch(report, { thresholds }) {
     const triggers = followTriggers();
     const last = new Map<string, Route>();
     const gaps = new Map<string, Gap>();
@@ -92,7 +90,15 @@ export const trafficWithoutCapacity: Rule = {
           const text = route?.share
             ? `${name} has ${plural(route.available ?? 0, 'pod')} for ${route.share}%`
             : `${name} gets no traffic`;
-          report(draftOf(gap, at, cite('symptom', { ref, at, text }), routingIn(frame).length > 0));
+          report(
+            draftOf(
+              gap,
+              at,
+              cite('symptom', { ref, at, text }),
+              routingIn(frame).length > 0,
+              thresholds.trafficBlipSeconds,
+            ),
+          );
           gaps.delete(name);
         }
         for (const route of routes) {
@@ -125,7 +131,7 @@ export const trafficWithoutCapacity: Rule = {
         const routing = routingIn(frame);
         if (routing.length) lastRouting = routing.slice(-1).map((cited) => ({ ...cited, role: 'trigger' }));
       },
-      end: (at) => gaps.forEach((gap) => report(draftOf(gap, at, null, false))),
+      end: (at) => gaps.forEach((gap) => report(draftOf(gap, at, null, false, thresholds.trafficBlipSeconds))),
     };
   },
 };
@@ -142,6 +148,7 @@ function draftOf(
   end: Instant | null,
   recovery: Cited | null,
   rerouted: boolean,
+  blipSeconds: number,
 ): Draft {
   const { name, share, available, needed, observed } = route;
   const from = began.frame.at;
@@ -150,7 +157,7 @@ function draftOf(
   const finelyTimed = from !== null && end !== null && from % SECOND > 0n && end % SECOND > 0n && end > from;
   const blip =
     recovery !== null &&
-    ((finelyTimed && seconds < BLIP_SECONDS) || (rerouted && cause === 'controller' && seconds <= ONE_SYNC_SECONDS));
+    ((finelyTimed && seconds < blipSeconds) || (rerouted && cause === 'controller' && seconds <= ONE_SYNC_SECONDS));
   // A log shows pods only when a sync looks, and their split only by inference.
   const sure =
     began.frame.capacity.from !== 'log' || began.frame.capacity.available === 0 || seconds >= 2 * ONE_SYNC_SECONDS;

@@ -5,7 +5,7 @@ import { type Instant, SECOND, parseTime } from '../../src/domain/time.js';
 import { type Entry, entryOfJson, entryOfText } from './entry.js';
 import { EVENTS } from './events.js';
 import { ANALYSIS_LINES, CONTROLLER_LINES, PANICS } from './other-lines.js';
-import { own, phrasebook } from './phrase.js';
+import { openingsOf, own, phrasebook } from './phrase.js';
 import { ROLLOUT_LINES } from './rollout-lines.js';
 
 const events = phrasebook(EVENTS);
@@ -17,16 +17,19 @@ export const ECHO =
   /^Event\(v1\.ObjectReference\{Kind:"Rollout", Namespace:"([^"]*)", Name:"([^"]*)",[^}]*\}\): type: '\w*' reason: '[^']*' /;
 const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector', 'promoted']);
 
-const wanted = (text: string, at: number): boolean =>
-  rollouts.mayKnow(text, at) ||
-  analyses.mayKnow(text, at) ||
-  controller.mayKnow(text, at) ||
-  text.startsWith('Event(', at);
+const opensLikeAny = openingsOf([...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...CONTROLLER_LINES]);
+const wanted = (text: string, at: number): boolean => opensLikeAny(text, at) || text.startsWith('Event(', at);
 
-/** Remembers its last answer, since line after line has the same time, and the same subject. */
+/** Line after line has the same time, and one of a few subjects. */
 function remembering<T>(compute: (text: string) => T): (text: string) => T {
-  let last: { text: string; value: T } | undefined;
-  return (text) => (last?.text === text ? last : (last = { text, value: compute(text) })).value;
+  const known = new Map<string, T>();
+  return (text) => {
+    let value = known.get(text);
+    if (value !== undefined) return value;
+    if (known.size >= 1000) known.clear();
+    known.set(own(text), (value = compute(text)));
+    return value;
+  };
 }
 
 const timeOf = remembering(parseTime);
@@ -42,10 +45,11 @@ function refine(logged: Instant | null, collected: Instant | null): Instant | nu
 
 function interpret(entry: Entry): [subject: string, fact: LogFact | null | undefined] {
   const { message } = entry;
-  const echo = ECHO.exec(message);
+  const echo = message.startsWith('Event(') && ECHO.exec(message);
   if (echo) {
     const fact = events.read(message.slice(echo[0].length), entry);
-    return [subjectOf('Rollout', echo[1] ?? '', echo[2] ?? ''), fact && { ...fact, copy: 'echo' }];
+    if (fact) fact.copy = 'echo';
+    return [subjectOf('Rollout', echo[1] ?? '', echo[2] ?? ''), fact];
   }
   const rollout = entry.field('rollout');
   if (rollout) {

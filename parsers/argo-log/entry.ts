@@ -53,6 +53,32 @@ function fieldIn(line: string, name: string, from: number, to: number): string |
   return null;
 }
 
+class TextEntry implements Entry {
+  /** With no quote among the fields, a key is found by searching for it. */
+  private readonly plain: boolean;
+
+  /** The message lies from `before` to `after`. */
+  constructor(
+    private readonly line: string,
+    readonly message: string,
+    private readonly before: number,
+    private readonly after: number,
+  ) {
+    this.plain = !line.includes('"', after);
+  }
+
+  field(name: string): string | null {
+    const { line, after } = this;
+    if (name === 'time' || name === 'level') return fieldIn(line, name, 0, this.before);
+    if (!this.plain) return fieldIn(line, name, after, line.length);
+    for (let at = line.indexOf(name, after); at >= 0; at = line.indexOf(name, at + 1)) {
+      const equals = at + name.length;
+      if (line[at - 1] === ' ' && line[equals] === '=') return line.slice(equals + 1, endOfValue(line, equals + 1));
+    }
+    return null;
+  }
+}
+
 const TERMINAL = /^(?:DEBU|INFO|WARN|ERRO|FATA|PANI)\[([^\]]{0,40})\] ?/;
 const KLOG = /^[IWEF]\d{4} [\d:.]+ +\d+ [^\s\]]+\] /;
 
@@ -87,11 +113,7 @@ export function entryOfText(line: string, wanted: (text: string, at: number) => 
     const whole = line.slice(0, Math.max(end, line.lastIndexOf(' ')));
     return fieldIn(whole, 'rollout', end, whole.length) ? entryOfText(whole.replace(/[.…]{1,9}$/, ''), wanted) : 'cut';
   }
-  return {
-    message: valueBetween(line, start, end),
-    field: (name) =>
-      name === 'time' || name === 'level' ? fieldIn(line, name, 0, key) : fieldIn(line, name, end, line.length),
-  };
+  return new TextEntry(line, valueBetween(line, start, end), key, end);
 }
 
 export function entryOfJson(object: JsonObject): Entry | null {

@@ -1,4 +1,5 @@
 import type { LogFact, Sign } from '../../src/domain/argo-log.js';
+import { groupBy } from '../../src/domain/collections.js';
 import type { Range } from '../../src/domain/range.js';
 import type { Entry } from './entry.js';
 
@@ -36,19 +37,26 @@ const keyAt = (text: string, at: number): number =>
   text.charCodeAt(at + 3);
 
 export interface Phrasebook {
-  mayKnow: (text: string, at: number) => boolean;
   /** Undefined for a message that says nothing of use. */
   read: (message: string, entry: Entry) => LogFact | null | undefined;
 }
 
+/** The plain text that a pattern begins with, up to the first quote: a line may hold that escaped. */
+const openingOf = ({ source }: RegExp): string => /^\^((?:[\w :-](?![?*]))*)/.exec(source)?.[1] ?? '';
+
+/** Tells by its first characters alone whether a message may be one of these. */
+export function openingsOf(phrases: readonly Phrase[]): (text: string, at: number) => boolean {
+  const byStart = groupBy(
+    phrases.map(({ pattern }) => pattern),
+    ({ source }) => keyAt(source, 1),
+  );
+  const openings = new Map([...byStart].map(([key, patterns]) => [key, [...new Set(patterns.map(openingOf))]]));
+  return (text, at) => openings.get(keyAt(text, at))?.some((opening) => text.startsWith(opening, at)) ?? false;
+}
+
 export function phrasebook(phrases: readonly Phrase[]): Phrasebook {
-  const byStart = new Map<number, Phrase[]>();
-  for (const known of phrases) {
-    const key = keyAt(known.pattern.source, 1);
-    byStart.set(key, [...(byStart.get(key) ?? []), known]);
-  }
+  const byStart = groupBy(phrases, ({ pattern }) => keyAt(pattern.source, 1));
   return {
-    mayKnow: (text, at) => byStart.has(keyAt(text, at)),
     read(message, entry) {
       for (const known of byStart.get(keyAt(message, 0)) ?? []) {
         const match = known.pattern.exec(message);

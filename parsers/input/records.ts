@@ -49,7 +49,7 @@ export async function* readRecords(source: Source, options: RecordOptions = {}):
       const { line, origin } = mark;
       if (nestsTooDeeply(found)) return skip(source, NESTED_TOO_DEEPLY, line);
       try {
-        const content = mask(typeof found === 'string' ? detached(found) : found);
+        const content = mask(found);
         records.push({ source: source.id, line, record: ++count, content, time: timeFor(content, mark), origin });
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
@@ -71,6 +71,3 @@ export async function* readRecords(source: Source, options: RecordOptions = {}):
   if (search.end()) source.truncated = true;
   yield records;
 }
-
-/** A copy. V8 keeps a whole batch alive for as long as any slice of it is, and observations are kept for long. */
-const detached = (text: string): string => ` ${text}`.slice(1);

@@ -10,7 +10,7 @@ import { kindOfResource } from './kinds.js';
 import { wholeNumber } from './metadata.js';
 import { observeVersion, readObject } from './object.js';
 import { ACTIONS, mergePatchOf, observeRequest, replicasAskedFor } from './request.js';
-import { count, misfit, part, parts, pick, text } from './schema.js';
+import { count, misfit, part, parts, parse, pick, text } from './schema.js';
 
 const VERBS = new Map<unknown, ObjectFact['verb']>([
   ['create', 'create'],
@@ -59,7 +59,7 @@ export function decodeAudit(raw: JsonObject, record: InputRecord): Decoded {
   if (!kind || !SUBRESOURCES.has(subresource ?? '') || ROUTINE_FAILURES.has(part(raw.responseStatus).code))
     return 'unrelated';
 
-  const { data, error } = auditEvent.safeParse(raw);
+  const { data, error } = parse(auditEvent, raw);
   return error ? misfit(error) : decodeWrite(raw, data, kind, verb, record);
 }
 

@@ -4,7 +4,7 @@ import { type Decoded, subjectOf } from '../../src/domain/observation.js';
 import { type InputRecord, refOf } from '../../src/domain/record.js';
 import { type Instant, parseTime, wholeSecond } from '../../src/domain/time.js';
 import { groupOf, isWorkloadKind, kindNamed } from './kinds.js';
-import { count, misfit, part, pick, text } from './schema.js';
+import { count, misfit, part, parse, pick, text } from './schema.js';
 
 const target = pick({ namespace: text }, { kind: text, name: text });
 
@@ -40,7 +40,7 @@ function refined(at: Instant | null, name = ''): Instant | null {
 export function decodeEvent(raw: JsonObject, record: InputRecord, within: readonly string[] = []): Decoded {
   const { kind, apiVersion } = part(raw.involvedObject ?? raw.regarding);
   if (!isWorkloadKind(kind) || !kindNamed(kind, groupOf(apiVersion) || undefined)) return 'unrelated';
-  const { data, error } = event.safeParse(raw);
+  const { data, error } = parse(event, raw);
   if (error) return misfit(error, within);
   const { metadata, series, involvedObject: about = data.regarding } = data;
   if (!about) return 'unrelated';

@@ -8,7 +8,7 @@ import { jobSpec, jobStatus } from './job.js';
 import { labelsOf, type Metadata, metadata, numberAnnotated } from './metadata.js';
 import { podBody, podOf, workloadOfPod } from './pod.js';
 import { rolloutSpec, rolloutStatus } from './rollout.js';
-import { pick, text } from './schema.js';
+import { parse, pick, text } from './schema.js';
 import * as traffic from './traffic.js';
 
 /** An object, and the workloads in whose stories it belongs. Only an Ingress can have several. */
@@ -178,5 +178,5 @@ export function fitsAt(path: readonly string[], value: unknown): boolean {
   const sketch = path.reduceRight((inner, key) => (/^(\d+|-)$/.test(key) ? [inner] : { [key]: inner }), value);
   const concernsValue = ({ path: at }: z.core.$ZodIssue): boolean =>
     path.every((key, depth) => at[depth] === key || typeof at[depth] === 'number');
-  return Object.values(KINDS).every(({ schema }) => !schema.safeParse(sketch).error?.issues.some(concernsValue));
+  return Object.values(KINDS).every(({ schema }) => !parse(schema, sketch).error?.issues.some(concernsValue));
 }

@@ -6,7 +6,7 @@ import { type InputRecord, refOf } from '../../src/domain/record.js';
 import type { Instant } from '../../src/domain/time.js';
 import { groupOf, isWorkloadKind, kindNamed, type Placed } from './kinds.js';
 import { metaOf, wholeNumber } from './metadata.js';
-import { misfit, type Skipped } from './schema.js';
+import { parse, misfit, type Skipped } from './schema.js';
 import { managersOf } from './stamps.js';
 
 export interface Reading extends Placed {
@@ -30,7 +30,7 @@ export function readObject(
 ): Reading | 'unrelated' | Skipped {
   const entry = kindNamed(raw.kind ?? address.kind, groupOf(raw.apiVersion) ?? address.group);
   if (!entry) return 'unrelated';
-  const { data: body, error } = entry.schema.safeParse(raw);
+  const { data: body, error } = parse(entry.schema, raw);
   if (error) return misfit(error, within);
 
   const meta = metaOf(body.metadata);

@@ -5,7 +5,7 @@ import { type Observation, subjectOf } from '../../src/domain/observation.js';
 import { type InputRecord, refOf } from '../../src/domain/record.js';
 import type { Instant } from '../../src/domain/time.js';
 import { isWorkloadKind, kindNamed } from './kinds.js';
-import { part, parts } from './schema.js';
+import { parse, part, parts } from './schema.js';
 
 /** By subresource. */
 export const ACTIONS = new Map<unknown, RequestFact['action']>([
@@ -58,6 +58,7 @@ export function mergePatchOf(kind: string, subresource: string | undefined, body
     ...(!subresource && isObject(spec) && { spec }),
     ...(writesStatus && isObject(status) && { status }),
   };
-  const fits = kindNamed(kind)?.schema.safeParse({ metadata: {}, ...patch }).success;
+  const schema = kindNamed(kind)?.schema;
+  const fits = schema && parse(schema, { metadata: {}, ...patch }).success;
   return fits && (patch.spec ?? patch.status) ? patch : null;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pointerPath } from '../../src/domain/json-patch.js';
 import type { ResponseFact } from '../../src/domain/kubernetes.js';
 import { fitsAt } from './kinds.js';
-import { flag, misfit, pick, type Skipped, text } from './schema.js';
+import { flag, misfit, parse, pick, type Skipped, text } from './schema.js';
 
 function fromBase64Json(encoded: unknown): unknown {
   if (typeof encoded !== 'string') return encoded;
@@ -25,7 +25,7 @@ const response = pick({
 });
 
 export function readResponse(raw: unknown): ResponseFact | Skipped {
-  const { data, error } = response.safeParse(raw);
+  const { data, error } = parse(response, raw);
   if (error) return misfit(error, ['response']);
   const { allowed = false, status, patch = [] } = data;
   return { type: 'response', allowed, message: allowed ? null : (status?.message ?? status?.reason ?? null), patch };

@@ -8,7 +8,7 @@ import { kindOfResource } from './kinds.js';
 import { observeVersion, type Reading, readObject } from './object.js';
 import { ACTIONS, observeRequest, replicasAskedFor } from './request.js';
 import { readResponse } from './response.js';
-import { flag, misfit, opaque, part, pick, type Skipped, text } from './schema.js';
+import { flag, misfit, opaque, part, parse, pick, type Skipped, text } from './schema.js';
 import { newestStamp, timeOfChange } from './stamps.js';
 
 const VERBS = { CREATE: 'create', UPDATE: 'update', DELETE: 'delete' } as const;
@@ -56,7 +56,7 @@ export function decodeReview(document: JsonObject, record: InputRecord): Decoded
 }
 
 function readRequest(raw: unknown, record: InputRecord): Attempts {
-  const { data, error } = request.safeParse(raw);
+  const { data, error } = parse(request, raw);
   if (error) return misfit(error, ['request']);
   const { operation, subResource, object, oldObject, resource, namespace, name } = data;
   // An Eviction carries its own options.

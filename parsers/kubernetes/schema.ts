@@ -7,12 +7,8 @@ export type Skipped = { skipped: string };
 type Shape = Record<string, z.ZodType>;
 type Optional<S extends Shape> = { [K in keyof S]?: z.output<S[K]> };
 
-/** kubectl writes null for some fields that are unset. */
-export const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
-  schema.nullish().transform((value) => value ?? undefined);
-
 const eachOptional = (shape: Shape): Shape =>
-  Object.fromEntries(Object.entries(shape).map(([key, schema]) => [key, optional(schema)]));
+  Object.fromEntries(Object.entries(shape).map(([key, schema]) => [key, schema.optional()]));
 
 /** An object cut down to these fields: any of the first, and all of the second. */
 export const pick = <S extends Shape, R extends Shape = Record<never, never>>(
@@ -40,6 +36,23 @@ export const conditions = z.array(
 /** For looking into what has not been checked. */
 export const part = (value: unknown): JsonObject => (isObject(value) ? value : {});
 export const parts = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
+
+/** kubectl writes null for some fields that are unset. That is rare, so those are removed only once they are in the way. */
+export function parse<T>(schema: z.ZodType<T>, raw: unknown): z.ZodSafeParseResult<T> {
+  const result = schema.safeParse(raw);
+  const cleaned = result.error?.issues.reduce((value, { path }) => withoutNullAt(value, path), raw) ?? raw;
+  return cleaned === raw ? result : parse(schema, cleaned);
+}
+
+function withoutNullAt(value: unknown, [key, ...rest]: readonly PropertyKey[]): unknown {
+  if (Array.isArray(value) && typeof key === 'number') {
+    const inner = withoutNullAt(value[key], rest);
+    return inner === value[key] ? value : value.with(key, inner);
+  }
+  if (!isObject(value) || typeof key !== 'string') return value;
+  const inner = rest.length ? withoutNullAt(value[key], rest) : (value[key] ?? undefined);
+  return inner === value[key] ? value : { ...value, [key]: inner };
+}
 
 /** Names the first field that does not fit. `within` is where in the record the checked value lies. */
 export function misfit({ issues: [issue] }: z.ZodError, within: readonly string[] = []): Skipped {

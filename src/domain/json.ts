@@ -19,5 +19,7 @@ export const MAX_NESTING = 200;
 
 export function nestsTooDeeply(value: unknown, room = MAX_NESTING): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return room === 0 || Object.values(value).some((inner) => nestsTooDeeply(inner, room - 1));
+  if (room === 0) return true;
+  for (const key in value) if (nestsTooDeeply((value as JsonObject)[key], room - 1)) return true;
+  return false;
 }

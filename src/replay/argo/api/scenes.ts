@@ -131,9 +131,7 @@ export function apiScenes(
       strategy: plan.strategy,
       settings: own || last?.versions !== versions ? settingsOf(spec, plan) : last.settings,
       template,
-      revision:
-        fleet.replicaSets.get(template ?? '')?.revision ??
-        (template === status.currentPodHash && fleet.from === 'status' ? rollout.revision : null),
+      revision: revisionOf(turn, rollout, template),
       inherited:
         !last && write.verb === 'seen' && stableHash(status) !== undefined && template === status.currentPodHash,
       status,
@@ -187,6 +185,14 @@ export function apiScenes(
     scenes,
     state: { course: step.value, hashes: recent, versions: last?.versions ?? carried?.versions ?? UNKNOWN, whole },
   };
+}
+
+/** A return to an old ReplicaSet gives it the next revision a write later. */
+function revisionOf({ fleet }: Turn<Rollout>, { revision, status }: Rollout, template: string | null): number | null {
+  if (fleet.from === 'status') return template === status.currentPodHash ? revision : null;
+  const own = fleet.replicaSets.get(template ?? '')?.revision ?? null;
+  const latest = Math.max(...[...fleet.replicaSets.values()].map((set) => set.revision ?? 0));
+  return own !== null && own < latest ? latest + 1 : own;
 }
 
 /** At rest there is one ReplicaSet with pods, and nothing about it to guess. */

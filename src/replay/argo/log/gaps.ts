@@ -33,6 +33,15 @@ export function gapsIn({ sync, sizing }: View, previous: View | undefined, recor
   }
   const event = signLine(sync, 'event-only');
   const unrecorded = linesOf(sync, 'run').find(({ fact }) => fact.phase === 'Successful' && !recorded.has(fact.run));
+  if (sizing.untold) {
+    const message = 'The log lacks the lines that give the sizes, so its resizes cannot be replayed.';
+    const advice =
+      'Fetch the controller’s whole log. A search for the rollout’s name drops its Event lines: filter with --workload instead.';
+    gaps.push({
+      ...gap('sizes-missing', message, advice, sync.lines[0] as SourceRef),
+      shows: 'a sync resizes, and no line says to what',
+    });
+  }
   if (unrecorded && !event) {
     const message = `The log lacks the lines of analysis ${unrecorded.fact.run} itself, so a failed metric in it would not show.`;
     const advice =

@@ -46,6 +46,7 @@ export function followPods(opening: Split | null): (view: View) => Pods {
     const losses: Loss[] = [];
     // Otherwise the split is a guess, and only the sum in the status can be relied on.
     const exact = sizing.known && !view.partial;
+    cutBefore ||= sizing.untold;
     if (sync.signs.includes('pod-restarted'))
       restarts.push(...linesOf(sync, 'sign').filter(({ fact }) => fact.sign === 'pod-restarted'));
     restarting ||= restarts.length > 0;

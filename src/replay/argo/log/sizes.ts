@@ -17,6 +17,8 @@ export interface Sizing {
   known: boolean;
   /** A resize that starts from another size than the last one left, so that one in between is missing. */
   gap: Line<'resized'> | null;
+  /** The sync says that it resized, and the event that gives the size is not in the log. */
+  untold: boolean;
 }
 
 /** What each ReplicaSet's next resize starts from, as seen from before each reading. */
@@ -109,6 +111,10 @@ export function followSizes(
         true,
       ];
     }
+    // The event may be printed a little late, and so be just beyond the end of the log.
+    const claimed = lineOf(sync, 'resizing') !== undefined || sync.signs.includes('resized-stable');
+    const untold = claimed && !resized.length && sync.start !== null && i < readings.length - 3;
+    known &&= !untold;
     const before = sets;
 
     const write = (hash: string, to: number, ref: Line): void => {
@@ -130,6 +136,6 @@ export function followSizes(
         change(fact.hash, { revision: lineOf(sync, 'revision')?.fact.revision ?? 0 });
       }
     }
-    return { before, after: sets, writes, known, gap };
+    return { before, after: sets, writes, known, gap, untold };
   });
 }

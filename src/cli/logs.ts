@@ -1,0 +1,41 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { type Command, Option } from 'commander';
+import { plural } from '../domain/words.js';
+import { LEVELS } from '../output/logs/line.js';
+import type { LogOptions } from '../readable-log.js';
+import { examples, withInputs, withScope } from './options.js';
+import { withProgress } from './progress.js';
+import { complain, wantsColour } from './terminal.js';
+
+export function register(program: Command): void {
+  withScope(withInputs(program.command('logs')))
+    .summary('print any input as a readable log')
+    .description('Print any input as a readable log, oldest first, with the lines that findings cite marked.')
+    .option('--around <finding>', 'only what surrounds the finding with this id')
+    .addOption(new Option('--level <level>', 'only this level and above').choices(Object.keys(LEVELS)))
+    .option('--all', 'keep chatter and duplicates')
+    .option('--cluster <name>', 'this cluster of the database')
+    .addOption(new Option('--format <format>', 'json gives pino’s lines').choices(['text', 'json']).default('text'))
+    .addHelpText(
+      'after',
+      examples(
+        'rollout-replay logs controller.log audit.jsonl --workload shop/cart',
+        'rollout-replay logs controller.log --around f8c3b2',
+        'rollout-replay logs --db history.duckdb --level warn --format json',
+      ),
+    )
+    .action(async (inputs: string[], { format, ...options }: LogOptions & { format: string }) => {
+      const [{ readableLog }, { linesAsJson, linesAsText }] = await Promise.all([
+        import('../readable-log.js'),
+        import('../output/logs/print.js'),
+      ]);
+      const { lines, folded } = await withProgress((onProgress) =>
+        readableLog(inputs, { ...options, onNotice: complain, onProgress }),
+      );
+      const output = format === 'json' ? linesAsJson(lines) : linesAsText(lines, wantsColour());
+      await pipeline(Readable.from(output), process.stdout, { end: false });
+      if (folded) complain(`${plural(folded, 'line')} of chatter and duplicates folded; --all keeps them.`);
+      else if (!lines.length) complain('No line matches.');
+    });
+}

@@ -1,0 +1,27 @@
+import type { SourceRef } from '../../domain/record.js';
+import type { Instant } from '../../domain/time.js';
+import type { Citation } from '../citations.js';
+
+/** pino's numbers. */
+export const LEVELS = { trace: 10, debug: 20, info: 30, warn: 40, error: 50, fatal: 60 } as const;
+export type Level = keyof typeof LEVELS;
+
+/** One record in words, whatever its kind. */
+export interface Said extends SourceRef {
+  at: Instant | null;
+  level: Level;
+  /** As in an observation. */
+  subject: string;
+  message: string;
+  /** Chatter, or a copy of what another record says. */
+  routine: boolean;
+}
+
+export interface LogLine extends Said {
+  path: string;
+  /** The workload in whose story the subject is. */
+  workload: string | null;
+  findings: Citation[];
+  /** How many equal lines it stands for. */
+  count: number;
+}

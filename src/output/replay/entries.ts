@@ -1,0 +1,124 @@
+// A workload's frames as the entries that `replay` prints. They are plain data, and also its JSON.
+import type { Decision, Frame, Group, Judged } from '../../domain/frame.js';
+import type { Range } from '../../domain/range.js';
+import type { SourceRef } from '../../domain/record.js';
+import type { Time } from '../../domain/report.js';
+import { timeOrNull } from '../../domain/time.js';
+import type { Citation, Place } from '../citations.js';
+
+export type Cited = Place & { findings: Citation[] };
+export type Cite = (ref: SourceRef) => Cited;
+export type Pods = Pick<Group, 'id' | 'role' | 'size' | 'available'>;
+
+export interface Bounds {
+  min: number;
+  max: number | null;
+}
+
+export interface Write extends Cited {
+  observed: Decision;
+  expected: readonly Decision[];
+  result: Judged['result'];
+  stale: boolean;
+  why: string | null;
+}
+
+/** A sync in a log, or a write in the API's records. */
+export interface Turn extends Cited {
+  type: 'sync' | 'write';
+  time: Time | null;
+  revision: string | null;
+  /** Set where the update begins, or its outcome changes. */
+  outcome: string | null;
+  read: { groups: Pods[]; step: NonNullable<Frame['progress']>['step'] | null };
+  events: (Cited & { text: string })[];
+  decisions: Write[];
+  /** As the turn leaves them. */
+  available: number | null;
+  floor: Bounds | null;
+}
+
+/** A run of turns that decided nothing and changed no count. */
+export interface Idle {
+  type: 'idle';
+  count: number;
+  of: Turn['type'];
+  time: Time | null;
+  until: Time | null;
+}
+
+export type Entry = Turn | Idle;
+
+export const boundsOf = (range: Range | null): Bounds | null =>
+  range && { min: range.min, max: range.max < Infinity ? range.max : null };
+
+/** A frame holds what its sync left. This takes back the sync's own resizes, and the pods that they removed. */
+function groupsRead({ capacity, decisions, losses }: Frame, previous: Frame | undefined): Pods[] {
+  return capacity.groups.map(({ id, role, size, available }) => {
+    const resize = decisions.find(({ seen }) => seen.kind === 'resize' && seen.target === id);
+    if (!resize) return { id, role, size, available };
+    const { seen, ref } = resize;
+    const before = previous?.capacity.groups.find((group) => group.id === id);
+    const from = seen.from === null ? (before?.size ?? null) : Number(seen.from);
+    if (available === null || from === null || from <= Number(seen.to) || available < Number(seen.to))
+      return { id, role, size: from, available };
+    const cut = losses.find((loss) => loss.ref.source === ref.source && loss.ref.record === ref.record)?.pods ?? 0;
+    return { id, role, size: from, available: Math.min(from, Math.max(available + cut, before?.available ?? 0)) };
+  });
+}
+
+function eventsIn({ happenings, losses, breaches, sync }: Frame): { text: string; ref: SourceRef }[] {
+  return [
+    ...happenings,
+    // A cut is told as the decision that it was.
+    ...losses.filter(({ how }) => how !== 'scaled-down'),
+    ...breaches.map(({ message, ref }) => ({ text: message, ref })),
+    ...(sync?.error ? [{ text: `the sync fails: ${sync.error.text}`, ref: sync.error.ref }] : []),
+  ];
+}
+
+export function turnOf(frame: Frame, previous: Frame | undefined, cite: Cite): Turn {
+  const { at, ref, progress, capacity, decisions, sync } = frame;
+  const before = previous?.progress;
+  const stepped = decisions.some(({ seen }) => seen.kind === 'step');
+  return {
+    type: sync ? 'sync' : 'write',
+    time: timeOrNull(at),
+    ...cite(ref),
+    revision: progress?.revision ?? null,
+    outcome:
+      progress && (progress.key !== before?.key || progress.outcome !== before.outcome) ? progress.outcome : null,
+    read: { groups: groupsRead(frame, previous), step: (stepped ? before : progress)?.step ?? null },
+    events: eventsIn(frame).map((event) => ({ text: event.text, ...cite(event.ref) })),
+    decisions: decisions.map(({ seen, expected, result, stale = false, why, ref }) => ({
+      observed: seen,
+      expected,
+      result,
+      stale,
+      why: why?.() || null,
+      ...cite(ref),
+    })),
+    available: capacity.available,
+    floor: boundsOf(capacity.floor),
+  };
+}
+
+const countsOf = ({ capacity: { available, groups } }: Frame): string =>
+  JSON.stringify([available, groups.map(({ id, size, available }) => [id, size, available])]);
+
+/** The entries for the frames that `shown` chooses. The others still tell what came before. */
+export function entriesOf(frames: readonly Frame[], shown: (frame: Frame) => boolean, cite: Cite): Entry[] {
+  const entries: Entry[] = [];
+  for (const [index, frame] of frames.entries()) {
+    if (!shown(frame)) continue;
+    const previous = frames[index - 1];
+    const turn = turnOf(frame, previous, cite);
+    const last = entries.at(-1);
+    const told = turn.decisions.length || turn.events.length || turn.findings.length || turn.outcome;
+    if (told || !last || !previous || countsOf(previous) !== countsOf(frame)) entries.push(turn);
+    else if (last.type !== 'idle')
+      entries.push({ type: 'idle', count: 1, of: turn.type, time: turn.time, until: turn.time });
+    else [last.count, last.until, last.of] = [last.count + 1, turn.time, last.of === turn.type ? last.of : 'write'];
+  }
+  return entries;
+}

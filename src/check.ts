@@ -32,6 +32,8 @@ export const check = (inputs: readonly string[], options: CheckOptions = {}): Pr
 
 /** For the uses that need more of a replay than its report. */
 export interface Taps {
+  /** Chooses what the policy is enforced on. */
+  focus?: (report: Report) => Report;
   onItem?: OnItem;
   onSources?: (sources: readonly Source[]) => void;
   onSegments?: (workload: string, segments: readonly Segment[]) => void;
@@ -59,7 +61,7 @@ async function judgeAll(
   inputs: readonly string[],
   options: CheckOptions,
   policy: Policy | undefined,
-  { onItem, onSources, onSegments }: Taps,
+  { focus = (whole) => whole, onItem, onSources, onSegments }: Taps,
 ): Promise<Report> {
   const versions = givenVersions(options);
   const during = duringScope(options);
@@ -84,11 +86,11 @@ async function judgeAll(
       report.findings = report.findings.concat(judge.general());
     });
   }
-  if (!policy) return narrow(report, during);
+  if (!policy) return focus(narrow(report, during));
 
   if (policy.customRules?.length && options.db !== undefined)
     await (await import('./policy-queries.js')).addCustomFindings(report, policy.customRules, options.db, options);
   const today = new Date().toISOString().slice(0, 10);
   for (const notice of expiryNotices(policy, today)) options.onNotice?.(notice);
-  return enforce(narrow(report, during), policy, ({ id, cluster }) => judged.has(keyOf(id, cluster)), today);
+  return enforce(focus(narrow(report, during)), policy, ({ id, cluster }) => judged.has(keyOf(id, cluster)), today);
 }

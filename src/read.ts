@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import * as vocabulary from '../parsers/argo-log/messages.js';
 import { filesIn, STDIN, UnusableInput } from '../parsers/input/files.js';
 import { newSource, readRecords, skip } from '../parsers/input/records.js';
+import { refuseNewerRecording } from '../parsers/input/recording-format.js';
 import { LogIdentity } from '../parsers/input/wrong-files.js';
 import { decodeBatch } from './decode.js';
 import { sum } from './domain/collections.js';
@@ -101,6 +102,7 @@ async function understood(records: InputRecord[], source: Source): Promise<Batch
   const items: Batch['items'] = [];
   (await decodeBatch(records, source.role)).forEach((decoded, index) => {
     const record = records[index] as InputRecord;
+    refuseNewerRecording(record, source.path);
     if (Array.isArray(decoded)) {
       items.push({ record, observations: decoded });
       for (const { at } of decoded) source.end = later(source.end, at);

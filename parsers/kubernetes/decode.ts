@@ -4,6 +4,7 @@ import type { InputRecord, Source } from '../../src/domain/record.js';
 import { decodeAudit, isAuditEvent } from './audit.js';
 import { fromAks, fromGke, isAksRow, isGkeEntry } from './audit-clouds.js';
 import { decodePlain, isApiObject } from './plain.js';
+import { decodeRecorderNote, isRecorderNote } from './recording.js';
 import { decodeReview, isReview } from './review.js';
 import { decodeWatchEvent, isWatchEvent } from './watch.js';
 
@@ -20,6 +21,7 @@ const CARRIERS: readonly Carrier[] = [
   { matches: isAksRow, decode: (row, record) => decodeAudit(fromAks(row), record) },
   { matches: isWatchEvent, decode: decodeWatchEvent },
   { matches: isReview, decode: decodeReview },
+  { matches: isRecorderNote, decode: decodeRecorderNote },
   { matches: isApiObject, decode: decodePlain },
 ];
 

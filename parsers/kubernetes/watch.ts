@@ -1,8 +1,9 @@
-// Watch events, from the API or from `kubectl get -w --output-watch-events`.
+// Watch events, from the API, from `record` or from `kubectl get -w --output-watch-events`.
 import { isObject, type JsonObject } from '../../src/domain/json.js';
 import type { ApiObject } from '../../src/domain/objects.js';
 import type { Decoded } from '../../src/domain/observation.js';
 import type { InputRecord } from '../../src/domain/record.js';
+import { parseTime } from '../../src/domain/time.js';
 import { decodeEvent, isEvent } from './event.js';
 import { hasStatus, observeVersion, readObject } from './object.js';
 import { part, parts } from './schema.js';
@@ -26,12 +27,20 @@ function isNew(raw: JsonObject, { kind, deleting }: ApiObject): boolean {
   return kind === 'Pod' ? !parts(part(raw.status).conditions).some(({ type }) => type === 'Ready') : !hasStatus(raw);
 }
 
-export function decodeWatchEvent({ type, object }: JsonObject, record: InputRecord): Decoded {
+export function decodeWatchEvent({ type, object, arrived, listed, late }: JsonObject, record: InputRecord): Decoded {
   const [raw, verb] = [part(object), VERBS.get(type)];
   if (!verb) return 'unrelated';
   if (isEvent(raw)) return decodeEvent(raw, record, ['object']);
   const reading = readObject(raw, {}, ['object']);
   if (reading === 'unrelated' || 'skipped' in reading) return reading;
+  const arrival = typeof arrived === 'string' ? parseTime(arrived) : null;
+  if (arrival !== null) {
+    // A recording says what it only listed, so any other ADDED is a creation.
+    const write = { verb: verb === 'seen' && !listed ? 'create' : verb } as const;
+    return late
+      ? observeVersion(reading, record, newestStamp(raw), write)
+      : observeVersion(reading, record, arrival, { ...write, timed: true, arrived: true });
+  }
   return observeVersion(reading, record, record.time ?? newestStamp(raw), {
     verb: verb === 'seen' && isNew(raw, reading.object) ? 'create' : verb,
     timed: record.time !== null,

@@ -10,6 +10,7 @@ import * as ingest from './ingest.js';
 import * as logs from './logs.js';
 import { eraseProgress } from './progress.js';
 import * as query from './query.js';
+import * as record from './record.js';
 import * as replay from './replay.js';
 import * as report from './report.js';
 import * as schema from './schema.js';
@@ -51,6 +52,6 @@ const program = new Command('rollout-replay')
   .hook('preAction', (_, command) => {
     if (command.getOptionValue('db') || ['sql', 'query'].includes(command.name())) process.once('SIGINT', interrupt);
   });
-for (const command of [check, replay, logs, report, ingest, forget, sql, query, schema, exporting, explain])
+for (const command of [check, record, replay, logs, report, ingest, forget, sql, query, schema, exporting, explain])
   command.register(program);
 await program.parseAsync().catch(fail);

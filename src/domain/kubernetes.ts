@@ -29,6 +29,8 @@ export interface ObjectFact<O extends ApiObject = ApiObject> {
   review: string | null;
   /** The observation's time is the record's own. Otherwise it is the newest stamp in the object: a lower bound. */
   timed: boolean;
+  /** That time is when a watch delivered it: an upper bound. */
+  arrived?: true;
 }
 
 /** A webhook's answer. Its subject is its request's if they share a record, and otherwise `reviewSubject(uid)`. */

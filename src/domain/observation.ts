@@ -1,11 +1,12 @@
 import type { LogFact } from './argo-log.js';
 import type { ApiFact } from './kubernetes.js';
 import type { SourceRef } from './record.js';
+import type { GapFact } from './recording.js';
 import type { Instant } from './time.js';
 import type { TimelineFact } from './timeline.js';
 
-/** The `type`s of the three families are distinct. */
-export type Fact = LogFact | ApiFact | TimelineFact;
+/** The `type`s of the families are distinct. */
+export type Fact = LogFact | ApiFact | GapFact | TimelineFact;
 
 /** A typed fact from one record. Plain data, so that it can be spilled to disk or sent between threads. */
 export interface Observation<F extends Fact = Fact> extends SourceRef {

@@ -40,6 +40,11 @@ export function withRunningTime(ordered: readonly ApiRecord[]): ApiRecord[] {
   let latest: Instant | null = null;
   return ordered.map((record, index) => {
     const [{ at, fact }, limit = null] = [record, limits[index]];
+    // Each kind has a watch of its own, and a write was made before any later one arrived.
+    if (fact.type === 'object' && fact.arrived && fact.timed) {
+      latest = later(latest, limit);
+      return { ...record, at: limit };
+    }
     // A write that changes nothing shows a version that was made long before.
     const belated = fact.timed && at !== null && limit !== null && at > limit + SKEW;
     latest = later(latest, belated ? null : at);

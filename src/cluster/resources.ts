@@ -1,0 +1,106 @@
+// What is watched. deploy/role.yaml grants the same list.
+import { json } from 'node:stream/consumers';
+import { InputError } from '../domain/errors.js';
+import { type Api, type Query, isRefusal } from './api.js';
+
+export interface Resource {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  /** A selector applies to workloads. A replay can do without an extra. */
+  role: 'workload' | 'dependent' | 'extra';
+}
+
+const row = (apiVersion: string, kind: string, name: string, role: Resource['role']): Resource => ({
+  apiVersion,
+  kind,
+  name,
+  role,
+});
+
+export const RESOURCES: readonly Resource[] = [
+  row('apps/v1', 'Deployment', 'deployments', 'workload'),
+  row('apps/v1', 'StatefulSet', 'statefulsets', 'workload'),
+  row('apps/v1', 'DaemonSet', 'daemonsets', 'workload'),
+  row('batch/v1', 'Job', 'jobs', 'workload'),
+  row('argoproj.io/v1alpha1', 'Rollout', 'rollouts', 'workload'),
+  row('apps/v1', 'ReplicaSet', 'replicasets', 'dependent'),
+  row('v1', 'Pod', 'pods', 'dependent'),
+  row('v1', 'Service', 'services', 'dependent'),
+  row('argoproj.io/v1alpha1', 'AnalysisRun', 'analysisruns', 'dependent'),
+  row('argoproj.io/v1alpha1', 'Experiment', 'experiments', 'extra'),
+  row('autoscaling/v1', 'HorizontalPodAutoscaler', 'horizontalpodautoscalers', 'extra'),
+  row('networking.k8s.io/v1', 'Ingress', 'ingresses', 'extra'),
+  row('networking.istio.io/v1alpha3', 'VirtualService', 'virtualservices', 'extra'),
+  row('networking.istio.io/v1alpha3', 'DestinationRule', 'destinationrules', 'extra'),
+];
+
+export interface Reach {
+  /** Null for all. */
+  namespace: string | null;
+  selector?: string;
+}
+
+/** A resource as it is asked for. */
+export interface Collection extends Resource {
+  path: string;
+  query: Query;
+}
+
+const rootOf = (apiVersion: string): string => `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}`;
+
+/** Those that the cluster serves and the user may read. */
+export async function collectionsIn(
+  api: Api,
+  { namespace, selector }: Reach,
+  signal: AbortSignal,
+  onNotice: (notice: string) => void,
+): Promise<Collection[]> {
+  const within = namespace === null ? '' : `/namespaces/${encodeURIComponent(namespace)}`;
+  const collections = (await served(api, signal)).map((resource) => ({
+    ...resource,
+    path: `${rootOf(resource.apiVersion)}${within}/${resource.name}`,
+    query: { labelSelector: resource.role === 'workload' ? selector : undefined },
+  }));
+  const denied = await Promise.all(collections.map((collection) => deniedVerbs(api, collection, signal)));
+  const where = namespace === null ? 'in all namespaces' : `in namespace ${namespace}`;
+  const lacking = (extra: boolean): string =>
+    collections
+      .flatMap(({ name, role }, i) => (denied[i] && extra === (role === 'extra') ? `${denied[i]} ${name}` : []))
+      .join(', ');
+  if (lacking(false))
+    throw new InputError(`No permission ${where} to ${lacking(false)}. deploy/role.yaml grants what record needs.`);
+  if (lacking(true)) onNotice(`Recording without permission ${where} to ${lacking(true)}.`);
+  return collections.filter((_, i) => !denied[i]);
+}
+
+/** Asks discovery, since a kind that is not installed may be forbidden as well. */
+async function served(api: Api, signal: AbortSignal): Promise<Resource[]> {
+  async function servedIn(apiVersion: string): Promise<string[]> {
+    try {
+      const { resources } = (await json(await api.get(rootOf(apiVersion), {}, signal))) as { resources: Resource[] };
+      return resources.map(({ name }) => `${apiVersion}/${name}`);
+    } catch (error) {
+      if (isRefusal(error, 404) && apiVersion !== 'v1') return [];
+      throw error;
+    }
+  }
+  const versions = new Set(RESOURCES.map(({ apiVersion }) => apiVersion));
+  const names = (await Promise.all([...versions].map(servedIn))).flat();
+  return RESOURCES.filter(({ apiVersion, name }) => names.includes(`${apiVersion}/${name}`));
+}
+
+/** `list and watch`, one of the two, or nothing. */
+async function deniedVerbs(api: Api, { path, query }: Collection, signal: AbortSignal): Promise<string> {
+  const denied: string[] = [];
+  for (const [verb, trial] of Object.entries({ list: { limit: '1' }, watch: { watch: 'true' } })) {
+    try {
+      (await api.get(path, { ...query, ...trial }, signal)).destroy();
+    } catch (error) {
+      if (isRefusal(error, 403)) denied.push(verb);
+      // The server is filling a cache, which it does only for those who may read it.
+      else if (!isRefusal(error, 429)) throw error;
+    }
+  }
+  return denied.join(' and ');
+}

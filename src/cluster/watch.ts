@@ -1,0 +1,76 @@
+// One collection's watch, resumed for as long as the server can resume it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pipeline } from 'node:stream/promises';
+import split from 'split2';
+import type { JsonObject } from '../domain/json.js';
+import type { RecordedEvent } from '../domain/recording.js';
+import { type Instant, SECOND, formatTime } from '../domain/time.js';
+import { type Api, Refusal, SILENCE_SECONDS, Silence, isRefusal, reasonOf } from './api.js';
+import { now } from './clock.js';
+import type { Listing } from './list.js';
+
+type WatchEvent =
+  | { type: RecordedEvent['type'] | 'BOOKMARK'; object: JsonObject & { metadata: { resourceVersion: string } } }
+  | { type: 'ERROR'; object: { code: number; message: string } };
+
+export interface Outage {
+  since: Instant;
+  why: string;
+}
+
+export interface Watch {
+  outage(): Outage | null;
+  /** Resolves when the server no longer has the events to resume from (410 Gone), or on the signal. */
+  ended: Promise<void>;
+}
+
+export const RETRY_MS = 1000;
+/** The server ends a watch before its silence can be taken for a dead connection. */
+const WATCH_SECONDS = String(SILENCE_SECONDS - 15);
+/** How long a resumed watch is given to catch up, or to say that it cannot. */
+const CATCH_UP = SECOND;
+
+export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: (event: RecordedEvent) => void): Watch {
+  const { path, query, name } = listing.collection;
+  let { resourceVersion } = listing;
+  let heard = now();
+  let outage: Outage | null = null;
+  /** Null while there is no connection. */
+  let caughtUp: Instant | null = null;
+  const current = (): Outage | null => (caughtUp !== null && now() > caughtUp ? null : outage);
+
+  function take(event: WatchEvent): void {
+    if (event.type === 'ERROR') throw new Refusal(event.object.code, event.object.message);
+    const { type, object } = event;
+    heard = now();
+    resourceVersion = object.metadata.resourceVersion;
+    const since = current()?.since ?? heard;
+    if (type === 'BOOKMARK' || signal.aborted) return;
+    onEvent({ type, arrived: formatTime(heard), ...(heard - since > 2n * CATCH_UP && { late: true }), object });
+  }
+
+  async function follow(): Promise<void> {
+    const resumed = { watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: WATCH_SECONDS, resourceVersion };
+    const response = await api.get(path, { ...query, ...resumed }, signal);
+    caughtUp = now() + CATCH_UP;
+    await pipeline(response, split(JSON.parse), async (events: AsyncIterable<WatchEvent>) => {
+      for await (const event of events) take(event);
+    });
+  }
+
+  async function run(): Promise<void> {
+    while (!signal.aborted) {
+      const began = now();
+      const error: unknown = await follow().catch((failure: unknown) => failure);
+      if (signal.aborted) return;
+      const gone = isRefusal(error, 410);
+      const how = gone ? 'could not be resumed (410 Gone)' : `broke (${error ? reasonOf(error) : 'it was closed'})`;
+      const since = current()?.since ?? (error instanceof Silence ? heard : now());
+      [outage, caughtUp] = [{ since, why: `the watch on ${name} ${how}` }, null];
+      if (gone) return;
+      if (now() - began < SECOND) await sleep(RETRY_MS, null, { signal }).catch(() => null);
+    }
+  }
+
+  return { outage: current, ended: run() };
+}

@@ -1,0 +1,25 @@
+// The lines of the file that `record` writes.
+import type { JsonObject } from './json.js';
+import type { Time } from './report.js';
+import type { Instant } from './time.js';
+
+export const RECORDING_API = 'rollout-replay';
+export const RECORDING_FORMAT = 1;
+
+export interface RecordedEvent {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED';
+  arrived: Time;
+  /** It was found by a listing, and nothing is known of the write that made it. */
+  listed?: true;
+  /** It came as a watch caught up, so its arrival says little of when it happened. */
+  late?: true;
+  object: JsonObject;
+}
+
+/** A stretch that a recording lacks. The observation's time is its end. */
+export interface GapFact {
+  type: 'gap';
+  /** Null for what came before the recording. Otherwise all that follows starts from a new listing. */
+  since: Instant | null;
+  why: string;
+}

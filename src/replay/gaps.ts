@@ -1,0 +1,121 @@
+// After a gap, a recording lists everything anew. So does the replay start anew, and nobody is blamed for the difference.
+import { type Breach, type Frame, type Progress, UNEVENTFUL } from '../domain/frame.js';
+import { type Observation, ofType } from '../domain/observation.js';
+import { refOf } from '../domain/record.js';
+import type { GapFact } from '../domain/recording.js';
+import { sameJson } from '../domain/same-json.js';
+import { compareTimes, formatDuration, later, secondsBetween } from '../domain/time.js';
+import type { Context, Replayer } from './replayer.js';
+
+type Gap = Observation<GapFact>;
+const isGap = ofType('gap');
+
+interface Bridged<State> {
+  /** Null at a new start. */
+  state: State | null;
+  /** The latest update, and the key that the replay has had for it since its last start. */
+  known: (Pick<Progress, 'key' | 'revision' | 'images' | 'beganAs'> & { alias: string | null }) | null;
+}
+
+export const acrossGaps = <State>(replayer: Replayer<State>): Replayer<Bridged<State>> => ({
+  related: (own, carried) => replayer.related(own, carried?.state ?? null),
+  order: (observations) => orderAround(replayer, observations),
+  replay: (ordered, context, carried) => replayAround(replayer, ordered, context, carried),
+});
+
+function orderAround<State>(replayer: Replayer<State>, observations: readonly Observation[]): Observation[] {
+  const gaps = observations.filter(isGap).sort((a, b) => compareTimes(a.at, b.at));
+  if (!gaps.length) return replayer.order(observations);
+  let rest = observations.filter((each) => !isGap(each));
+  const stretches = gaps.map((gap) => {
+    const { since } = gap.fact;
+    if (since === null) return [gap];
+    const follows = ({ source, record, at }: Observation): boolean =>
+      source === gap.source ? record > gap.record : compareTimes(at, gap.at) > 0;
+    // While one watch was down, the others told half a story.
+    const isPartial = ({ source, at }: Observation): boolean => source === gap.source && compareTimes(at, since) > 0;
+    const before = rest.filter((each) => !follows(each) && !isPartial(each));
+    rest = rest.filter(follows);
+    return [...replayer.order(before), gap];
+  });
+  return [...stretches.flat(), ...replayer.order(rest)];
+}
+
+function* replayAround<State>(
+  replayer: Replayer<State>,
+  ordered: readonly Observation[],
+  context: Context,
+  carried: Bridged<State> | null,
+): Generator<Frame, Bridged<State>> {
+  let { state, known } = carried ?? { state: null, known: null };
+  let last: Frame | undefined;
+  let untold: Breach[] = [];
+
+  /** An update that spans a gap stays one update. */
+  function joined(progress: Progress): Progress {
+    const { key, revision, images, beganAs, settled } = progress;
+    const resumes = known?.alias === null;
+    if (known && resumes && (known.revision ?? revision) === revision && sameJson(known.images, images))
+      known = { ...known, alias: key };
+    if (known?.alias !== key) known = { key, alias: key, revision, images, beganAs };
+    else if (known.revision !== revision || known.images !== images) known = { ...known, revision, images };
+    const same = known.key === key ? progress : { ...progress, key: known.key, beganAs: known.beganAs };
+    return resumes && settled
+      ? { ...same, reason: 'It ended during a gap in the recording.', endedAt: undefined }
+      : same;
+  }
+
+  for (const { stretch, gap } of cutAtGaps(ordered)) {
+    if (stretch.length) {
+      const frames = replayer.replay(stretch, context, state);
+      let step = frames.next();
+      for (; !step.done; step = frames.next()) {
+        last = step.value;
+        const progress = last.progress && joined(last.progress);
+        if (progress !== last.progress || untold.length)
+          last = { ...last, progress, breaches: [...untold, ...last.breaches] };
+        untold = [];
+        yield last;
+      }
+      state = step.value;
+    }
+    if (!gap) break;
+    untold.push(breachOf(gap));
+    if (gap.fact.since === null) continue;
+    [state, known] = [null, known && { ...known, alias: null }];
+    // Whatever it was waiting for may have come at any time since.
+    if (last) yield (last = { ...uneventful(last), at: later(last.at, gap.fact.since), ref: refOf(gap), wait: null });
+  }
+  if (last && untold.length) yield { ...uneventful(last), breaches: untold };
+  return { state, known };
+}
+
+const uneventful = (frame: Frame): Frame => ({ ...frame, ...UNEVENTFUL, touches: [], sync: undefined });
+
+function* cutAtGaps(ordered: readonly Observation[]): Generator<{ stretch: readonly Observation[]; gap?: Gap }> {
+  let start = 0;
+  for (const [index, each] of ordered.entries()) {
+    if (!isGap(each)) continue;
+    yield { stretch: ordered.slice(start, index), gap: each };
+    start = index + 1;
+  }
+  yield { stretch: start ? ordered.slice(start) : ordered };
+}
+
+function breachOf(gap: Gap): Breach {
+  const { since, why } = gap.fact;
+  const lacks = since === null ? 'the beginning' : formatDuration(secondsBetween(since, gap.at));
+  return {
+    rule: 'record-gap',
+    key: since === null ? 'late-start' : `broken-watch ${since}`,
+    message: `The recording lacks ${lacks}: ${why}. What happened then was not judged.`,
+    shows: 'the recorder notes the gap',
+    advice:
+      since === null
+        ? 'Start record before the change is applied.'
+        : 'Record over a steadier connection, or check the audit log for that time.',
+    cause: 'unknown',
+    basis: 'stored',
+    ref: refOf(gap),
+  };
+}

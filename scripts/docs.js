@@ -9,15 +9,17 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const { outputFiles } = await build({
   stdin: {
     contents:
-      "export * from './rules/catalogue.js'; export * from './rules/known-faults.js'; export * from './schema.js';",
+      "export * from './rules/catalogue.js'; export * from './rules/known-faults.js'; export * from './schema.js'; export * from './policy/schema.js';",
     resolveDir: pathOf('../src'),
   },
   bundle: true,
-  packages: 'external',
+  // A module with no path cannot look a package up.
+  alias: { zod: import.meta.resolve('zod') },
+  external: ['file:*', 'node:*', '@duckdb/*'],
   format: 'esm',
   write: false,
 });
-const { CATALOGUE, SCHEMA, describeFault } = await import(
+const { CATALOGUE, SCHEMA, describeFault, policyJsonSchema } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
@@ -77,9 +79,14 @@ FROM actions a JOIN sources s USING (source) LEFT JOIN records r USING (source, 
 
 ${SCHEMA.map(sectionOf).join('\n')}`;
 
-for (const [name, markdown] of Object.entries({ 'docs/known-faults.md': knownFaults, 'docs/schema.md': schema })) {
+const files = {
+  'docs/known-faults.md': knownFaults,
+  'docs/schema.md': schema,
+  'schemas/config.schema.json': JSON.stringify(policyJsonSchema()),
+};
+for (const [name, text] of Object.entries(files)) {
   const path = pathOf(`../${name}`);
-  const page = await format(markdown, { ...(await resolveConfig(path)), filepath: path });
+  const page = await format(text, { ...(await resolveConfig(path)), filepath: path });
   if (!process.argv.includes('--check')) writeFileSync(path, page);
   else if (readFileSync(path, 'utf8') !== page) {
     console.error(`${name} is stale: run npm run docs.`);

@@ -57,12 +57,15 @@ function starred(line: string, expected = ''): string {
 test.each(INCIDENTS)('$name', async ({ command, edits, expected, phrases }) => {
   const { positionals, values } = parseArgs({
     args: command.split(' ').slice(1),
-    options: { spec: { type: 'string', multiple: true } },
+    options: { spec: { type: 'string', multiple: true }, 'min-available': { type: 'string' } },
     allowPositionals: true,
   });
   const logs = positionals.map((path) => fileOf(edits.reduce(edit, linesIn(join(RECORDINGS, path)))));
 
-  const report = await check(logs, { spec: values.spec?.map((path) => join(RECORDINGS, path)) });
+  const report = await check(logs, {
+    spec: values.spec?.map((path) => join(RECORDINGS, path)),
+    minAvailable: values['min-available'],
+  });
 
   const general = report.findings.length ? ['the controller', ...report.findings.map(findingLine)] : [];
   const lines = [...report.workloads.flatMap(outline), ...general];

@@ -14,6 +14,8 @@ import type { Operator } from './loop.js';
 import { newGroupOf } from './script.js';
 
 const DEFAULT_DELAY_SECONDS = 30;
+/** A pause starts at a whole second. */
+const CLOCK_SLACK_SECONDS = 1;
 
 function openingStatus(frame: Frame, template: string, steps: number): RolloutStatus {
   const { progress, capacity, routes } = frame;
@@ -36,6 +38,7 @@ export function rolloutOperator(
 ): Operator {
   let spec = specOf(first.spec);
   let plan = planOf(spec, traits);
+  let recordedSteps = planOf(first.spec as RolloutSpec, traits).steps;
   let template = newGroupOf(first) ?? '';
   let status = openingStatus(first, template, plan.steps.length);
   const revisions = [...cluster.hashes().filter((hash) => hash !== template), template];
@@ -46,8 +49,8 @@ export function rolloutOperator(
     spec.strategy?.canary ?? spec.strategy?.blueGreen ?? {};
   const isFull = (hash = template): boolean =>
     cluster.size(hash) === plan.replicas && cluster.available(hash) >= plan.replicas;
-  const pauseSeconds = (): number | null =>
-    parseDuration(plan.steps[status.currentStepIndex ?? 0]?.pause?.duration ?? '');
+  const pauseSeconds = (steps = plan.steps): number | null =>
+    parseDuration(steps[status.currentStepIndex ?? 0]?.pause?.duration ?? '');
   function write(change: RolloutStatus): true {
     status = { ...status, ...change };
     if ('currentStepIndex' in change) stepBegan = cluster.now;
@@ -96,10 +99,13 @@ export function rolloutOperator(
     const index = status.currentStepIndex ?? 0;
     const step = plan.steps[index];
     if (!step) return isFull() && promote();
-    const timer = pauseSeconds();
+    const [timer, recorded] = [pauseSeconds(), pauseSeconds(recordedSteps)];
+    const elapsed = cluster.now - stepBegan;
+    // Where the record's own timer ended the pause, and not a person, a changed timer takes its place.
+    const retimed = timer !== recorded && recorded !== null && elapsed >= recorded - CLOCK_SLACK_SECONDS;
     const outside = step.pause ?? step.analysis ?? step.experiment ?? step.plugin;
     const done = outside
-      ? due || (timer !== null && cluster.now >= stepBegan + timer)
+      ? (due && !retimed) || (timer !== null && cluster.now >= stepBegan + timer)
       : stepCompletes(plan, read(), false, traits);
     return done && !plan.paused && write({ currentStepIndex: index + 1 });
   }
@@ -162,6 +168,7 @@ export function rolloutOperator(
       else if (deed.type === 'spec') {
         const { replicas } = plan;
         plan = planOf((spec = specOf(deed.spec)), traits);
+        recordedSteps = planOf(deed.spec as RolloutSpec, traits).steps;
         scalingEvent ||= plan.replicas !== replicas;
       } else if (deed.type === 'template') {
         revisions.push((template = deed.hash));

@@ -60,6 +60,12 @@ test('a shorter pause makes the update shorter', async () => {
   expect(quick.simulated.seconds).toBeLessThan(usual.simulated.seconds - 1);
 });
 
+test('a longer pause makes the update longer', async () => {
+  const usual = await run(logPath(HEALTHY));
+  const slow = await run(logPath(HEALTHY), { set: ['steps.1.pause.duration=10m'] });
+  expect(slow.simulated.seconds - usual.simulated.seconds).toBeGreaterThan(590);
+});
+
 test('only the chosen stretch is simulated', async () => {
   const { observed, simulated } = await run(logPath(OUTAGE), { until: '2026-12-25T11:37:09Z' });
   expect([observed.lowestAvailable, simulated.lowestAvailable]).toEqual([10, 10]);

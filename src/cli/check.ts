@@ -11,7 +11,6 @@ export function register(program: Command): void {
     .description(
       'Replay recorded rollouts and report what broke.\nExits 0 for pass, 1 for fail, and 2 if nothing could be judged.',
     )
-    .option('--cluster <name>', 'only this cluster of the database; files are taken to be from it')
     .addHelpText(
       'after',
       examples(

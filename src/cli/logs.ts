@@ -15,7 +15,6 @@ export function register(program: Command): void {
     .option('--around <finding>', 'only what surrounds the finding with this id')
     .addOption(new Option('--level <level>', 'only this level and above').choices(Object.keys(LEVELS)))
     .option('--all', 'keep chatter and duplicates')
-    .option('--cluster <name>', 'this cluster of the database')
     .addOption(new Option('--format <format>', 'json gives pino’s lines').choices(['text', 'json']).default('text'))
     .addHelpText(
       'after',

@@ -13,6 +13,7 @@ export const withInputs = (command: Command): Command =>
   withPolicy(command)
     .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .option('--db <file>', 'read the records that ingest stored')
+    .option('--cluster <name>', 'only this cluster of the database; files are taken to be from it')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
     .addOption(timeZone())
     .option('--argo-version <version>', 'the controller’s version, instead of inferring it')

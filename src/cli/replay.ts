@@ -27,7 +27,6 @@ export function register(program: Command): void {
         'simulate',
       ]),
     )
-    .option('--cluster <name>', 'this cluster of the database')
     .addOption(new Option('--format <format>', 'how to print it').choices(['text', 'json']).default('text'))
     .addHelpText(
       'after',

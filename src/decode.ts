@@ -34,6 +34,8 @@ async function decoderFor(shape: Shape | null, role: Source['role']): Promise<De
     }
     case 'timeline':
       return (await import('../parsers/timeline/decode.js')).decodeTimeline;
+    case 'timeline-row':
+      return (await import('../parsers/timeline/row.js')).decodeRow;
     case null:
       return () => ({ skipped: 'a record of no known kind' });
   }

@@ -1,7 +1,8 @@
 // What each kind of payload looks like. Whether it is well formed is for its decoder to say.
 import { isObject, type JsonObject } from '../../src/domain/json.js';
 
-export type Shape = 'log-line' | 'log-entry' | 'admission' | 'audit-event' | 'watch-event' | 'object' | 'timeline';
+export type Shape =
+  'log-line' | 'log-entry' | 'admission' | 'audit-event' | 'watch-event' | 'object' | 'timeline' | 'timeline-row';
 
 const LOG_OPENING = [
   /(?:time=(?:"[^"]{0,64}"|\S{1,64}) )?level=\w+ /, // logrus text
@@ -86,6 +87,10 @@ const isTimelinePiece = (value: JsonObject): boolean =>
   isDeployment(value) ||
   (isObject(field(value, REFUSALS_KEY)) && Object.keys(value).length === 1);
 
+/** One field may be missing, so that the decoder can name it. */
+const isTimelineRow = (value: JsonObject): boolean =>
+  ['service', 'revision', 'status', 'desired', 'available'].filter((key) => key in value).length >= 4;
+
 /** Null if it is no payload. */
 export function shapeOf(content: string | JsonObject): Shape | null {
   if (isText(content)) return LOG_LINE.test(content) ? 'log-line' : null;
@@ -94,6 +99,7 @@ export function shapeOf(content: string | JsonObject): Shape | null {
   if (isAdmission(content)) return 'admission';
   if (WATCH_TYPES.has(content.type) && isObject(content.object)) return 'watch-event';
   if (isText(content.kind) && (isText(content.apiVersion) || isObject(content.metadata))) return 'object';
+  if (isTimelineRow(content)) return 'timeline-row';
   return isTimelinePiece(content) ? 'timeline' : null;
 }
 

@@ -1,5 +1,6 @@
-// What an orchestrator's deployment timeline says.
+// What a timeline says: an orchestrator's, with its tasks, or the open one that any deploy system can write.
 import { subjectOf } from './observation.js';
+import type { Budget } from './rollout.js';
 import type { Instant } from './time.js';
 
 export const DEPLOYMENT_STATUSES = [
@@ -83,7 +84,31 @@ export interface Refusal {
   error: string;
 }
 
-export type TimelineFact = Stage | LoneDeployment | Refusal;
+export const ROW_STATUSES = [
+  'pending',
+  'in-progress',
+  'paused',
+  'completed',
+  'failed',
+  'aborted',
+  'rolled-back',
+] as const;
+
+export type RowStatus = (typeof ROW_STATUSES)[number];
+
+/** A line of the open timeline: one service at one moment. Null is what it leaves out. */
+export interface Row {
+  type: 'row';
+  revision: string;
+  status: RowStatus;
+  desired: number;
+  available: number;
+  total: number | null;
+  maxUnavailable: Budget | null;
+  maxSurge: Budget | null;
+}
+
+export type TimelineFact = Stage | LoneDeployment | Refusal | Row;
 
 /** The subject of refusals, which name no service. */
 export const NO_SERVICE = subjectOf('Timeline', '', '');

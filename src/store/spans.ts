@@ -30,7 +30,7 @@ export const SPANS: Pick<Table<Span>, 'name' | 'columns'> = {
 };
 
 const isManifest = ofType('manifest');
-const isDocument = ofType('object', 'request', 'response', 'event', 'stage', 'deployment', 'refusal');
+const isDocument = ofType('object', 'request', 'response', 'event', 'stage', 'deployment', 'refusal', 'row');
 
 const earliest = (observations: readonly Observation[]): Instant =>
   observations.reduce((least, { at }) => (at !== null && at < least ? at : least), END_OF_TIME);

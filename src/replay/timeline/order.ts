@@ -1,6 +1,7 @@
 import { compareText, groupBy, uniqueBy } from '../../domain/collections.js';
 import { type Observation, ofType } from '../../domain/observation.js';
 import { compareTimes, type Instant, later } from '../../domain/time.js';
+import { orderRows } from './open/order.js';
 
 /** A lone record is stamped with its own write, so it comes before a stage of the same instant. */
 const KINDS = ['deployment', 'stage', 'refusal'];
@@ -13,7 +14,8 @@ export function order(observations: readonly Observation[]): Observation[] {
     ({ observation: a, content: x }, { observation: b, content: y }) =>
       compareTimes(a.at, b.at) || rank(a) - rank(b) || a.record - b.record || compareText(x, y),
   );
-  return uniqueBy(keyed, ({ content }) => content).map(({ observation }) => observation);
+  const ordered = uniqueBy(keyed, ({ content }) => content).map(({ observation }) => observation);
+  return [...ordered, ...orderRows(observations.filter(ofType('row')))].sort((a, b) => compareTimes(a.at, b.at));
 }
 
 /**

@@ -20,6 +20,8 @@ import {
   type Sighting,
 } from './invariants.js';
 import { lossesIn } from './losses.js';
+import { type Course, followRows } from './open/course.js';
+import { frameOfRow } from './open/frame.js';
 import { order } from './order.js';
 import { capacityOf, progressOf } from './progress.js';
 import { checkRefusal } from './refusals.js';
@@ -31,6 +33,8 @@ export interface TimelineState {
   stage: Stage | null;
   /** A node was drained during this deployment, so not every create and stop is the controller's. */
   drained: boolean;
+  /** Where the rows of an open timeline have got to. */
+  course: Course | null;
 }
 
 const ORCH = { name: 'orch', versions: UNKNOWN };
@@ -45,13 +49,19 @@ export const timelineReplayer: Replayer<TimelineState> = {
     );
     const replicas = new Map([...stages].map(([id, own]) => [id, inferReplicas(own)]));
 
-    let state = carried ?? { last: null, stage: null, drained: false };
+    const advance = followRows(ordered.filter(ofType('row')).map(({ fact }) => fact));
+
+    let state = carried ?? { last: null, stage: null, drained: false, course: null };
     let frame: Frame | null = null;
     for (const observation of ordered) {
       const { fact } = observation;
       if (fact.type === 'stage' || fact.type === 'deployment') {
         [frame, state] = step(state, { ...observation, fact }, replicas.get(fact.deployment.id) ?? NOT_KNOWN);
         yield frame;
+      } else if (fact.type === 'row') {
+        const course = advance(state.course, { ...observation, fact });
+        yield frameOfRow(state.course, course, observation);
+        state = { ...state, course };
       } else if (fact.type === 'refusal' && frame) {
         const ref = refOf(observation);
         yield { ...frame, ...UNEVENTFUL, ref, breaches: [{ ...checkRefusal(fact), ref }] };
@@ -103,7 +113,7 @@ function step(
       ],
       checked: frame.checked || gap !== null || Object.keys(fact.counters).length > 0,
     },
-    { last, stage: fact, drained },
+    { ...state, last, stage: fact, drained },
   ];
 }
 

@@ -237,6 +237,8 @@ describe('side records', () => {
   it('reads overlapping files as one timeline', async () => {
     const { timeline } = finished();
     const [pieced] = await checkAll({ timeline: timeline.slice(1) }, { timeline: timeline.slice(0, 3) });
-    expect(pieced).toEqual((await checkAll({ timeline }))[0]);
+    const [whole] = await checkAll({ timeline });
+    // The same things happened, but on other lines of other files.
+    expect(pieced).toEqual({ ...whole, latest: whole?.latest.map(({ shows }) => expect.objectContaining({ shows })) });
   });
 });

@@ -1,0 +1,59 @@
+// The open timeline. schemas/timeline.schema.json is generated from the schema here.
+import { z } from 'zod';
+import { type Decoded, subjectOf } from '../../src/domain/observation.js';
+import { type InputRecord, refOf } from '../../src/domain/record.js';
+import type { Budget } from '../../src/domain/rollout.js';
+import { parseTime } from '../../src/domain/time.js';
+import { ROW_STATUSES } from '../../src/domain/timeline.js';
+
+const TIME = 'expected a time with a zone, such as 2026-03-02T10:00:00Z';
+const COUNT = 'expected a whole number, 0 or more';
+const BUDGET = 'expected a whole number or a percentage, such as 1 or 25%';
+const NAME = 'expected a name';
+
+// A shell script writes numbers as text, and a table's cell of digits is read as a number.
+const whole = (error: string): z.ZodInt => z.int(error).min(0, error);
+const count = z.union([whole(COUNT), z.string().regex(/^\d{1,15}$/, COUNT)], COUNT);
+const budget = z.union([whole(BUDGET), z.string().regex(/^\d{1,9}%?$/, BUDGET)], BUDGET);
+const name = z.union([z.string().min(1, NAME), z.number()], NAME);
+
+export const rowSchema = z.looseObject({
+  time: z
+    .string(TIME)
+    .regex(/^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(?:[.,]\d+)? ?(?:[Zz]|[+-]\d\d:?\d\d)$/, TIME)
+    .refine((text) => parseTime(text) !== null, TIME)
+    .describe('RFC 3339, with a zone.'),
+  service: name.describe('What is deployed.'),
+  namespace: z
+    .string(NAME)
+    .regex(/^[^/]+$/, 'expected a name with no slash')
+    .nullish()
+    .describe('The environment or team. If absent, "default".'),
+  revision: name.describe('What the update moves to: a version, a commit or a build.'),
+  status: z.enum(ROW_STATUSES, `expected one of ${ROW_STATUSES.join(', ')}`).describe('How that update stands.'),
+  desired: count.describe('How many instances the service should have.'),
+  available: count.describe('How many can serve, of all revisions.'),
+  total: count.nullish().describe('How many were started and not yet stopped, of all revisions, serving or not.'),
+  maxUnavailable: budget.nullish().describe('How far available may fall below desired. Holds until it is restated.'),
+  maxSurge: budget.nullish().describe('How far total may rise above desired. Holds until it is restated.'),
+});
+
+const budgetOf = (written: number | string | null | undefined): Budget | null =>
+  written == null ? null : String(written).endsWith('%') ? written : Number(written);
+
+export function decodeRow(record: InputRecord): Decoded {
+  const { data, error } = rowSchema.safeParse(record.content);
+  if (error) return { skipped: `timeline row, at ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}` };
+  const fact = {
+    type: 'row',
+    revision: String(data.revision),
+    status: data.status,
+    desired: Number(data.desired),
+    available: Number(data.available),
+    total: data.total == null ? null : Number(data.total),
+    maxUnavailable: budgetOf(data.maxUnavailable),
+    maxSurge: budgetOf(data.maxSurge),
+  } as const;
+  const subject = subjectOf('Timeline', data.namespace ?? 'default', String(data.service));
+  return [{ ...refOf(record), subject, at: parseTime(data.time), fact }];
+}

@@ -1,5 +1,5 @@
 // One workload's chapter, from its report and its scenes.
-import type { Evidence, Finding, Time, Update, Workload } from '../../domain/report.js';
+import type { Evidence, Finding, Report, Time, Update, Workload } from '../../domain/report.js';
 import type { WhatIf } from '../../domain/simulation.js';
 import { parseTime } from '../../domain/time.js';
 import { verdictOf } from '../../domain/verdict.js';
@@ -74,11 +74,13 @@ export function chapterOf(workload: Workload, findings: Finding[], stage: Stage,
 }
 
 /** For the findings about no one workload. */
-export function generalChapter(findings: Finding[]): Chapter {
+export function generalChapter(findings: Finding[], report: Report): Chapter {
   const stage = { origin: null, scenes: [] };
+  // Under a stricter policy, a warning here may be what fails the report.
+  const decisive = report.verdict === 'fail' && report.workloads.every(({ verdict }) => verdict !== 'fail');
   return {
     name: 'The controller and its records',
-    verdict: verdictOf(findings, true),
+    verdict: decisive ? 'fail' : verdictOf(findings, true),
     state: '',
     headline: findings[0]?.message ?? '',
     counts: countsInWords(findings),

@@ -69,7 +69,7 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Mater
   }));
   const kept = nearestToFindings(reels, room.scenes);
   const chapters = reels.map(({ workload, findings, frames }) => {
-    if (!workload) return generalChapter(findings);
+    if (!workload) return generalChapter(findings, report);
     const origin = originOf(frames);
     const whatIf = whatIfs.find((each) => each.workload === workload.id);
     return chapterOf(workload, findings, { origin, scenes: scenesOf(frames, kept, origin, placeOf) }, whatIf);

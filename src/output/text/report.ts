@@ -82,7 +82,9 @@ const isAboutInput = ({ finding, workload }: Placed): boolean => !workload && fi
 function heading(workload: Workload | null, finding: Finding | null, overall: Verdict, paint: Paint): string[] {
   const verdict = workload?.verdict ?? overall;
   const update = finding ? workload?.updates[finding.update ?? -1] : workload?.updates.at(-1);
-  const name = printable(workload ? nameOf(workload) : 'The controller');
+  const name = printable(
+    workload ? nameOf(workload) : finding?.rule === 'controller-error' ? 'The controller' : 'The records',
+  );
   const day = (finding?.from ?? workload?.to)?.slice(0, 10);
   const title = `${paint(verdict, verdict.toUpperCase())} ${paint('strong', name)}`;
   const state = printable(update ? updateInWords(update) : finding && workload ? 'at rest' : '');

@@ -1,6 +1,6 @@
 // One collection's watch, resumed for as long as the server can resume it.
+import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pipeline } from 'node:stream/promises';
 import split from 'split2';
 import type { JsonObject } from '../domain/json.js';
 import type { RecordedEvent } from '../domain/recording.js';
@@ -53,9 +53,9 @@ export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: 
     const resumed = { watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: WATCH_SECONDS, resourceVersion };
     const response = await api.get(path, { ...query, ...resumed }, signal);
     caughtUp = now() + CATCH_UP;
-    await pipeline(response, split(JSON.parse), async (events: AsyncIterable<WatchEvent>) => {
-      for await (const event of events) take(event);
-    });
+    // A broken connection surfaces in the loop. The promise form would hide what `take` throws behind an AbortError.
+    const events: AsyncIterable<WatchEvent> = pipeline(response, split(JSON.parse), () => undefined);
+    for await (const event of events) take(event);
   }
 
   async function run(): Promise<void> {

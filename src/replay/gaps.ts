@@ -10,6 +10,8 @@ import type { Context, Replayer } from './replayer.js';
 type Gap = Observation<GapFact>;
 const isGap = ofType('gap');
 
+const LOST = { outcome: 'unknown', reason: 'Nothing is seen of it after a gap.', settled: true } as const;
+
 interface Bridged<State> {
   /** Null at a new start. */
   state: State | null;
@@ -59,7 +61,9 @@ function* replayAround<State>(
       known = { ...known, alias: key };
     if (known?.alias !== key) known = { key, alias: key, revision, images, beganAs };
     else if (known.revision !== revision || known.images !== images) known = { ...known, revision, images };
-    const same = known.key === key ? progress : { ...progress, key: known.key, beganAs: known.beganAs };
+    let same = known.key === key ? progress : { ...progress, key: known.key, beganAs: known.beganAs };
+    if (same !== progress && same.beganAs === 'rollback' && same.outcome === 'completed')
+      same = { ...same, outcome: 'rolled-back' };
     return resumes && settled
       ? { ...same, reason: 'It ended during a gap in the recording.', endedAt: undefined }
       : same;
@@ -86,7 +90,11 @@ function* replayAround<State>(
     // Whatever it was waiting for may have come at any time since.
     if (last) yield (last = { ...uneventful(last), at: later(last.at, gap.fact.since), ref: refOf(gap), wait: null });
   }
-  if (last && untold.length) yield { ...uneventful(last), breaches: untold };
+  if (last && untold.length) {
+    // It was deleted in the gap, or the recording ends in it.
+    const lost = known?.alias === null && last.progress?.settled === false ? last.progress : null;
+    yield { ...uneventful(last), breaches: untold, ...(lost && { progress: { ...lost, ...LOST } }) };
+  }
   return { state, known };
 }
 

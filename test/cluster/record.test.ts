@@ -69,7 +69,7 @@ async function shop(namespace: string) {
 
   function record(...args: string[]) {
     const cli = [join(ROOT, 'dist/cli.js'), 'record', '--kubeconfig', kubeconfig, '-o', out];
-    const child = spawn(process.execPath, [...cli, ...args], { env: { HOME: cluster.file('') } });
+    const child = spawn(process.execPath, [...cli, ...args], { env: { HOME: cluster.file('') }, timeout: 200_000 });
     const printed = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (text) => (printed[name] += text));
     const ended = once(child, 'close').then(([status]) => ({ status, ...printed }));
@@ -205,7 +205,7 @@ describe.skipIf(!BIN)('record', { timeout: 240_000 }, () => {
 
   // Last and alone, as it restarts the server, which then cannot resume any watch from before.
   test('shows a gap where it cannot resume, and blames nobody for what changed in it', async ({ expect }) => {
-    const { gate, relay, kubectl, setImage, settled, completed, out } = await shop('gone');
+    const { gate, relay, kubectl, setImage, settled, completed } = await shop('gone');
     const { judged, says } = gate('--for', 'web');
     await says('Recording');
     relay.cut();
@@ -214,6 +214,5 @@ describe.skipIf(!BIN)('record', { timeout: 240_000 }, () => {
     await cluster.restartServer();
     relay.mend();
     expect(await judged).toMatchObject({ status: 0, outcomes: completed, findings: [{ rule: 'record-gap' }] });
-    if (process.env.KEEP) writeFileSync(process.env.KEEP, readFileSync(out));
   });
 });

@@ -33,8 +33,10 @@ export const availabilityDip: Rule = {
     let dip: Dip | null = null;
 
     function close({ ref, at }: Frame, available: number): void {
-      const text = available >= (dip?.bar ?? 0) ? `${available} of ${dip?.bar} again` : `the floor falls to ${bar}`;
-      if (dip) report(draftOf(dip, at, cite('symptom', { ref, at, text }), available));
+      if (!dip) return;
+      const back = available > dip.bar ? `${available} available` : `${available} of ${dip.bar}`;
+      const text = available >= dip.bar ? `${back} again` : `the floor falls to ${bar}`;
+      report(draftOf(dip, at, cite('symptom', { ref, at, text }), available));
       dip = null;
     }
 
@@ -91,6 +93,11 @@ function addLoss(losses: Loss[], loss: Loss): void {
   else losses[losses.length - 1] = { ...loss, pods: last.pods + loss.pods };
 }
 
+const doubtAbout = ({ controller }: Frame): string =>
+  controller.name === 'argo-rollouts'
+    ? 'The floor assumes the default maxUnavailable: --spec would settle it.'
+    : 'The floor is a guess, since the record does not state maxUnavailable.';
+
 function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovered: number | null): Draft {
   const { began, bar, lowest, losses } = dip;
   const from = began.frame.at;
@@ -103,8 +110,7 @@ function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovere
   const { cause, why, advice } = explainLosses(losses);
   const byController = cause === 'controller';
   const severity: Severity = dip.proven ? 'error' : began.update !== null || byController ? 'warning' : 'note';
-  const doubt =
-    dip.guessed && !dip.proven ? ' The floor assumes the default maxUnavailable: --spec would settle it.' : '';
+  const doubt = dip.guessed && !dip.proven ? ` ${doubtAbout(began.frame)}` : '';
   const cited: Cited[] = [];
   const telling = byController && losses.length > 6 ? losses.filter(({ cause }) => cause === 'controller') : losses;
   for (const loss of telling) keepFew(cited, cite('cause', loss));

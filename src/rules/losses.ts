@@ -51,6 +51,8 @@ export function explainLosses(losses: readonly Loss[]): { cause: Cause; why: str
     why: told.length
       ? sentence(`no scale-down explains it: ${listed(told)}`)
       : 'The record does not show where the pods went.',
-    advice: ADVICE[losses[0]?.how ?? 'unknown'] ?? 'An audit log or a watch of the pods would show how they went.',
+    advice:
+      ADVICE[losses[0]?.how ?? 'unknown'] ??
+      'A record of the pods themselves, such as an audit log or a watch, would show how they went.',
   };
 }

@@ -55,7 +55,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     ...(only && (all || !full.length)
       ? updateLines(only, all, paint)
       : labelled('Outcome', [update?.reason ?? null], paint)),
-    ...(only && isGlimpse(only, report.inputs)
+    ...(only && !full.length && isGlimpse(only, report.inputs)
       ? labelled(
           'Seen',
           uniqueBy(only.latest, ({ shows }) => shows).map(({ line, shows }) => `L${line} ${shows}`),

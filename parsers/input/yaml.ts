@@ -46,7 +46,8 @@ export class YamlScanner implements Scanner {
     const { list, lines } = this;
     if (!list) {
       const dash = ITEM.exec(text)?.[0];
-      const opens = dash && (lines.at(-1) === 'items:' || lines.slice(-100).every((before) => /^(?:#|---|$)/.test(before)));
+      const opens =
+        dash && (lines.at(-1) === 'items:' || lines.slice(-100).every((before) => /^(?:#|---|$)/.test(before)));
       if (opens) this.list = { head: [...lines], dash };
     } else if (/^\w/.test(text)) this.list = null;
     else if (this.length > INSTALMENT && text.startsWith(list.dash)) {

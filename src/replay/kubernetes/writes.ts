@@ -65,12 +65,11 @@ function applyRequest(object: ApiObject, { action, replicas, patch }: RequestFac
   if (action === 'scale' && replicas !== null)
     return { ...object, spec: { ...object.spec, replicas } } as WorkloadObject;
   return (
-    patch &&
-    ({
+    patch && {
       ...object,
       spec: mergePatch(object.spec, patch.spec ?? {}),
       status: mergePatch(object.status, patch.status ?? {}),
-    } as WorkloadObject)
+    }
   );
 }
 

@@ -111,7 +111,7 @@ export function syncsOf(lines: readonly Line[]): Sync[] {
   let earliest = 0;
   for (const [echo, position] of echoes) {
     const first = Math.max(earliest, position - ECHO_SYNCS);
-    const owner = ownerOfEcho(echo.fact.hash, syncs.slice(first, position + 1)) ?? (syncs[position] as Sync);
+    const owner = ownerOfEcho(echo.fact.hash, syncs.slice(first, position + 1)) ?? syncs[position];
     add(owner, echo);
     earliest = syncs.indexOf(owner, first);
   }

@@ -115,11 +115,10 @@ const distinctWeights = remembered((key: string): number[] => {
     counts
       .flatMap((replicas) =>
         [oldest, newest].flatMap(({ traits }) =>
-          [0, 1].map((maxSurge) =>
-            Object.values(canaryTargets({ replicas, weight, maxSurge, maxUnavailable: 0 }, traits)),
-          ),
+          [0, 1].map((maxSurge) => canaryTargets({ replicas, weight, maxSurge, maxUnavailable: 0 }, traits)),
         ),
       )
+      .map((targets) => Object.values(targets).join())
       .join();
   return uniqueBy([...upTo(0, 20).map((i) => i * 5), ...upTo(1, 99)], sizesFor);
 });

@@ -9,13 +9,13 @@ const DOUBLED = /(?:\btime=|\{ ?)""\w/;
 const ENTITY = /&(quot|#34|#x22|apos|#39|#x27|lt|gt|amp|nbsp);/g;
 const ENTITIES: Record<string, string> = { apos: "'", '#39': "'", '#x27': "'", lt: '<', gt: '>', amp: '&', nbsp: ' ' };
 
-export function withoutColours(text: string): string {
+function withoutColours(text: string): string {
   const plain = text.includes('\x1b') ? stripVTControlCharacters(text) : text;
   return plain.replace(TYPED_COLOUR, '');
 }
 
 /** Quotes within a properly quoted value are its own, so only a line that opens with a damaged one is mended. */
-export function retyped(raw: string): string {
+function retyped(raw: string): string {
   const text = raw.replace(NO_BREAK_SPACE, ' ');
   const quote = (text.startsWith('time=') && / msg=([“„])/.exec(text)?.[1]) || FIRST_QUOTE.exec(text)?.[0];
   if (!quote || quote === '"') return text;

@@ -32,7 +32,7 @@ export const withParquet = <T>(path: string, work: (connection: DuckDBConnection
   withEngine(work, (error) => asFileError(path, error));
 
 /** A failure of the file system or of a file's format, in words for the user. Any other error is left as it is. */
-export function asFileError(path: string, cause: unknown): unknown {
+function asFileError(path: string, cause: unknown): unknown {
   const { message, syscall, code } = cause as NodeJS.ErrnoException;
   if (code === 'EPIPE' || (!syscall && !/^(IO|Invalid Input) Error/.test(message))) return cause;
   const reason = message.replace(/\.?(\n.*)?$/s, '');

@@ -1,14 +1,9 @@
 // What the API server and the kubelet enforce on the workloads of the `apps` group and on what they own.
 import type { ApiObject, DaemonSet, Deployment, Pod, StatefulSet } from '../../domain/objects.js';
 import { sameJson } from '../../domain/same-json.js';
+import type { Violation } from '../violation.js';
 
 export type App = Deployment | StatefulSet | DaemonSet;
-
-export interface Violation {
-  id: string;
-  /** A clause: `the selector changes`. */
-  text: string;
-}
 
 /** By the name of the check; falsy where it holds. */
 type Complaints = Record<string, string | false | null | undefined>;

@@ -2,7 +2,8 @@
 import { sum } from '../../domain/collections.js';
 import type { Deployment } from '../../domain/objects.js';
 import { plural } from '../../domain/words.js';
-import { type Violation, isObserved, violationsAmong } from '../apps/rules.js';
+import { isObserved, violationsAmong } from '../apps/rules.js';
+import type { Violation } from '../violation.js';
 import { onlyScales } from './scaling.js';
 import { type DeploymentSettings, type Resize, type SetState, floorOf, sortOut } from './state.js';
 

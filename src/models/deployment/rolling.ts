@@ -1,7 +1,15 @@
 // The RollingUpdate strategy: grow the new ReplicaSet up to the ceiling, then shrink the old ones down to the floor.
 import { sum } from '../../domain/collections.js';
-import type { DeploymentSettings, Resize, SetState, Sets } from './state.js';
-import { ceilingOf, floorOf, resize, totalSize } from './state.js';
+import {
+  type DeploymentSettings,
+  type Resize,
+  type SetState,
+  type Sets,
+  ceilingOf,
+  floorOf,
+  resize,
+  totalSize,
+} from './state.js';
 
 export function roll(settings: DeploymentSettings, { fresh, old }: Sets): Resize[] {
   const active = old.filter(({ size }) => size > 0);

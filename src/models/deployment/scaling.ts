@@ -1,7 +1,15 @@
 // What the controller does in place of its strategy, while paused or after `replicas` changed.
 import { sum } from '../../domain/collections.js';
-import type { DeploymentSettings, Resize, SetState, Sets } from './state.js';
-import { ceilingOf, olderFirst, resize, totalSize } from './state.js';
+import {
+  type DeploymentSettings,
+  type Resize,
+  type SetState,
+  type Sets,
+  ceilingOf,
+  olderFirst,
+  resize,
+  totalSize,
+} from './state.js';
 
 export const onlyScales = ({ paused, replicas }: DeploymentSettings, sets: readonly SetState[]): boolean =>
   paused || sets.some(({ size, desiredReplicas }) => size > 0 && (desiredReplicas ?? replicas) !== replicas);

@@ -3,6 +3,7 @@ import type { Job } from '../../domain/objects.js';
 import { sameJson } from '../../domain/same-json.js';
 import { type Instant, parseTime, secondsBetween } from '../../domain/time.js';
 import { plural } from '../../domain/words.js';
+import type { Violation } from '../violation.js';
 import { countIndexes } from './indexes.js';
 import {
   backoffLimit,
@@ -15,7 +16,6 @@ import {
   type Tally,
   total,
   uncounted,
-  type Violation,
 } from './job.js';
 
 /** The controller lists at most this many uids in one write, so a full list may not be all that it has seen. */

@@ -14,11 +14,6 @@ export interface Change {
 /** What is wrong, as a clause: `failed fell from 2 to 1`. Falsy if nothing is. */
 export type Complaint = string | false | undefined;
 
-export interface Violation {
-  id: string;
-  text: string;
-}
-
 export type Tally = 'succeeded' | 'failed';
 
 /** The first of these conditions that is True. */

@@ -3,7 +3,8 @@
 import type { Job } from '../../domain/objects.js';
 import type { Range } from '../../domain/range.js';
 import { releases } from '../../domain/version.js';
-import type { Change, Complaint, Violation } from './job.js';
+import type { Violation } from '../violation.js';
+import type { Change, Complaint } from './job.js';
 import * as spec from './spec-checks.js';
 import * as status from './status-checks.js';
 

@@ -1,12 +1,13 @@
 // The parts of a frame that Deployments, StatefulSets and DaemonSets have in common.
-import type { Breach, Frame } from '../../domain/frame.js';
+import type { Frame } from '../../domain/frame.js';
 import type { Pod } from '../../domain/objects.js';
 import { type Observation, partsOf } from '../../domain/observation.js';
 import { UNKNOWN } from '../../domain/range.js';
 import type { Cause } from '../../domain/report.js';
 import { groupBy } from '../../domain/collections.js';
 import { listed } from '../../domain/words.js';
-import { type App, type Violation, isObserved, serverViolations } from '../../models/apps/rules.js';
+import { type App, isObserved, serverViolations } from '../../models/apps/rules.js';
+import { breachBy } from '../kubernetes/breaches.js';
 import type { Turn } from '../kubernetes/course.js';
 import type { Write } from '../kubernetes/writes.js';
 import type { Context } from '../replayer.js';
@@ -15,19 +16,6 @@ export const controllerOf = ({ workload, kubernetesVersion }: Context): Frame['c
   name: `${partsOf(workload).kind.toLowerCase()}-controller`,
   versions: kubernetesVersion ?? UNKNOWN,
 });
-
-export const breachBy =
-  ({ actor, basis, ref }: Write, rule: Breach['rule'], cause: Cause, advice: string) =>
-  ({ id, text }: Violation): Breach => ({
-    rule,
-    key: id,
-    message: `${actor ? `In a write by ${actor}` : 'In a stored version'}, ${text}.`,
-    shows: text,
-    advice,
-    cause,
-    basis,
-    ref,
-  });
 
 export function frameOf(turn: Turn<App>, context: Context): Omit<Frame, 'progress' | 'capacity'> {
   const { write, workload, losses, actions } = turn;

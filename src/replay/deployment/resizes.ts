@@ -2,7 +2,7 @@
 import { sum } from '../../domain/collections.js';
 import type { Decision, Judged, Wait } from '../../domain/frame.js';
 import type { ReplicaSet } from '../../domain/objects.js';
-import type { Violation } from '../../models/apps/rules.js';
+import type { Violation } from '../../models/violation.js';
 import { reconcile } from '../../models/deployment/controller.js';
 import { resizeViolations } from '../../models/deployment/invariants.js';
 import { onlyScales } from '../../models/deployment/scaling.js';

@@ -5,9 +5,10 @@ import { type Observation, ofType } from '../../domain/observation.js';
 import { type Range, UNKNOWN } from '../../domain/range.js';
 import { refOf } from '../../domain/record.js';
 import { departures } from '../../models/job/controller.js';
-import { isBuiltIn, type Violation } from '../../models/job/job.js';
+import { isBuiltIn } from '../../models/job/job.js';
 import { violations } from '../../models/job/server-rules.js';
 import { inferVersions } from '../../models/job/versions.js';
+import { breachBy } from '../kubernetes/breaches.js';
 import { order } from '../kubernetes/order.js';
 import { responseSubjects } from '../kubernetes/responses.js';
 import { type Transition, transitions } from '../kubernetes/transitions.js';
@@ -84,18 +85,9 @@ function withDeletions(ordered: readonly Observation[], last: Job | null): Obser
 function breachesOf({ before, observation, consecutive }: Transition<Job>, versions: Range): Breach[] {
   const { object: after, basis, actor, subresource } = observation.fact;
   const byController = subresource === 'status' && actor?.endsWith(':job-controller');
-  const breach =
-    (rule: Breach['rule'], advice: string) =>
-    ({ id, text }: Violation): Breach => ({
-      rule,
-      key: id,
-      message: `${actor ? `In a write by ${actor}` : 'In a stored version'}, ${text}.`,
-      shows: text,
-      advice,
-      cause: byController ? 'controller' : actor && isBuiltIn(after) ? 'external' : 'unknown',
-      basis,
-      ref: refOf(observation),
-    });
+  const cause = byController ? 'controller' : actor && isBuiltIn(after) ? 'external' : 'unknown';
+  const breach = (rule: Breach['rule'], advice: string): ReturnType<typeof breachBy> =>
+    breachBy({ actor, basis, ref: refOf(observation) }, rule, cause, advice);
 
   const illegal = violations(before, after, consecutive, versions);
   if (illegal.length) return illegal.map(breach('illegal-transition', 'Correct the client that made this write.'));

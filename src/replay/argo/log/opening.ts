@@ -6,7 +6,7 @@ import { BLANK, type Standing } from './statuses.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
 
 /** Stands for the hash of a ReplicaSet that the log never names. */
-export const UNNAMED = 'unnamed';
+const UNNAMED = 'unnamed';
 
 function firstOf<T>(
   syncs: readonly Sync[],

@@ -47,7 +47,7 @@ const stateWith = (
   now: view.sync.at,
 });
 
-export const stateRead = (view: View, split = view.splits?.likeliest): RolloutState =>
+const stateRead = (view: View, split = view.splits?.likeliest): RolloutState =>
   stateWith(view, view.read, view.sizing.before, split);
 
 export const stateLeft = (view: View): RolloutState =>

@@ -112,6 +112,7 @@ export function syncsOf(lines: readonly Line[]): Sync[] {
   for (const [echo, position] of echoes) {
     const first = Math.max(earliest, position - ECHO_SYNCS);
     const owner = ownerOfEcho(echo.fact.hash, syncs.slice(first, position + 1)) ?? syncs[position];
+    if (!owner) continue;
     add(owner, echo);
     earliest = syncs.indexOf(owner, first);
   }

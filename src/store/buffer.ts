@@ -51,7 +51,7 @@ export class ObservationBuffer implements History {
     const spilled = shelf.spilled.flatMap(({ position, length }) => {
       const bytes = Buffer.allocUnsafe(length);
       readSync(file, bytes, 0, length, position);
-      return deserialize(bytes) as Observation[];
+      return sharingValues(deserialize(bytes) as Observation[]);
     });
     return spilled.concat(shelf.held);
   }
@@ -85,6 +85,22 @@ export class ObservationBuffer implements History {
       );
     }
   }
+}
+
+/** Reading back gives each observation its own copy of every word and time, which would double their size. */
+function sharingValues(observations: Observation[]): Observation[] {
+  const words = new Map<string, string>();
+  const shared = <Word extends string>(word: Word): Word => (words.get(word) ?? (words.set(word, word), word)) as Word;
+  let last: Observation | undefined;
+  for (const observation of observations) {
+    const { fact, at } = observation;
+    observation.subject = last?.subject ?? observation.subject;
+    observation.at = last?.at === at ? last.at : at;
+    fact.type = shared(fact.type);
+    if (fact.type === 'sign') fact.sign = shared(fact.sign);
+    last = observation;
+  }
+  return observations;
 }
 
 /** A file with no name is freed by the system when the process ends, however it ends. */

@@ -14,7 +14,7 @@ import { joinScenes } from './join.js';
 import { orderLog } from './log/order.js';
 import type { LogState } from './log/reconstruct.js';
 import { logScenes } from './log/scenes.js';
-import type { Line } from './log/syncs.js';
+import { type Line, windowsOf } from './log/syncs.js';
 import type { Scene } from './scene.js';
 import { NO_STORY, type StoryState, tellStory } from './story.js';
 
@@ -94,7 +94,8 @@ export const rolloutReplayer: Replayer<State> = {
     const writerAt = writersOf(records);
 
     function* fromLog(): Generator<Scene> {
-      log = yield* logScenes(lines, { ...context, spec: specOf(context, records), labels, writerAt }, log);
+      const sources = { ...context, spec: specOf(context, records), labels, writerAt };
+      for (const window of windowsOf(lines)) log = yield* logScenes(window, sources, log);
     }
     let scenes: Iterable<Scene> = fromLog();
     // Beside a log, the API's records take the lead only if they show the ReplicaSets change.

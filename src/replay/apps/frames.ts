@@ -3,13 +3,11 @@ import type { Frame } from '../../domain/frame.js';
 import type { Pod } from '../../domain/objects.js';
 import { type Observation, partsOf } from '../../domain/observation.js';
 import { UNKNOWN } from '../../domain/range.js';
-import type { Cause } from '../../domain/report.js';
 import { groupBy } from '../../domain/collections.js';
 import { listed } from '../../domain/words.js';
 import { type App, isObserved, serverViolations } from '../../models/apps/rules.js';
 import { breachBy } from '../kubernetes/breaches.js';
 import type { Turn } from '../kubernetes/course.js';
-import type { Write } from '../kubernetes/writes.js';
 import type { Context } from '../replayer.js';
 
 export const controllerOf = ({ workload, kubernetesVersion }: Context): Frame['controller'] => ({

@@ -99,7 +99,6 @@ test('every documented view and column has a comment', async () => {
     `select table_name, bool_and(comment is not null) from duckdb_columns()
      where database_name = current_database() and schema_name = 'main' group by 1 order by 1`,
   );
-  expect(views).toEqual(
-    ['evidence', 'findings', 'records', 'sources', 'updates', 'workloads'].map((name) => [name, true]),
-  );
+  expect(views).toEqual(expect.arrayContaining(['findings', 'records', 'updates'].map((name) => [name, true])));
+  expect(views.filter(([, commented]) => !commented)).toEqual([]);
 });

@@ -190,7 +190,7 @@ export function casesIn(folder) {
         },
         ...queries.map((name) => ({
           name: `query ${name}`,
-          run: { argv: ours('query', name, '--db', yearDb) },
+          run: { argv: ours('query', name, '--db', yearDb, ...(name === 'at' ? ['--param', 'time=2027-06-01'] : [])) },
           beside,
           against: 'select 1',
           target: 3,

@@ -16,6 +16,9 @@ const gap = (key: string, message: string, advice: string, ref: SourceRef): Brea
   ref,
 });
 
+const searchDrops = (lines: string): string =>
+  `Fetch the controller’s whole log. A search for the rollout’s name drops ${lines}: filter with --workload instead.`;
+
 /** `recorded` are the analysis runs whose own lines are in the log. */
 export function gapsIn({ sync, sizing }: View, previous: View | undefined, recorded: ReadonlySet<string>): Breach[] {
   const gaps: Breach[] = [];
@@ -35,8 +38,7 @@ export function gapsIn({ sync, sizing }: View, previous: View | undefined, recor
   const unrecorded = linesOf(sync, 'run').find(({ fact }) => fact.phase === 'Successful' && !recorded.has(fact.run));
   if (sizing.untold) {
     const message = 'The log lacks the lines that give the sizes, so its resizes cannot be replayed.';
-    const advice =
-      'Fetch the controller’s whole log. A search for the rollout’s name drops its Event lines: filter with --workload instead.';
+    const advice = searchDrops('its Event lines');
     gaps.push({
       ...gap('sizes-missing', message, advice, sync.lines[0] as SourceRef),
       shows: 'a sync resizes, and no line says to what',
@@ -44,8 +46,7 @@ export function gapsIn({ sync, sizing }: View, previous: View | undefined, recor
   }
   if (unrecorded && !event) {
     const message = `The log lacks the lines of analysis ${unrecorded.fact.run} itself, so a failed metric in it would not show.`;
-    const advice =
-      'Fetch the controller’s whole log. A search for the rollout’s name drops the analysis lines: filter with --workload instead.';
+    const advice = searchDrops('the analysis lines');
     gaps.push({
       ...gap('analysis-lines-missing', message, advice, unrecorded),
       shows: 'the rollout is told that the analysis succeeded',

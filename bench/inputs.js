@@ -44,6 +44,16 @@ function writeAll(path, pieces) {
   closeSync(file);
 }
 
+/** A template's hash: a number, spelt in these ten characters. */
+const HASH_DIGITS = '456789bcdf';
+const HASH = /\b(?=\d*[bcdf])[4-9bcdf]{8,10}\b/g;
+
+/** A team's own copy. Its templates are its own too, so that nothing is gained by remembering another team's lines. */
+function copyFor(text, namespace, team) {
+  const ending = [...String(team % 10_000).padStart(4, '0')].map((digit) => HASH_DIGITS[digit]).join('');
+  return text.replace(HASH, (hash) => hash.slice(0, -4) + ending).replaceAll(namespace, `team-${team}`);
+}
+
 /** So many copies are under way at once, their lines interleaved. */
 const AT_ONCE = 20;
 
@@ -60,12 +70,11 @@ export function writeHistory(
 
   function* pieces() {
     for (const { day, team } of newestFirst ? batches.reverse() : batches) {
-      const names = Array.from({ length: Math.min(AT_ONCE, teams - team) }, (_, i) => `team-${team + i}`);
-      const ms = day * DAY + Math.floor((team / teams) * 36_000) * 1000;
-      const copies = shifted(text, ms, day)
-        .split('\n')
-        .flatMap((line) => names.map((name) => line.replaceAll(namespace, name)));
-      yield `${copies.join('\n')}\n`;
+      const moved = shifted(text, day * DAY + Math.floor((team / teams) * 36_000) * 1000, day);
+      const copies = Array.from({ length: Math.min(AT_ONCE, teams - team) }, (_, i) =>
+        copyFor(moved, namespace, team + i).split('\n'),
+      );
+      yield `${lines.flatMap((_, line) => copies.map((copy) => copy[line])).join('\n')}\n`;
     }
   }
   writeAll(path, pieces());

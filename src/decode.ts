@@ -7,15 +7,10 @@ type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
 
 /** What each record says, in order. It keeps no state, so stored records decode as they did when they were read. */
 export async function decodeBatch(records: readonly InputRecord[], role: Source['role']): Promise<Decoded[]> {
+  const shapes = records.map(({ content }) => shapeOf(content));
   const decoders = new Map<Shape | null, Decoder>();
-  const decoded: Decoded[] = [];
-  for (const record of records) {
-    const shape = shapeOf(record.content);
-    let decode = decoders.get(shape);
-    if (!decode) decoders.set(shape, (decode = await decoderFor(shape, role)));
-    decoded.push(decode(record, role));
-  }
-  return decoded;
+  for (const shape of new Set(shapes)) decoders.set(shape, await decoderFor(shape, role));
+  return records.map((record, index) => (decoders.get(shapes[index] ?? null) as Decoder)(record, role));
 }
 
 /** The decoders of documents need zod, which takes longer to load than a short log takes to judge. */

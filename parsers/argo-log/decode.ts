@@ -1,11 +1,12 @@
 import type { LogFact } from '../../src/domain/argo-log.js';
-import { CONTROLLER, type Decoded, subjectOf } from '../../src/domain/observation.js';
+import { CONTROLLER, type Decoded, observed, subjectOf } from '../../src/domain/observation.js';
 import type { InputRecord } from '../../src/domain/record.js';
 import { type Instant, SECOND, parseTime } from '../../src/domain/time.js';
 import { type Entry, entryOfJson, entryOfText } from './entry.js';
 import { EVENTS } from './events.js';
+import { own, remembering } from './memory.js';
 import { ANALYSIS_LINES, CONTROLLER_LINES, PANICS } from './other-lines.js';
-import { openingsOf, own, phrasebook } from './phrase.js';
+import { openingsOf, phrasebook } from './phrase.js';
 import { ROLLOUT_LINES } from './rollout-lines.js';
 
 const events = phrasebook(EVENTS);
@@ -17,24 +18,14 @@ export const ECHO =
   /^Event\(v1\.ObjectReference\{Kind:"Rollout", Namespace:"([^"]*)", Name:"([^"]*)",[^}]*\}\): type: '\w*' reason: '[^']*' /;
 const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector', 'promoted']);
 
-const opensLikeAny = openingsOf([...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...CONTROLLER_LINES]);
-const wanted = (text: string, at: number): boolean => opensLikeAny(text, at) || text.startsWith('Event(', at);
-
-/** Line after line has the same time, and one of a few subjects. */
-function remembering<T>(compute: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    let value = known.get(text);
-    if (value !== undefined) return value;
-    if (known.size >= 1000) known.clear();
-    known.set(own(text), (value = compute(text)));
-    return value;
-  };
-}
+const wanted = openingsOf([...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...CONTROLLER_LINES], /Event\(/);
 
 const timeOf = remembering(parseTime);
+
 // Fixed-width exports pad a line, and so its last field, with NULs.
-const subjectNamed = remembering((subject) => own(subject.replaceAll('\0', '')));
+const subjectsOf = (kind: string): ((namespace: string) => (name: string) => string) =>
+  remembering((namespace) => remembering((name) => own(subjectOf(kind, namespace, name).replaceAll('\0', ''))));
+const [rolloutIn, runIn] = [subjectsOf('Rollout'), subjectsOf('AnalysisRun')];
 
 /** A collector's time is finer than the line's whole second. It is used if it lies in that second, or just after. */
 function refine(logged: Instant | null, collected: Instant | null): Instant | null {
@@ -43,24 +34,25 @@ function refine(logged: Instant | null, collected: Instant | null): Instant | nu
   return collected < logged + SECOND ? collected : logged + SECOND - 1n;
 }
 
-function interpret(entry: Entry): [subject: string, fact: LogFact | null | undefined] {
+/** The fact is null if the line is damaged, and undefined if it says nothing of use. */
+function interpret(entry: Entry): { subject: string; fact: LogFact | null | undefined } {
   const { message } = entry;
-  const echo = message.startsWith('Event(') && ECHO.exec(message);
+  const echo = ECHO.exec(message);
   if (echo) {
     const fact = events.read(message.slice(echo[0].length), entry);
-    if (fact) fact.copy = 'echo';
-    return [subjectOf('Rollout', echo[1] ?? '', echo[2] ?? ''), fact];
+    return { subject: rolloutIn(echo[1] ?? '')(echo[2] ?? ''), fact: fact && { copy: 'echo', ...fact } };
   }
   const rollout = entry.field('rollout');
   if (rollout) {
+    const subject = rolloutIn(entry.field('namespace') ?? '')(rollout);
     const fact = rollouts.read(message, entry);
     // Up to 0.10 a few events are logged in place too, as plain lines.
-    if (fact && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'))) fact.copy = 'in-place';
-    return [subjectOf('Rollout', entry.field('namespace') ?? '', rollout), fact];
+    const isEvent = fact && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'));
+    return { subject, fact: isEvent ? { copy: 'in-place', ...fact } : fact };
   }
   const run = entry.field('analysisrun');
-  if (run) return [subjectOf('AnalysisRun', entry.field('namespace') ?? '', run), analyses.read(message, entry)];
-  return [CONTROLLER, controller.read(message, entry)];
+  if (run) return { subject: runIn(entry.field('namespace') ?? '')(run), fact: analyses.read(message, entry) };
+  return { subject: CONTROLLER, fact: controller.read(message, entry) };
 }
 
 /** What the message of an Event on a Rollout says. */
@@ -68,13 +60,14 @@ export const readEventMessage = (message: string): LogFact | null =>
   events.read(message, { message, field: () => null }) ?? null;
 
 /** One line of the controller's log. Most say nothing of use, and give no observation. */
-export function decodeLogLine({ content, source, line, record, time }: InputRecord): Decoded {
+export function decodeLogLine(record: InputRecord): Decoded {
+  const { content, time } = record;
   const entry = typeof content === 'string' ? entryOfText(content, wanted) : entryOfJson(content);
   if (entry === 'cut') return { skipped: 'the line is cut short' };
   if (!entry) return [];
-  const [subject, fact] = interpret(entry);
+  const { subject, fact } = interpret(entry);
   if (fact === null) return { skipped: 'its status patch is damaged' };
   if (!fact) return [];
   const at = refine(timeOf(entry.field('time') ?? ''), time);
-  return [{ source, line, record, subject: subjectNamed(subject), at, fact }];
+  return [observed(record, subject, at, fact)];
 }

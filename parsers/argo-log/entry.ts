@@ -1,5 +1,6 @@
 // The four ways in which the controller writes a line: logrus text, JSON and terminal, and klog.
 import { type JsonObject, isObject } from '../../src/domain/json.js';
+import { remembering } from './memory.js';
 
 export interface Entry {
   message: string;
@@ -23,22 +24,24 @@ function unquote(quoted: string): string {
   }
 }
 
+const [QUOTE, BACKSLASH] = [34, 92];
+
 /** Where the logfmt value at `start` ends; -1 if its quote is never closed. */
 function endOfValue(line: string, start: number): number {
-  if (line[start] !== '"') {
+  if (line.charCodeAt(start) !== QUOTE) {
     const space = line.indexOf(' ', start);
     return space < 0 ? line.length : space;
   }
   for (let quote = line.indexOf('"', start + 1); quote >= 0; quote = line.indexOf('"', quote + 1)) {
     let slashes = 0;
-    while (line.charCodeAt(quote - 1 - slashes) === 92) slashes++;
+    while (line.charCodeAt(quote - 1 - slashes) === BACKSLASH) slashes++;
     if (slashes % 2 === 0) return quote + 1;
   }
   return -1;
 }
 
 const valueBetween = (line: string, start: number, end: number): string =>
-  line[start] === '"' ? unquote(line.slice(start, end)) : line.slice(start, end);
+  line.charCodeAt(start) === QUOTE ? unquote(line.slice(start, end)) : line.slice(start, end);
 
 /** Walks the pairs from `from` to `to`, so that text inside a quoted value is never taken for a key. */
 function fieldIn(line: string, name: string, from: number, to: number): string | null {
@@ -52,6 +55,11 @@ function fieldIn(line: string, name: string, from: number, to: number): string |
   }
   return null;
 }
+
+// V8 matches a pattern several times faster than it walks a slice of a large text, which every line is.
+const TIME = /^time="([^"\\]*)"/;
+const UP_TO_MESSAGE = /(?:time|level)=.*? msg=/sy;
+const plainField = remembering((name) => new RegExp(` ${name}=([^ ]*)`, 'g'));
 
 class TextEntry implements Entry {
   /** With no quote among the fields, a key is found by searching for it. */
@@ -68,14 +76,13 @@ class TextEntry implements Entry {
   }
 
   field(name: string): string | null {
-    const { line, after } = this;
-    if (name === 'time' || name === 'level') return fieldIn(line, name, 0, this.before);
+    const { line, before, after } = this;
+    if (name === 'time') return TIME.exec(line)?.[1] ?? fieldIn(line, name, 0, before);
+    if (name === 'level') return fieldIn(line, name, 0, before);
     if (!this.plain) return fieldIn(line, name, after, line.length);
-    for (let at = line.indexOf(name, after); at >= 0; at = line.indexOf(name, at + 1)) {
-      const equals = at + name.length;
-      if (line[at - 1] === ' ' && line[equals] === '=') return line.slice(equals + 1, endOfValue(line, equals + 1));
-    }
-    return null;
+    const pattern = plainField(name);
+    pattern.lastIndex = after;
+    return pattern.exec(line)?.[1] ?? null;
   }
 }
 
@@ -97,15 +104,14 @@ function terminalEntry(line: string, head: RegExpExecArray): Entry {
  * Null: not wanted. `cut`: the line ends inside its message, or before it has said whom that is about.
  */
 export function entryOfText(line: string, wanted: (text: string, at: number) => boolean): Entry | 'cut' | null {
-  const logfmt = line.startsWith('time=') || line.startsWith('level=');
-  const key = logfmt ? line.indexOf(' msg=') : -1;
-  if (key < 0) {
+  UP_TO_MESSAGE.lastIndex = 0;
+  if (!UP_TO_MESSAGE.test(line)) {
     const terminal = TERMINAL.exec(line);
     const entry = terminal ? terminalEntry(line, terminal) : { message: line.replace(KLOG, ''), field: () => null };
     return wanted(entry.message, 0) ? entry : null;
   }
-  const start = key + ' msg='.length;
-  if (!wanted(line, line[start] === '"' ? start + 1 : start)) return null;
+  const start = UP_TO_MESSAGE.lastIndex;
+  if (!wanted(line, line.charCodeAt(start) === QUOTE ? start + 1 : start)) return null;
   const end = endOfValue(line, start);
   if (end < 0) return 'cut';
   if (line.endsWith('...') || line.endsWith('…')) {
@@ -113,7 +119,7 @@ export function entryOfText(line: string, wanted: (text: string, at: number) => 
     const whole = line.slice(0, Math.max(end, line.lastIndexOf(' ')));
     return fieldIn(whole, 'rollout', end, whole.length) ? entryOfText(whole.replace(/[.…]{1,9}$/, ''), wanted) : 'cut';
   }
-  return new TextEntry(line, valueBetween(line, start, end), key, end);
+  return new TextEntry(line, valueBetween(line, start, end), start - ' msg='.length, end);
 }
 
 export function entryOfJson(object: JsonObject): Entry | null {

@@ -2,7 +2,8 @@
 import type { LogFact, RunRole } from '../../src/domain/argo-log.js';
 import type { Step } from '../../src/domain/rollout.js';
 import { releases } from '../../src/domain/version.js';
-import { type Phrase, hashOf, numberOrNull, own, phrase, sign } from './phrase.js';
+import { own } from './memory.js';
+import { type Phrase, hashOf, numberOrNull, phrase, sign } from './phrase.js';
 
 const ROLES: Record<string, RunRole> = {
   Step: 'step',

@@ -1,7 +1,8 @@
 // The lines of AnalysisRuns, and those about the controller itself.
 import { parseTime } from '../../src/domain/time.js';
 import { parseVersion, releases } from '../../src/domain/version.js';
-import { type Phrase, own, phrase } from './phrase.js';
+import { own } from './memory.js';
+import { type Phrase, phrase } from './phrase.js';
 
 const measured: Phrase['read'] = ([phase = ''], entry) => ({
   type: 'measured',

@@ -19,11 +19,11 @@ export const phrase = (pattern: RegExp, read: Phrase['read'], versions?: Range):
   versions,
 });
 
-export const sign = (pattern: RegExp, name: Sign, versions?: Range): Phrase =>
-  phrase(pattern, () => ({ type: 'sign', sign: name }), versions);
-
-/** A copy that stands alone: a slice would keep alive the whole chunk of the file that it was cut from. */
-export const own = (text: string): string => (text.length < 13 ? text : Buffer.from(text).toString());
+/** Most lines are signs, and all lines of one sign share its fact. */
+export function sign(pattern: RegExp, name: Sign, versions?: Range): Phrase {
+  const fact: LogFact = Object.freeze({ type: 'sign', sign: name, versions });
+  return phrase(pattern, () => fact, versions);
+}
 
 /** A ReplicaSet is named `<rollout>-<hash>`. */
 export const hashOf = (replicaSet = ''): string => replicaSet.slice(replicaSet.lastIndexOf('-') + 1);
@@ -44,14 +44,14 @@ export interface Phrasebook {
 /** The plain text that a pattern begins with, up to the first quote: a line may hold that escaped. */
 const openingOf = ({ source }: RegExp): string => /^\^((?:[\w :-](?![?*]))*)/.exec(source)?.[1] ?? '';
 
-/** Tells by its first characters alone whether a message may be one of these. */
-export function openingsOf(phrases: readonly Phrase[]): (text: string, at: number) => boolean {
-  const byStart = groupBy(
-    phrases.map(({ pattern }) => pattern),
-    ({ source }) => keyAt(source, 1),
-  );
-  const openings = new Map([...byStart].map(([key, patterns]) => [key, [...new Set(patterns.map(openingOf))]]));
-  return (text, at) => openings.get(keyAt(text, at))?.some((opening) => text.startsWith(opening, at)) ?? false;
+/** Tells by its first characters alone whether a message may be one of these, or opens with one of the `others`. */
+export function openingsOf(phrases: readonly Phrase[], others: RegExp): (text: string, at: number) => boolean {
+  const openings = new Set(phrases.map(({ pattern }) => openingOf(pattern)));
+  const any = new RegExp([...openings, others.source].join('|'), 'y');
+  return (text, at) => {
+    any.lastIndex = at;
+    return any.test(text);
+  };
 }
 
 export function phrasebook(phrases: readonly Phrase[]): Phrasebook {

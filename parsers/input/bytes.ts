@@ -1,19 +1,21 @@
 import { createReadStream } from 'node:fs';
 import type { Source } from '../../src/domain/record.js';
-import { unpackerFor } from './compression.js';
+import { sliced, unpackerFor } from './compression.js';
 import { explained, STDIN, UnusableInput } from './files.js';
 import { expandsTooFar, MAX_EXPANSION, MAX_PACKINGS } from './limits.js';
 
-const CHUNK_BYTES = 128 * 1024;
+/** A file is read in few calls, and handed on in pieces whose text is small enough for the garbage collector's nursery. */
+const READ_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 96 * 1024;
 /** Enough to tell a format by. */
 const HEAD_BYTES = 4096;
 
 /** The bytes of a source, unpacked. The first chunk is long enough to tell the format by. Marks a source that breaks off. */
 export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
-  const stream = source.path === STDIN ? process.stdin : createReadStream(source.path, { highWaterMark: CHUNK_BYTES });
+  const stream = source.path === STDIN ? process.stdin : createReadStream(source.path, { highWaterMark: READ_BYTES });
   let given = 0;
   async function* counted(): AsyncGenerator<Buffer> {
-    for await (const chunk of stream as AsyncIterable<Buffer>) {
+    for await (const chunk of sliced(stream as AsyncIterable<Buffer>, CHUNK_BYTES)) {
       source.bytesRead = (source.bytesRead ?? 0) + chunk.length;
       yield chunk;
     }

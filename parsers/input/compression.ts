@@ -18,8 +18,8 @@ export function unpackerFor(head: Buffer): Unpacker | null {
   return magic === ZSTD_FRAME || magic >>> 4 === ZSTD_SKIPPABLE_FRAME ? unzstd : null;
 }
 
-/** All that one slice unpacks to is held at once. With the lengths used here, that is 32 MiB at worst. */
-async function* sliced(chunks: AsyncIterable<Buffer>, length: number): AsyncGenerator<Buffer> {
+/** All that one slice unpacks to is held at once. With the lengths used below, that is 32 MiB at worst. */
+export async function* sliced(chunks: AsyncIterable<Buffer>, length: number): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += length) yield chunk.subarray(at, at + length);
   }

@@ -6,6 +6,8 @@ const MAX_VALUES = MAX_RECORD / VALUE_COST;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/gs;
 const OPENS_JSON = /\[?\s*\{\s*"/y;
 
+const WHOLE = new Set(['{}', '[]', '""']);
+
 /** Where the outermost strings, objects and arrays of objects are in a text. */
 export function* jsonSpans(text: string): Generator<[from: number, to: number]> {
   let depth = 0;
@@ -24,7 +26,7 @@ export function* jsonSpans(text: string): Generator<[from: number, to: number]> 
 
 /** Undefined unless the text is a whole object, array or string. */
 export function parseJson(text: string): unknown {
-  if (!['{}', '[]', '""'].includes(`${text[0]}${text.at(-1)}`)) return undefined;
+  if (!WHOLE.has(text.charAt(0) + text.charAt(text.length - 1))) return undefined;
   if (text.length > MAX_VALUES && hasTooManyValues(text)) return undefined;
   try {
     return JSON.parse(text);

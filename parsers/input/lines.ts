@@ -23,10 +23,8 @@ export interface Lines {
 export async function* readLines(source: Source, skip: (why: string, line: number) => void): AsyncGenerator<Lines> {
   const lines: string[] = [];
   let count = 0;
-  const splitter = split2('\n', (line: string) => line, { decodeStrings: false }).on('data', (line: string) => {
-    lines.push(line);
-    count++;
-  });
+  // A mapper that returns nothing spares each line its trip through the stream.
+  const splitter = split2('\n', (line: string) => void (lines.push(line), count++), { decodeStrings: false });
 
   // The unfinished line is kept from split2, which would scan it again with each chunk, and drop it in silence.
   let waiting = '';
@@ -45,8 +43,6 @@ export async function* readLines(source: Source, skip: (why: string, line: numbe
     if (ending >= 0) {
       const rest = text.lastIndexOf('\n') + 1;
       await new Promise((written) => splitter.write(waiting + text.slice(ending, rest), written));
-      // Has it emit whatever it still holds.
-      while (splitter.read() !== null);
       [waiting, fate] = [text.slice(rest), 'whole'];
     }
     refuseBomb(source, count * LINE_COST);

@@ -23,26 +23,26 @@ const outcomeOf = ({ phase, message }: { phase?: string; message?: string } = {}
 > => ({ phase: phase || 'Pending', message: message || null });
 
 export const analysisRunOf = ({ spec, status }: z.output<typeof analysisRunBody>, meta: Meta): AnalysisRun => ({
+  kind: 'AnalysisRun',
   ...meta,
   ...outcomeOf(status),
-  kind: 'AnalysisRun',
   terminate: spec?.terminate ?? false,
   metrics: (status?.metricResults ?? []).map((metric) => ({
-    ...outcomeOf(metric),
     name: metric.name,
+    ...outcomeOf(metric),
     dryRun: metric.dryRun ?? false,
     measurements: (metric.measurements ?? []).map((each) => ({
-      ...outcomeOf(each),
       value: each.value ?? null,
+      ...outcomeOf(each),
       finishedAt: parseTime(each.finishedAt),
     })),
   })),
 });
 
 export const experimentOf = ({ status }: z.output<typeof experimentBody>, meta: Meta): Experiment => ({
+  kind: 'Experiment',
   ...meta,
   ...outcomeOf(status),
-  kind: 'Experiment',
 });
 
 /** `<rollout>-<hash>-<revision>-<step>`, and a counter if that name was taken. */

@@ -79,8 +79,8 @@ export function replicaSetOf(
   const annotated = (name: string): number | null => numberAnnotated(metadata, `${ANNOTATION_PREFIX[owner]}/${name}`);
   const failure = status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True');
   return {
-    ...meta,
     kind: 'ReplicaSet',
+    ...meta,
     hash: hashIn(metadata.labels, owner) ?? meta.name,
     template: templateDigest(spec?.template),
     size: spec?.replicas ?? 1,

@@ -84,7 +84,7 @@ function decodeWrite(
   const version = (body: JsonObject, field: string, known: Partial<ObjectFact> = {}): Decoded => {
     const reading = readObject(body, address, [field]);
     if (reading === 'unrelated' || 'skipped' in reading) return reading;
-    return observeVersion(reading, record, at, { ...write, verb, subresource: subresource || null, ...known });
+    return observeVersion(reading, record, at, { verb, subresource: subresource || null, ...write, ...known });
   };
 
   const action = ACTIONS.get(subresource) ?? (verb === 'delete' ? verb : 'write');

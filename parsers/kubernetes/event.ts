@@ -1,7 +1,7 @@
 // Events, of the core group and of `events.k8s.io`.
 import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type Decoded, subjectOf } from '../../src/domain/observation.js';
-import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Decoded, observed, subjectOf } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
 import { type Instant, parseTime, wholeSecond } from '../../src/domain/time.js';
 import { groupOf, isWorkloadKind, kindNamed } from './kinds.js';
 import { count, misfit, part, parse, pick, text } from './schema.js';
@@ -52,11 +52,11 @@ export function decodeEvent(raw: JsonObject, record: InputRecord, within: readon
   // A combined Event keeps only its latest text, which was not said at its first occurrence.
   const at = parseTime(combined ? last : first) ?? parseTime(first) ?? parseTime(last);
   return [
-    {
-      ...refOf(record),
-      subject: subjectOf(about.kind, about.namespace ?? metadata?.namespace ?? '', about.name),
-      at: refined(at, metadata?.name) ?? record.time,
-      fact: {
+    observed(
+      record,
+      subjectOf(about.kind, about.namespace ?? metadata?.namespace ?? '', about.name),
+      refined(at, metadata?.name) ?? record.time,
+      {
         type: 'event',
         uid: metadata?.uid ?? null,
         reason: data.reason ?? '',
@@ -64,6 +64,6 @@ export function decodeEvent(raw: JsonObject, record: InputRecord, within: readon
         count: series?.count ?? data.count ?? data.deprecatedCount ?? 1,
         said: null,
       },
-    },
+    ),
   ];
 }

@@ -40,8 +40,8 @@ function workload<Name extends string, Spec, Status>(
   annotationPrefix?: string,
 ): Workload<Name, Partial<Spec>, Partial<Status>> {
   return {
-    ...meta,
     kind: name,
+    ...meta,
     labels: labelsOf(metadata),
     revision: annotationPrefix ? numberAnnotated(metadata, `${annotationPrefix}/revision`) : null,
     spec: spec ?? {},
@@ -147,7 +147,7 @@ const KINDS: Record<ApiObject['kind'], Kind> = {
     resource: 'horizontalpodautoscalers',
     schema: pick({}, { metadata, spec: pick({}, { scaleTargetRef: pick({}, { kind: text, name: text }) }) }),
     read: ({ spec: { scaleTargetRef: target } }, meta) =>
-      under(target.kind, [target.name], { ...meta, kind: 'HorizontalPodAutoscaler' }),
+      under(target.kind, [target.name], { kind: 'HorizontalPodAutoscaler', ...meta }),
   }),
 };
 

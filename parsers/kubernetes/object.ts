@@ -1,8 +1,8 @@
 // One API object, whichever record carries it.
 import { isObject, type JsonObject } from '../../src/domain/json.js';
 import { type ObjectFact, seen } from '../../src/domain/kubernetes.js';
-import type { Observation } from '../../src/domain/observation.js';
-import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Observation, observed } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
 import type { Instant } from '../../src/domain/time.js';
 import { groupOf, isWorkloadKind, kindNamed, type Placed } from './kinds.js';
 import { metaOf, wholeNumber } from './metadata.js';
@@ -44,7 +44,7 @@ export function readObject(
   const placed = entry.read(body, meta);
   if (placed === 'unrelated') return placed;
   const managers = isWorkloadKind(placed.object.kind) ? managersOf(raw) : undefined;
-  return { ...placed, resourceVersion: wholeNumber(body.metadata.resourceVersion), managers };
+  return { resourceVersion: wholeNumber(body.metadata.resourceVersion), managers, ...placed };
 }
 
 /** The version that was read, with what its record tells of the `write`. */
@@ -54,12 +54,7 @@ export const observeVersion = (
   at: Instant | null,
   write: Partial<ObjectFact>,
 ): Observation<ObjectFact>[] =>
-  subjects.map((subject) => ({
-    ...refOf(record),
-    subject,
-    at,
-    fact: { ...seen(object, resourceVersion), ...(managers && { managers }), ...write },
-  }));
+  subjects.map((subject) => observed(record, subject, at, { managers, ...seen(object, resourceVersion), ...write }));
 
 /** Generators and the server leave `status: {}`, `{canary: {}}` or `{replicas: 0}` on what no controller has seen. */
 export const hasStatus = ({ status }: JsonObject): boolean =>

@@ -1,7 +1,7 @@
 // An object by itself: a manifest, or what `kubectl get` printed.
 import { isObject, type JsonObject } from '../../src/domain/json.js';
-import type { Decoded } from '../../src/domain/observation.js';
-import { type InputRecord, refOf, type Source } from '../../src/domain/record.js';
+import { type Decoded, observed } from '../../src/domain/observation.js';
+import type { InputRecord, Source } from '../../src/domain/record.js';
 import { decodeEvent, isEvent } from './event.js';
 import { hasStatus, observeVersion, readObject } from './object.js';
 import { newestStamp } from './stamps.js';
@@ -15,6 +15,6 @@ export function decodePlain(raw: JsonObject, record: InputRecord, role: Source['
   if (reading === 'unrelated' || 'skipped' in reading) return reading;
   const { object, subjects, resourceVersion } = reading;
   if (role === 'spec' || (resourceVersion === null && object.uid === null && !hasStatus(raw)))
-    return subjects.map((subject) => ({ ...refOf(record), subject, at: null, fact: { type: 'manifest', object } }));
+    return subjects.map((subject) => observed(record, subject, null, { type: 'manifest', object }));
   return observeVersion(reading, record, record.time ?? newestStamp(raw), { timed: record.time !== null });
 }

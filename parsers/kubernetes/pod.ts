@@ -49,8 +49,8 @@ export function podOf({ spec, status = {} }: z.output<typeof podBody>, meta: Met
     .map(({ state }) => state?.waiting?.reason)
     .find((reason) => reason && !ROUTINE.has(reason));
   return {
-    ...meta,
     kind: 'Pod',
+    ...meta,
     hash,
     node: spec?.nodeName || null,
     phase: status.phase ?? 'Pending',

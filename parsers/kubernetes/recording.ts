@@ -1,8 +1,8 @@
 // What `record` writes beside watch events: a heading, and a line for each gap.
 import { z } from 'zod';
 import type { JsonObject } from '../../src/domain/json.js';
-import type { Decoded } from '../../src/domain/observation.js';
-import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Decoded, observed } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
 import { RECORDING_API } from '../../src/domain/recording.js';
 import { parseTime } from '../../src/domain/time.js';
 import { misfit, pick, text } from './schema.js';
@@ -15,10 +15,7 @@ export function decodeRecorderNote(note: JsonObject, record: InputRecord): Decod
   if (note.kind !== 'Gap') return [];
   const { data, error } = gap.safeParse(note);
   if (error) return misfit(error, []);
-  return data.workloads.map((subject) => ({
-    ...refOf(record),
-    subject,
-    at: parseTime(data.until),
-    fact: { type: 'gap', since: parseTime(data.since), why: data.why },
-  }));
+  return data.workloads.map((subject) =>
+    observed(record, subject, parseTime(data.until), { type: 'gap', since: parseTime(data.since), why: data.why }),
+  );
 }

@@ -1,8 +1,8 @@
 // Writes whose record does not hold the object that results.
 import { isObject, type JsonObject } from '../../src/domain/json.js';
 import type { RequestFact } from '../../src/domain/kubernetes.js';
-import { type Observation, subjectOf } from '../../src/domain/observation.js';
-import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Observation, observed, subjectOf } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
 import type { Instant } from '../../src/domain/time.js';
 import { isWorkloadKind, kindNamed } from './kinds.js';
 import { parse, part, parts } from './schema.js';
@@ -21,12 +21,15 @@ export const observeRequest = (
 ): Observation<RequestFact>[] | 'unrelated' =>
   kind && name
     ? [
-        {
-          ...refOf(record),
-          subject: subjectOf(kind, namespace, name),
-          at,
-          fact: { type: 'request', kind, name, replicas: null, patch: null, resourceVersion: null, ...request },
-        },
+        observed(record, subjectOf(kind, namespace, name), at, {
+          type: 'request',
+          kind,
+          name,
+          replicas: null,
+          patch: null,
+          resourceVersion: null,
+          ...request,
+        }),
       ]
     : 'unrelated';
 

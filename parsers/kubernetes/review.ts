@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
 import { type ObjectFact, type RequestFact, reviewSubject } from '../../src/domain/kubernetes.js';
-import type { Decoded, Observation } from '../../src/domain/observation.js';
-import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Decoded, type Observation, observed } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
 import { kindOfResource } from './kinds.js';
 import { observeVersion, type Reading, readObject } from './object.js';
 import { ACTIONS, observeRequest, replicasAskedFor } from './request.js';
@@ -52,7 +52,7 @@ export function decodeReview(document: JsonObject, record: InputRecord): Decoded
   if (attempts) return attempts.flatMap((attempt) => [attempt, { ...attempt, fact }]);
   const { uid } = response as JsonObject;
   if (typeof uid !== 'string' || !uid) return { skipped: 'response.uid: needed to find the request' };
-  return [{ ...refOf(record), subject: reviewSubject(uid), at: record.time, fact }];
+  return [observed(record, reviewSubject(uid), record.time, fact)];
 }
 
 function readRequest(raw: unknown, record: InputRecord): Attempts {
@@ -77,7 +77,7 @@ function readRequest(raw: unknown, record: InputRecord): Attempts {
   }
 
   const read = (body: JsonObject, field: string): Reading | 'unrelated' | Skipped =>
-    readObject(body, { ...data.kind, namespace, name }, ['request', field]);
+    readObject(body, { namespace, name, ...data.kind }, ['request', field]);
   const field = operation === 'DELETE' ? 'oldObject' : 'object';
   const body = data[field];
   if (!body) return { skipped: 'request.object: expected an object' };
@@ -91,8 +91,8 @@ function readRequest(raw: unknown, record: InputRecord): Attempts {
   // A mutating webhook sees a write from a stale copy before the server turns it down as a conflict.
   const stale = basedOn !== null && current !== null && basedOn < current;
   return observeVersion(proposed, record, record.time ?? timeOfChange(body, oldObject ?? {}), {
-    ...write,
     verb: VERBS[operation],
+    ...write,
     basis: stale ? 'refused' : 'attempted',
     subresource: subResource || null,
     resourceVersion: operation === 'CREATE' ? null : (current ?? basedOn),

@@ -8,8 +8,8 @@ import { count, opaque, pick, text } from './schema.js';
 export const serviceBody = pick({ spec: pick({ selector: opaque }) }, { metadata });
 
 export const serviceOf = ({ spec }: z.output<typeof serviceBody>, meta: Meta): Service => ({
-  ...meta,
   kind: 'Service',
+  ...meta,
   hash: hashIn(spec?.selector, 'Rollout'),
 });
 
@@ -22,8 +22,8 @@ export const virtualServiceOf = (
   { spec: { http = [], tls = [], tcp = [] } = {} }: z.output<typeof virtualServiceBody>,
   meta: Meta,
 ): VirtualService => ({
-  ...meta,
   kind: 'VirtualService',
+  ...meta,
   routes: [...http, ...tls, ...tcp].map(({ name = null, route = [] }) => ({
     name,
     destinations: route.map(({ weight = null, destination: { host = '', subset = null } = {} }) => ({
@@ -40,8 +40,8 @@ export const destinationRuleBody = pick(
 );
 
 export const destinationRuleOf = ({ spec }: z.output<typeof destinationRuleBody>, meta: Meta): DestinationRule => ({
-  ...meta,
   kind: 'DestinationRule',
+  ...meta,
   subsets: Object.fromEntries((spec?.subsets ?? []).map(({ name, labels }) => [name, hashIn(labels, 'Rollout')])),
 });
 
@@ -101,5 +101,5 @@ export function ingressOf({ metadata, spec }: z.output<typeof ingressBody>, meta
       const service = backend?.service?.name ?? backend?.serviceName;
       return service && weight !== null ? [[service, weight]] : [];
     });
-  return { ...meta, kind: 'Ingress', weights: Object.fromEntries([...alb, ...nginx]) };
+  return { kind: 'Ingress', ...meta, weights: Object.fromEntries([...alb, ...nginx]) };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type Decoded, subjectOf } from '../../src/domain/observation.js';
-import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Decoded, observed, subjectOf } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
 import { parseTime } from '../../src/domain/time.js';
 import {
   ACTUAL_STATUSES,
@@ -112,7 +112,7 @@ function decodeStage(record: InputRecord): Decoded {
     counters: counters.data,
     tasks: (tasks ?? []).map(toTask),
   } as const;
-  return [{ ...refOf(record), subject: serviceOf(deployment), at, fact }];
+  return [observed(record, serviceOf(deployment), at, fact)];
 }
 
 function decodeLone(record: InputRecord): Decoded {
@@ -120,18 +120,15 @@ function decodeLone(record: InputRecord): Decoded {
   if (error) return misfit('deployment', error);
   const deployment = toDeployment(data);
   const at = deployment.updatedAt ?? deployment.createdAt;
-  return [{ ...refOf(record), subject: serviceOf(data), at, fact: { type: 'deployment', deployment } }];
+  return [observed(record, serviceOf(data), at, { type: 'deployment', deployment })];
 }
 
 function decodeRefusals(record: InputRecord): Decoded {
   const { data, error } = refusalsSchema.safeParse(record.content);
   if (error) return misfit('refusals', error);
-  return Object.entries(data.negative_cases).map(([attempt, text]) => ({
-    ...refOf(record),
-    subject: NO_SERVICE,
-    at: null,
-    fact: { type: 'refusal', attempt, error: text },
-  }));
+  return Object.entries(data.negative_cases).map(([attempt, text]) =>
+    observed(record, NO_SERVICE, null, { type: 'refusal', attempt, error: text }),
+  );
 }
 
 const misfit = (what: string, { issues: [issue] }: z.ZodError): Decoded => ({

@@ -1,7 +1,7 @@
 // The open timeline. schemas/timeline.schema.json is generated from the schema here.
 import { z } from 'zod';
-import { type Decoded, subjectOf } from '../../src/domain/observation.js';
-import { type InputRecord, refOf } from '../../src/domain/record.js';
+import { type Decoded, observed, subjectOf } from '../../src/domain/observation.js';
+import type { InputRecord } from '../../src/domain/record.js';
 import type { Budget } from '../../src/domain/rollout.js';
 import { parseTime } from '../../src/domain/time.js';
 import { ROW_STATUSES } from '../../src/domain/timeline.js';
@@ -55,5 +55,5 @@ export function decodeRow(record: InputRecord): Decoded {
     maxSurge: budgetOf(data.maxSurge),
   } as const;
   const subject = subjectOf('Timeline', data.namespace ?? 'default', String(data.service));
-  return [{ ...refOf(record), subject, at: parseTime(data.time), fact }];
+  return [observed(record, subject, parseTime(data.time), fact)];
 }

@@ -20,6 +20,7 @@ export const MAX_NESTING = 200;
 export function nestsTooDeeply(value: unknown, room = MAX_NESTING): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (room === 0) return true;
+  if (Array.isArray(value)) return value.some((item) => nestsTooDeeply(item, room - 1));
   for (const key in value) if (nestsTooDeeply((value as JsonObject)[key], room - 1)) return true;
   return false;
 }

@@ -19,6 +19,13 @@ export interface Observation<F extends Fact = Fact> extends SourceRef {
   fact: F;
 }
 
+export const observed = <F extends Fact>(
+  { source, line, record }: SourceRef,
+  subject: string,
+  at: Instant | null,
+  fact: F,
+): Observation<F> => ({ source, line, record, subject, at, fact });
+
 /** What a parser makes of one record. */
 export type Decoded = Observation[] | 'unrelated' | { skipped: string };
 
@@ -33,6 +40,6 @@ export function partsOf(subject: string): { kind: string; namespace: string; nam
 }
 
 export const ofType =
-  <T extends Fact['type']>(...types: T[]) =>
+  <T extends Fact['type']>(type: T, ...others: T[]) =>
   (observation: Observation): observation is Observation<Extract<Fact, { type: T }>> =>
-    (types as string[]).includes(observation.fact.type);
+    observation.fact.type === type || (others.length > 0 && (others as string[]).includes(observation.fact.type));

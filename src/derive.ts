@@ -22,7 +22,10 @@ export interface Loaded {
 
 type Options = Pick<ReadOptions, 'onProgress'>;
 
-export const NOTHING_LOADED: Loaded = { added: [], decoded: { subjects: () => [], about: () => [] } };
+export const NOTHING_LOADED: Loaded = {
+  added: [],
+  decoded: { subjects: () => [], about: () => [], typesAbout: () => [] },
+};
 
 /** Begins again, with every source taken as new. */
 export async function deriveAll(

@@ -2,7 +2,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { groupBy } from './domain/collections.js';
 import type { History } from './domain/history.js';
-import type { Observation } from './domain/observation.js';
+import type { Fact, Observation } from './domain/observation.js';
 import type { Source } from './domain/record.js';
 import type { Instant } from './domain/time.js';
 import { ObservationBuffer } from './store/buffer.js';
@@ -36,6 +36,10 @@ export class Excerpt implements History {
     return recalled.length
       ? recalled.concat(decoded).sort((a, b) => a.source - b.source || a.record - b.record)
       : decoded;
+  }
+
+  typesAbout(subject: string): Fact['type'][] {
+    return [...new Set(this.about(subject).map(({ fact }) => fact.type))];
   }
 
   /** Reads back those of the new sources that are not in hand, and gives the spans of them all. */

@@ -1,4 +1,4 @@
-import { compareText } from './domain/collections.js';
+import { compareText, joined } from './domain/collections.js';
 import type { History } from './domain/history.js';
 import { CONTROLLER, type Observation, ofType, partsOf, subjectOf } from './domain/observation.js';
 import type { Policy } from './domain/policy.js';
@@ -47,7 +47,7 @@ export const namesWorkload = (subject: string): boolean =>
 
 /** A manifest alone makes no workload, nor do the Events of a Job, which may be an analysis's probe. */
 export const hasRecords = (id: string, history: History): boolean =>
-  !history.about(id).every(({ fact }) => fact.type === 'manifest' || (fact.type === 'event' && id.startsWith('Job/')));
+  history.typesAbout(id).some((type) => type !== 'manifest' && !(type === 'event' && id.startsWith('Job/')));
 
 export const workloadsIn = (history: History): string[] =>
   history
@@ -62,7 +62,11 @@ export function manifestSubjects(workload: string): string[] {
 }
 
 /** The other subjects in a workload's story, however far: the answer to a review of a pod's eviction is two steps away. */
-export function relatedTo(workload: string, history: History, from: readonly Observation[]): Set<string> {
+export function relatedTo(
+  workload: string,
+  history: Pick<History, 'about'>,
+  from: readonly Observation[],
+): Set<string> {
   const replayer = REPLAYERS.get(partsOf(workload).kind);
   const found = new Set<string>();
   for (let next = from; replayer && next.length;) {
@@ -92,11 +96,12 @@ export function createJudge(history: History, sources: readonly Source[], option
     const ofKind = REPLAYERS.get(partsOf(workload).kind);
     if (!ofKind) return [];
     const replayer: Replayer<unknown> = acrossGaps(ofKind);
-    const all = history.about(workload);
     const manifests = manifestSubjects(workload)
-      .flatMap((subject) => (subject === workload ? all : history.about(subject)))
+      .filter((subject) => subject !== workload)
+      .flatMap((subject) => history.about(subject))
       .filter(isManifest);
-    const own = all.filter((observation) => !isManifest(observation));
+    const own: Observation[] = [];
+    for (const each of history.about(workload)) (isManifest(each) ? manifests : own).push(each);
     const related = [...(subjects ?? relatedTo(workload, history, own))]
       .sort(compareText)
       .flatMap((subject) => history.about(subject));
@@ -113,7 +118,7 @@ export function createJudge(history: History, sources: readonly Source[], option
     for (let [first, length, carried] = [0, 1, carry]; first < days.length;) {
       const stretch = days.slice(first, first + length);
       const until = first + length < days.length ? (stretch.at(-1)?.until ?? null) : null;
-      const observations = ([] as Observation[]).concat(...stretch.map((day) => day.observations));
+      const observations = joined(stretch.map((day) => day.observations));
       const frames = replayer.replay(observations, context, carried?.state ?? null);
       const segment = judgeSegment({ workload, cluster, frames, carried, until, end, keepFrames, config, pathOf });
       if (until !== null && !segment.carry) length *= 2;

@@ -32,6 +32,7 @@ type Span = { from: Time | null; to: Time | null };
 /** A test for what overlaps the scope's stretch of time. What has no time is kept. */
 export function duringScope({ since, until }: Scope): (span: Span) => boolean {
   const [first, last] = [since, until].map((text) => (text === undefined ? null : timeOption(text)));
+  if (!first && !last) return () => true;
   return (span) => {
     const [from, to] = [parseTime(span.from), parseTime(span.to)];
     return !(first && to && to < first) && !(last && from && from > last);

@@ -3,7 +3,6 @@ import type { CheckOptions } from './check.js';
 import { type ControllerLine, controllerLine, narrateLog } from './controller-lines.js';
 import { groupBy } from './domain/collections.js';
 import { InputError } from './domain/errors.js';
-import type { History } from './domain/history.js';
 import { type Observation, ofType } from './domain/observation.js';
 import type { Report } from './domain/report.js';
 import { type Instant, SECOND, compareTimes, later, parseTime, timeOrNull } from './domain/time.js';
@@ -67,9 +66,9 @@ export async function readableLog(
 /** The workload that a subject is, or in whose story it is: a Service, an AnalysisRun. */
 function ownersIn(observations: readonly Observation[]): (subject: string) => string | null {
   const bySubject = groupBy(observations, ({ subject }) => subject);
-  const history: History = { subjects: () => [...bySubject.keys()], about: (subject) => bySubject.get(subject) ?? [] };
+  const history = { about: (subject: string) => bySubject.get(subject) ?? [] };
   const owners = new Map<string, string>();
-  for (const id of history.subjects().filter(namesWorkload))
+  for (const id of [...bySubject.keys()].filter(namesWorkload))
     for (const subject of relatedTo(id, history, history.about(id))) owners.set(subject, id);
   return (subject) => (namesWorkload(subject) ? subject : (owners.get(subject) ?? null));
 }

@@ -46,7 +46,7 @@ export function judgeSegment(stretch: Stretch): Segment {
   let availabilityFrom: Segment['availabilityFrom'] = null;
   let labels: Segment['labels'] = null;
   let judged = false;
-  let eventful: Frame[] = [];
+  const eventful: Frame[] = [];
 
   let step = frames.next();
   for (; !step.done; step = frames.next()) {
@@ -61,9 +61,10 @@ export function judgeSegment(stretch: Stretch): Segment {
     judged ||= frame.checked || (available !== null && floor !== null && floor.min > 0);
     if (available !== null) availabilityFrom = frame.capacity.from;
     labels = frame.labels ?? labels;
-    [from, to] = [from ?? frame.at, later(to, frame.at)];
-    if (frame.decisions.length || frame.happenings.length || frame.sync?.error)
-      eventful = [...eventful.slice(1 - LATEST), frame];
+    from ??= frame.at;
+    to = later(to, frame.at);
+    const isEventful = frame.decisions.length || frame.happenings.length || frame.sync?.error;
+    if (isEventful && eventful.push(frame) > LATEST) eventful.shift();
     if (keepFrames || kept.length < MOST_SIMULATED) kept.push(moment);
   }
   for (const watcher of watchers) watcher.end?.(later(to, until ?? end), follower.updates);

@@ -1,8 +1,5 @@
-export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
-  let total = 0;
-  for (const item of items) total += valueOf(item);
-  return total;
-}
+export const sum = <T>(items: readonly T[], valueOf: (item: T) => number): number =>
+  items.reduce((total, item) => total + valueOf(item), 0);
 
 /** Groups keep the order in which their keys first appear. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
@@ -17,8 +14,14 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 /** The first item of each key. */
-export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
-  [...groupBy(items, keyOf).values()].map(([first]) => first as T);
+export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const keys = new Set<unknown>();
+  return items.filter((item) => keys.size < keys.add(keyOf(item)).size);
+}
+
+/** As `flat`, for a few long lists: V8 flattens an element at a time. One list alone is not copied. */
+export const joined = <T>(lists: readonly T[][]): T[] =>
+  lists.length === 1 ? (lists[0] as T[]) : ([] as T[]).concat(...lists);
 
 export function firstFrom<T>(items: readonly T[], start: number, test: (item: T) => boolean): T | undefined {
   for (let i = start; i < items.length; i++) if (test(items[i] as T)) return items[i];

@@ -12,13 +12,14 @@ export const exactValue = ({ min, max }: Range): number | null => (min === max ?
 
 /** Null if the two have nothing in common. */
 export function intersect(a: Range, b: Range): Range | null {
-  const [min, max] = [Math.max(a.min, b.min), Math.min(a.max, b.max)];
+  const min = Math.max(a.min, b.min);
+  const max = Math.min(a.max, b.max);
   return min <= max ? { min, max } : null;
 }
 
 /** The narrowest range that holds all the values. */
-export function spanOf(values: Iterable<number>): Range {
-  let [min, max] = [Infinity, -Infinity];
-  for (const value of values) [min, max] = [Math.min(min, value), Math.max(max, value)];
+export function spanOf(values: readonly number[]): Range {
+  const min = values.reduce((least, value) => Math.min(least, value), Infinity);
+  const max = values.reduce((most, value) => Math.max(most, value), -Infinity);
   return min <= max ? { min, max } : UNKNOWN;
 }

@@ -29,6 +29,6 @@ export function templateDigest(template: JsonObject | undefined): string {
 export function imagesOf(template: JsonObject | undefined): string[] {
   const containers = isObject(template?.spec) ? template.spec.containers : null;
   return Array.isArray(containers)
-    ? containers.flatMap((each) => (isObject(each) && typeof each.image === 'string' ? each.image : []))
+    ? containers.map((each) => (isObject(each) ? each.image : null)).filter((image) => typeof image === 'string')
     : [];
 }

@@ -18,13 +18,20 @@ export function parseTime(text: unknown): Instant | null {
   return BigInt(ms) * 1_000_000n + (fraction ? BigInt(fraction.padEnd(9, '0')) : 0n);
 }
 
+const twoDigits = (value: number): string => (value < 10 ? '0' : '') + Math.floor(value);
+
+/** `toISOString` is slow, and one time after another is of the same day. */
+let lastDay = { day: NaN, date: '' };
+
 /** RFC 3339 in UTC, with the fraction digits that are known. */
 export function formatTime(at: Instant): string {
-  const whole = new Date(Number(at / SECOND) * 1000).toISOString().slice(0, 19);
-  const fraction = String(at % SECOND)
-    .padStart(9, '0')
-    .replace(/0+$/, '');
-  return fraction ? `${whole}.${fraction}Z` : `${whole}Z`;
+  const seconds = Number(at / SECOND);
+  const day = Math.floor(seconds / 86_400);
+  if (day !== lastDay.day) lastDay = { day, date: new Date(day * 86_400_000).toISOString().slice(0, -14) };
+  const clock = seconds - day * 86_400;
+  const whole = `${lastDay.date}T${twoDigits(clock / 3600)}:${twoDigits((clock / 60) % 60)}:${twoDigits(clock % 60)}`;
+  const nanos = at % SECOND;
+  return nanos ? `${whole}.${String(nanos).padStart(9, '0').replace(/0+$/, '')}Z` : `${whole}Z`;
 }
 
 export const timeOrNull = (at: Instant | null): string | null => (at === null ? null : formatTime(at));
@@ -35,7 +42,7 @@ export const plusSeconds = (at: Instant, seconds: number): Instant => at + BigIn
 
 /** 0 if either end is unknown. */
 export const secondsBetween = (from: Instant | null, to: Instant | null): number =>
-  from === null || to === null ? 0 : Number(to - from) / 1e9;
+  from === null || to === null || from === to ? 0 : Number(to - from) / 1e9;
 
 export const later = (a: Instant | null, b: Instant | null): Instant | null =>
   a === null || (b !== null && b > a) ? b : a;

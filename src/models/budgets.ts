@@ -3,7 +3,8 @@ import type { Budget } from '../domain/rollout.js';
 /** A budget in pods. */
 export function podsOf(budget: Budget, replicas: number, round: (pods: number) => number): number {
   if (typeof budget === 'number') return budget;
-  return budget.endsWith('%') ? round((parseInt(budget, 10) * replicas) / 100) : parseInt(budget, 10);
+  const amount = parseInt(budget, 10);
+  return budget.at(-1) === '%' ? round((amount * replicas) / 100) : amount;
 }
 
 export interface Budgets {

@@ -104,7 +104,8 @@ function solve(problem: Problem, limit: number, search: Search): Solution | null
       if (search.effort-- <= 0) return null;
       if (trial.holds(valueOf)) continue;
       // A trial that rules out one value will likely rule out the next, so it moves to the front.
-      [trials[i], trials[failed.length]] = [trials[failed.length] as Trial, trial];
+      trials[i] = trials[failed.length] as Trial;
+      trials[failed.length] = trial;
       if (failed.push(trial) > most) continue candidates;
     }
     const option: Option = { value, misfits: failed.length, failed, parts: [] };
@@ -168,9 +169,12 @@ const givenUp = (trials: readonly Trial[]): Fit => ({
 
 export function fit(trials: readonly Trial[]): Fit {
   const values = new Map<Unknown, unknown>();
-  const valueOf = (<T>(unknown: Unknown<T>) =>
-    values.has(unknown) ? values.get(unknown) : unknown.values[0]) as Lookup;
-  const settled = new Set(trials.flatMap(({ needs }) => needs.filter((need) => need.values.length === 1)));
+  const valueOf: Lookup = <T>(unknown: Unknown<T>) => {
+    const value = values.get(unknown);
+    return (value === undefined ? unknown.values[0] : value) as T;
+  };
+  const settled = new Set<Unknown>();
+  for (const { needs } of trials) for (const need of needs) if (need.values.length === 1) settled.add(need);
   const closed = trials.filter(({ needs }) => needs.every((need) => settled.has(need)));
   const problems = [{ unknown: NOTHING_UNKNOWN, trials: closed, parts: [] }, ...plan(trials, settled)];
 

@@ -102,9 +102,9 @@ const uneventful = (frame: Frame): Frame => ({ ...frame, ...UNEVENTFUL, touches:
 
 function* cutAtGaps(ordered: readonly Observation[]): Generator<{ stretch: readonly Observation[]; gap?: Gap }> {
   let start = 0;
-  for (const [index, each] of ordered.entries()) {
-    if (!isGap(each)) continue;
-    yield { stretch: ordered.slice(start, index), gap: each };
+  for (const gap of ordered.filter(isGap)) {
+    const index = ordered.indexOf(gap, start);
+    yield { stretch: ordered.slice(start, index), gap };
     start = index + 1;
   }
   yield { stretch: start ? ordered.slice(start) : ordered };

@@ -8,6 +8,8 @@ import { followTriggers } from './triggers.js';
 
 const IDLE: Touch = { target: 'idle', value: '' };
 
+const TARGETS = { resize: 'the size of ', traffic: 'the routing of ', step: 'the ' };
+
 interface Cycle {
   began: Moment;
   /** The latest values written, oldest first. */
@@ -21,9 +23,8 @@ interface Cycle {
 
 function writesIn({ decisions, touches = [], sync }: Frame): Touch[] {
   if (!decisions.length && !touches.length) return sync?.idle && !sync.error ? [IDLE] : [];
-  const name = { resize: 'the size of ', traffic: 'the routing of ', step: 'the ' };
   return [
-    ...decisions.map(({ seen }) => ({ target: name[seen.kind] + seen.target, value: String(seen.to) })),
+    ...decisions.map(({ seen }) => ({ target: TARGETS[seen.kind] + seen.target, value: String(seen.to) })),
     ...touches,
   ];
 }
@@ -47,13 +48,17 @@ export const reconcileLoop: Rule = {
   watch(report, { thresholds }) {
     const triggers = followTriggers();
     const cycles = new Map<string, Cycle>();
-    let surroundings = '';
+    let before: Frame | undefined;
 
     function close(which: (target: string, cycle: Cycle) => boolean, end: Instant | null): void {
-      const closing = [...cycles].filter(([target, cycle]) => which(target, cycle));
-      for (const [target] of closing) cycles.delete(target);
       // What flaps together is one loop, and the syncs in between are part of it.
-      const loops = closing.filter(([target, cycle]) => isLoop(target, cycle, thresholds));
+      const loops: [string, Cycle][] = [];
+      cycles.forEach((cycle, target) => {
+        if (!which(target, cycle)) return;
+        cycles.delete(target);
+        if (isLoop(target, cycle, thresholds)) loops.push([target, cycle]);
+      });
+      if (!loops.length) return;
       const [target, cycle] = loops.find(([name]) => name !== IDLE.target) ?? loops[0] ?? [];
       if (target && cycle) report(draftOf(target, cycle, end !== null && isStillTurning(cycle, end)));
     }
@@ -63,8 +68,11 @@ export const reconcileLoop: Rule = {
         const { frame } = moment;
         const { at, ref, capacity, progress, happenings } = frame;
         triggers.next(frame);
-        const now = `${progress?.key} ${capacity.available}`;
-        const disturbed = surroundings !== (surroundings = now) || happenings.length > 0;
+        const disturbed =
+          progress?.key !== before?.progress?.key ||
+          capacity.available !== before?.capacity.available ||
+          happenings.length > 0;
+        before = frame;
         // Once it is a loop, pods that come and go are its doing.
         if (cycles.size)
           close(
@@ -86,10 +94,10 @@ export const reconcileLoop: Rule = {
           };
           cycles.set(target, cycle);
           if (cycle.values.includes(value)) cycle.repeats++;
-          cycle.values = [...cycle.values.slice(-3), value];
+          if (cycle.values.push(value) > 4) cycle.values.shift();
           cycle.last = at;
           cycle.harmless =
-            target.startsWith('the routing') && frame.routes?.find(({ name }) => name === 'canary')?.share === 0;
+            frame.routes?.find(({ name }) => name === 'canary')?.share === 0 && target.startsWith('the routing');
           keepFew(
             cycle.evidence,
             cite('symptom', {

@@ -29,9 +29,9 @@ interface Gap {
 }
 
 const routingIn = ({ decisions, at }: Frame): Cited[] =>
-  decisions.flatMap(({ seen, ref }) =>
-    seen.kind === 'traffic' ? cite('cause', { ref, at, text: describeDecision(seen) }) : [],
-  );
+  decisions
+    .filter(({ seen }) => seen.kind === 'traffic')
+    .map(({ seen, ref }) => cite('cause', { ref, at, text: describeDecision(seen) }));
 
 /** What in this frame can have made a route worse. Nothing, if only the replicas rose. */
 function worsening(

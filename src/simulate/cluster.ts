@@ -1,5 +1,5 @@
 // The part of Kubernetes that a simulation needs: ReplicaSets that keep their size, with pods that take time to start.
-import { sum } from '../domain/collections.js';
+import { joined, sum } from '../domain/collections.js';
 import type { Group } from '../domain/frame.js';
 import { DEFAULT_START_SECONDS } from './starts.js';
 
@@ -45,7 +45,7 @@ export function clusterOf(groups: readonly Group[], starts: ReadonlyMap<string, 
     hashes: () => [...sets.keys()],
     size: (hash) => sets.get(hash)?.length ?? 0,
     available: (hash) =>
-      (hash === undefined ? [...sets.values()].flat() : (sets.get(hash) ?? [])).filter(isReady).length,
+      (hash === undefined ? joined([...sets.values()]) : (sets.get(hash) ?? [])).filter(isReady).length,
     resize(hash, size) {
       // Pods that are not ready go first.
       const pods = (sets.get(hash) ?? []).toSorted((a, b) => Number(isReady(b)) - Number(isReady(a))).slice(0, size);
@@ -65,9 +65,10 @@ export function clusterOf(groups: readonly Group[], starts: ReadonlyMap<string, 
       return false;
     },
     nextReady: () =>
-      [...sets.values()]
-        .flat()
-        .reduce((next, { readyAt }) => (readyAt > cluster.now ? Math.min(next, readyAt) : next), Infinity),
+      joined([...sets.values()]).reduce(
+        (next, { readyAt }) => (readyAt > cluster.now ? Math.min(next, readyAt) : next),
+        Infinity,
+      ),
   };
   for (const { id, size, available } of groups) {
     const ready = Math.min(available ?? size ?? 0, size ?? 0);

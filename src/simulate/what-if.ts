@@ -44,7 +44,7 @@ function courseOf(levels: Level[]): Course {
   const under = levels.map(({ available, floor }) => available < (bar = Math.min(floor, Math.max(bar, available))));
   return {
     lowestAvailable: levels.reduce((lowest, { available }) => Math.min(lowest, available), Infinity),
-    secondsUnderFloor: sum(levels.entries(), ([i, { seconds }]) =>
+    secondsUnderFloor: sum([...levels.entries()], ([i, { seconds }]) =>
       under[i] ? (levels[i + 1]?.seconds ?? seconds) - seconds : 0,
     ),
     peakPods: levels.reduce((peak, { pods }) => Math.max(peak, pods), 0),

@@ -2,25 +2,28 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
+import { serialize } from 'node:v8';
+import { joined } from '../domain/collections.js';
 import { InputError } from '../domain/errors.js';
 import type { History } from '../domain/history.js';
-import type { Observation } from '../domain/observation.js';
+import type { Fact, Observation } from '../domain/observation.js';
+import { type Shelf, emptyShelf, observationsOn, packed, shelve, unpacked } from './shelf.js';
 
-const DEFAULT_BUDGET = 128 * 2 ** 20;
+const DEFAULT_BUDGET = 64 * 2 ** 20;
 
-/** Weighing an observation costs more than decoding it, so one in this many stands for the rest. A prime, as logs are periodic. */
+/** Weighing a fact costs more than decoding it, so one in this many stands for the rest. A prime, as logs are periodic. */
 const SAMPLE = 61;
 
-interface Shelf {
+interface Stock {
   spilled: { position: number; length: number }[];
-  held: Observation[];
+  held: Shelf;
+  types: Set<Fact['type']>;
 }
 
 /** Gathers observations by subject, and moves them to disk whenever they outgrow a budget of bytes. */
 export class ObservationBuffer implements History {
   readonly #budget: number;
-  readonly #shelves = new Map<string, Shelf>();
+  readonly #stocks = new Map<string, Stock>();
   #added = 0;
   #heldBytes = 0;
   #file: number | null = null;
@@ -31,44 +34,47 @@ export class ObservationBuffer implements History {
   }
 
   add(observation: Observation): void {
-    const shelf = this.#shelves.get(observation.subject);
-    if (shelf) shelf.held.push(observation);
-    else this.#shelves.set(observation.subject, { spilled: [], held: [observation] });
+    let stock = this.#stocks.get(observation.subject);
+    if (!stock) this.#stocks.set(observation.subject, (stock = { spilled: [], held: emptyShelf(), types: new Set() }));
+    shelve(stock.held, observation);
+    stock.types.add(observation.fact.type);
     if (++this.#added % SAMPLE) return;
-    this.#heldBytes += SAMPLE * serialize(observation).length;
+    this.#heldBytes += SAMPLE * serialize(observation.fact).length;
     if (this.#heldBytes > this.#budget) this.#spill();
   }
 
   subjects(): string[] {
-    return [...this.#shelves.keys()];
+    return [...this.#stocks.keys()];
   }
 
   about(subject: string): Observation[] {
-    const shelf = this.#shelves.get(subject);
-    if (!shelf) return [];
-    const file = this.#file;
-    if (file === null) return [...shelf.held];
-    const spilled = shelf.spilled.flatMap(({ position, length }) => {
+    const stock = this.#stocks.get(subject);
+    if (!stock) return [];
+    const spilled = stock.spilled.map(({ position, length }) => {
       const bytes = Buffer.allocUnsafe(length);
-      readSync(file, bytes, 0, length, position);
-      return sharingValues(deserialize(bytes) as Observation[]);
+      readSync(this.#file as number, bytes, 0, length, position);
+      return observationsOn(unpacked(bytes), subject);
     });
-    return spilled.concat(shelf.held);
+    return joined([...spilled, observationsOn(stock.held, subject)]);
+  }
+
+  typesAbout(subject: string): Fact['type'][] {
+    return [...(this.#stocks.get(subject)?.types ?? [])];
   }
 
   close(): void {
     if (this.#file !== null) closeSync(this.#file);
     this.#file = null;
-    this.#shelves.clear();
+    this.#stocks.clear();
   }
 
   #spill(): void {
-    for (const shelf of this.#shelves.values()) {
-      if (!shelf.held.length) continue;
-      const bytes = serialize(shelf.held);
+    for (const stock of this.#stocks.values()) {
+      if (!stock.held.facts.length) continue;
+      const bytes = packed(stock.held);
       this.#append(bytes);
-      shelf.spilled.push({ position: this.#fileLength, length: bytes.length });
-      shelf.held = [];
+      stock.spilled.push({ position: this.#fileLength, length: bytes.length });
+      stock.held = emptyShelf();
       this.#fileLength += bytes.length;
     }
     this.#heldBytes = 0;
@@ -85,22 +91,6 @@ export class ObservationBuffer implements History {
       );
     }
   }
-}
-
-/** Reading back gives each observation its own copy of every word and time, which would double their size. */
-function sharingValues(observations: Observation[]): Observation[] {
-  const words = new Map<string, string>();
-  const shared = <Word extends string>(word: Word): Word => (words.get(word) ?? (words.set(word, word), word)) as Word;
-  let last: Observation | undefined;
-  for (const observation of observations) {
-    const { fact, at } = observation;
-    observation.subject = last?.subject ?? observation.subject;
-    observation.at = last?.at === at ? last.at : at;
-    fact.type = shared(fact.type);
-    if (fact.type === 'sign') fact.sign = shared(fact.sign);
-    last = observation;
-  }
-  return observations;
 }
 
 /** A file with no name is freed by the system when the process ends, however it ends. */

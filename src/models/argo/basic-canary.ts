@@ -24,18 +24,20 @@ export function canaryTargets({ replicas, weight, maxSurge }: Share, traits: Tra
   if (traits.roundsBothUp)
     return { new: Math.ceil(replicas * (weight / 100)), stable: Math.ceil(replicas * (1 - weight / 100)) };
   const exact = (replicas * weight) / 100;
-  const [up, down] = [Math.ceil(exact), Math.floor(exact)];
+  const up = Math.ceil(exact);
+  const down = Math.floor(exact);
   const mayEmpty = weight === 0 || weight === 100 || (replicas === 1 && maxSurge === 0);
   let best = { new: 0, stable: replicas };
   let nearest = Infinity;
+  function consider(canary: number, total: number): void {
+    const error = Math.abs((100 * canary) / total - weight);
+    if (error < nearest) best = { new: canary, stable: total - canary };
+    nearest = Math.min(nearest, error);
+  }
   for (let extra = 0; replicas > 0 && extra <= Math.min(maxSurge, 1); extra++) {
     const total = replicas + extra;
-    const mayRoundUp = mayEmpty || up < total;
-    const mayRoundDown = (mayEmpty || down > 0) && (total * (weight / 100)) % 1 !== 0.5;
-    for (const canary of [mayRoundUp ? up : null, mayRoundDown ? down : null]) {
-      const error = canary === null ? Infinity : Math.abs((100 * canary) / total - weight);
-      if (canary !== null && error < nearest) [best, nearest] = [{ new: canary, stable: total - canary }, error];
-    }
+    if (mayEmpty || up < total) consider(up, total);
+    if ((mayEmpty || down > 0) && (total * (weight / 100)) % 1 !== 0.5) consider(down, total);
   }
   return best;
 }
@@ -74,11 +76,14 @@ export function nextSizes(share: Share, fresh: Pods, separate: Pods | null, oldS
     const left = traits.addsCutToBudget && budget > newCut ? budget + newCut : budget - newCut;
     return { new: grown.new - newCut, stable: grown.stable - Math.min(left, Math.max(0, stable.size - target.stable)) };
   }
-  const [drained, relied] = retreating ? (['new', 'stable'] as const) : (['stable', 'new'] as const);
-  const available = { new: fresh.available, stable: stable.available };
-  const cut = grown[drained] > target[drained] ? Math.max(target[drained], grown[drained] - budget) : grown[drained];
-  const needed = Math.min(available[relied], floor - Math.min(cut, available[drained]));
-  const kept = Math.max(Math.min(grown[relied], ceiling - cut), needed);
+  // One ReplicaSet is drained, and the other is relied on meanwhile.
+  const drained = retreating ? fresh : stable;
+  const relied = retreating ? stable : fresh;
+  const from = retreating ? grown.new : grown.stable;
+  const to = retreating ? target.new : target.stable;
+  const cut = from > to ? Math.max(to, from - budget) : from;
+  const needed = Math.min(relied.available, floor - Math.min(cut, drained.available));
+  const kept = Math.max(Math.min(retreating ? grown.stable : grown.new, ceiling - cut), needed);
   const rest = Math.min(cut, ceiling - kept);
   return retreating ? { new: rest, stable: kept } : { new: kept, stable: rest };
 }

@@ -1,6 +1,6 @@
 // Statuses that the facts beside them contradict.
 import type { RolloutStatus } from '../../domain/rollout.js';
-import { conditionOf, isPromoted, stableHash } from './state.js';
+import { conditionOf, isPromoted, progressReason, stableHash } from './state.js';
 
 export interface Change {
   before: RolloutStatus;
@@ -10,8 +10,6 @@ export interface Change {
   /** All replicas were available just before. */
   wasFull: boolean;
 }
-
-const progressReason = (status: RolloutStatus): string | undefined => conditionOf(status, 'Progressing')?.reason;
 
 const timesOut = ({ before, after }: Change): boolean =>
   progressReason(after) === 'ProgressDeadlineExceeded' && progressReason(before) !== 'ProgressDeadlineExceeded';

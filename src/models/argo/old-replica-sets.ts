@@ -30,6 +30,7 @@ const delayedSize = (plan: Plan, replicaSet: ReplicaSet, state: RolloutState, tr
   isDue(replicaSet, state.now) ? 0 : traits.delaysAbortScaleDown ? plan.replicas : replicaSet.size;
 
 export function oldInCanary(plan: Plan, state: RolloutState, old: readonly ReplicaSet[], traits: Traits): Resize[] {
+  if (!old.length) return [];
   const writes: Resize[] = [];
   const healthy: ReplicaSet[] = [];
   for (const replicaSet of old.toSorted((a, b) => a.revision - b.revision)) {

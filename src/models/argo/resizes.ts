@@ -72,7 +72,10 @@ export function resizes(plan: Plan, state: RolloutState, traits: Traits, routed?
   const forgotten = blueGreen && traits.holdsActiveOnly && state.status.blueGreen?.activeSelector === state.template;
   const ofStable = stable && !forgotten ? resize(stable, wanted.stable) : [];
   if (ofStable.length && !blueGreen) return ofStable;
-  const afterRouting = routed === undefined ? wanted : wantedSizes(plan, state, roles, routed, traits);
+  const afterRouting =
+    routed === undefined || plan.strategy !== 'routed-canary'
+      ? wanted
+      : wantedSizes(plan, state, roles, routed, traits);
   const ofNew = fresh ? resize(fresh, sizeOfNew(plan, state, fresh, afterRouting.new)) : [];
   const retired = stable && forgotten && traits.retiresStable ? [stable, ...roles.old] : roles.old;
   if (blueGreen) return [...ofStable, ...ofNew, ...oldInBlueGreen(plan, state, retired, traits)];

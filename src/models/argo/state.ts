@@ -33,6 +33,8 @@ export const isPromoted = (status: RolloutStatus): boolean =>
 export const conditionOf = (status: { conditions?: Condition[] }, type: string): Condition | undefined =>
   status.conditions?.find((condition) => condition.type === type);
 
+export const progressReason = (status: RolloutStatus): string | undefined => conditionOf(status, 'Progressing')?.reason;
+
 export const pausedFor = (status: RolloutStatus, reason: string): boolean =>
   status.pauseConditions?.some((pause) => pause.reason === reason) ?? false;
 

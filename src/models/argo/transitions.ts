@@ -11,7 +11,8 @@ export interface Move {
 
 /** A sync that was under way when a user aborted has not seen it; once `abortedAt` is set, the controller has. */
 const staysAborted = ({ before, after }: Move): boolean =>
-  [before, after].every(({ abort, abortedAt }) => abort && abortedAt) && before.currentPodHash === after.currentPodHash;
+  Boolean(before.abort && before.abortedAt && after.abort && after.abortedAt) &&
+  before.currentPodHash === after.currentPodHash;
 
 const movesStable = ({ before, after }: Move): boolean =>
   stableHash(after) !== undefined && stableHash(after) !== stableHash(before);

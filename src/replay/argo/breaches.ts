@@ -20,13 +20,12 @@ const illegal = (key: string, message: string, { ref, basis }: Pick<Scene, 'ref'
   ref,
 });
 
-function failures<T>(
-  checks: Record<string, (subject: T) => string | false>,
-  subject: T,
-): [key: string, message: string][] {
+const [MOVE_CHECKS, STATUS_CHECKS] = [Object.entries(ILLEGAL_MOVES), Object.entries(CONTRADICTIONS)];
+
+function failures<T>(checks: [string, (subject: T) => string | false][], subject: T): [key: string, message: string][] {
   const failed: [string, string][] = [];
-  for (const key in checks) {
-    const message = checks[key]?.(subject);
+  for (const [key, check] of checks) {
+    const message = check(subject);
     if (message) failed.push([key, message]);
   }
   return failed;
@@ -39,7 +38,7 @@ function illegalMoves(before: Scene, after: Scene): Breach[] {
     after: after.status,
     stepCount: after.stepCount === before.stepCount ? after.stepCount : null,
   };
-  return failures(ILLEGAL_MOVES, move).map(([key, message]) => illegal(key, message, after));
+  return failures(MOVE_CHECKS, move).map(([key, message]) => illegal(key, message, after));
 }
 
 function contradictions(before: Scene, after: Scene): Breach[] {
@@ -47,7 +46,7 @@ function contradictions(before: Scene, after: Scene): Breach[] {
   const wasFull = (before.status.availableReplicas ?? before.capacity.available ?? -1) >= before.settings.replicas.min;
   const change = { before: before.status, after: after.status, paused: after.paused, wasFull };
   const { basis, ref } = after;
-  return failures(CONTRADICTIONS, change).map(([key, message]) => ({
+  return failures(STATUS_CHECKS, change).map(([key, message]) => ({
     rule: 'inconsistent-status',
     key,
     message,
@@ -60,9 +59,8 @@ function contradictions(before: Scene, after: Scene): Breach[] {
 
 /** With several ReplicaSets waiting, `scaleDownDelayRevisionLimit` may cut the wait short. */
 function earlyScaleDowns(before: Scene, after: Scene): Breach[] {
-  const [waiting, ...others] = after.decisions.length
-    ? before.replicaSets.filter(({ scaleDownAt, size }) => scaleDownAt !== null && size > 0)
-    : [];
+  if (!after.decisions.length) return [];
+  const [waiting, ...others] = before.replicaSets.filter(({ scaleDownAt, size }) => scaleDownAt !== null && size > 0);
   const cut = after.decisions.find(
     ({ seen, result }) => seen.target === waiting?.hash && seen.to === 0 && result === 'diverged',
   );
@@ -100,6 +98,7 @@ function followEndings(): (before: Scene, after: Scene) => Breach[] {
   const ended = new Map<string, string>();
   return (before, { happenings, basis, template }) => {
     if (before.template !== template) ended.clear();
+    if (!happenings.length) return [];
     return happenings.flatMap((happening) => {
       if (happening.type !== 'analysis' || happening.level !== 'run') return [];
       const { run, phase, ref } = happening;

@@ -89,9 +89,9 @@ const breachOf = (
 });
 
 function earlyStep(scene: Scene): Breach[] {
-  const index = Number(
-    scene.decisions.find(({ seen, result }) => seen.kind === 'step' && result === 'diverged')?.seen.from,
-  );
+  const early = scene.decisions.find(({ seen, result }) => seen.kind === 'step' && result === 'diverged');
+  if (!early) return [];
+  const index = Number(early.seen.from);
   const step = scene.steps[index];
   if (step?.pause?.duration === undefined) return [];
   return [
@@ -134,16 +134,15 @@ export function followGates(): (before: Scene, scene: Scene, happenings: readonl
     else if (person && !before.status.pauseConditions?.length) holds.clear();
 
     const how = holds.size ? goesOn(before, scene) : null;
-    const bypassed = how
-      ? [...holds].filter(
-          ([, { seen, because }]) => seen || secondsBetween(because[0]?.at ?? null, scene.at) >= REACTION_SECONDS,
-        )
-      : [];
+    if (!how) return earlyStep(scene);
+    const bypassed = [...holds].filter(
+      ([, { seen, because }]) => seen || secondsBetween(because[0]?.at ?? null, scene.at) >= REACTION_SECONDS,
+    );
     for (const [run] of bypassed) holds.delete(run);
     return [
       ...earlyStep(scene),
       ...bypassed.map(([, { key, why, because }]) =>
-        breachOf(key, `${how?.replace(/^t/, 'T')} although ${why}.`, how ?? '', scene, because),
+        breachOf(key, `${how.replace(/^t/, 'T')} although ${why}.`, how, scene, because),
       ),
     ];
   };

@@ -1,6 +1,6 @@
 import type { LogFact } from '../../domain/argo-log.js';
 import type { Rollout } from '../../domain/objects.js';
-import { type Observation, partsOf, subjectOf } from '../../domain/observation.js';
+import { type Observation, ofType, partsOf, subjectOf } from '../../domain/observation.js';
 import type { Range } from '../../domain/range.js';
 import type { RolloutSpec } from '../../domain/rollout.js';
 import { type Instant, compareTimes } from '../../domain/time.js';
@@ -24,24 +24,25 @@ interface State {
   story: StoryState;
 }
 
-const API_FACTS = new Set(['object', 'request', 'response', 'event']);
-const isLine = (observation: Observation): observation is Line => !API_FACTS.has(observation.fact.type);
-const isApi = (observation: Observation): boolean => API_FACTS.has(observation.fact.type);
+const isApi = ({ fact: { type } }: Observation): boolean =>
+  type === 'object' || type === 'request' || type === 'response' || type === 'event';
+const isLine = (observation: Observation): observation is Line => !isApi(observation);
+const isRun = ofType('run');
 
 /** Of a `workloadRef` Deployment only the template counts, and not its own pods. */
 const isOwn = ({ subject, fact }: Observation): boolean =>
   !subject.startsWith('Deployment/') || (fact.type === 'object' && fact.object.kind === 'Deployment');
 
 const rolloutsIn = (observations: readonly Observation[]): Rollout[] =>
-  observations.flatMap(({ fact }) =>
-    fact.type === 'object' && fact.object.kind === 'Rollout' && fact.basis !== 'refused' ? fact.object : [],
-  );
+  observations
+    .map(({ fact }) => (fact.type === 'object' && fact.basis !== 'refused' ? fact.object : null))
+    .filter((object) => object?.kind === 'Rollout');
 
 /** A manifest's replicas mean nothing beside an autoscaler, and a snapshot's are those of the end. */
-function specOf({ manifests }: Context, api: readonly Observation[]): RolloutSpec | null {
+function specOf({ manifests }: Context, recorded: Rollout | undefined): RolloutSpec | null {
   const objects = manifests.map(({ fact }) => fact.object);
   const manifest = objects.findLast((object) => object.kind === 'Rollout');
-  const spec = (manifest ?? rolloutsIn(api)[0])?.spec;
+  const spec = (manifest ?? recorded)?.spec;
   if (!spec?.strategy) return null;
   return !manifest || objects.some(({ kind }) => kind === 'HorizontalPodAutoscaler')
     ? { ...spec, replicas: undefined }
@@ -70,31 +71,28 @@ export const rolloutReplayer: Replayer<State> = {
     const objects = carried?.api?.course.objects ?? [];
     const api = own.filter(isApi);
     return [
-      ...own.flatMap(({ subject, fact }) =>
-        fact.type === 'run' ? subjectOf('AnalysisRun', partsOf(subject).namespace, fact.run) : [],
-      ),
+      ...own.filter(isRun).map(({ subject, fact }) => subjectOf('AnalysisRun', partsOf(subject).namespace, fact.run)),
       ...[...rolloutsIn(api), ...objects.filter((object) => object.kind === 'Rollout')].flatMap(namedBy),
       ...relatedSubjects(api, objects),
     ];
   },
-  order: (observations) => [
-    ...orderLog(observations.filter(isLine)),
-    ...order(observations.filter(isApi).filter(isOwn)),
-  ],
+  order: (observations) =>
+    orderLog(observations.filter(isLine)).concat(order(observations.filter(isApi).filter(isOwn))),
   *replay(ordered, context, carried) {
     let { log = null, api = null } = carried ?? {};
     const records = ordered.filter(isApi);
     const logged = ordered.filter(isLine);
-    const hasObjects = api !== null || rolloutsIn(records).length > 0;
+    const rollouts = rolloutsIn(records);
+    const hasObjects = api !== null || rollouts.length > 0;
     const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
     const { labels } =
-      rolloutsIn(records).at(-1) ??
+      rollouts.at(-1) ??
       context.manifests.map(({ fact }) => fact.object).findLast((object) => object.kind === 'Rollout') ??
       {};
     const writerAt = writersOf(records);
 
     function* fromLog(): Generator<Scene> {
-      const sources = { ...context, spec: specOf(context, records), labels, writerAt };
+      const sources = { spec: specOf(context, rollouts[0]), labels, writerAt, ...context };
       for (const window of windowsOf(lines)) log = yield* logScenes(window, sources, log);
     }
     let scenes: Iterable<Scene> = fromLog();

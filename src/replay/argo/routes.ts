@@ -6,11 +6,13 @@ import { recordedWeight } from '../../models/argo/weights.js';
 import type { Scene } from './scene.js';
 
 export function routesIn({ strategy, routing, status, capacity, settings, steps, model, template }: Scene): Route[] {
-  if (capacity.available === null || capacity.floor === null) return [];
+  if (strategy === 'canary' || capacity.available === null || capacity.floor === null) return [];
   const replicas = settings.replicas.min;
   if (strategy === 'blue-green') {
-    const route = { name: 'active', share: 100, available: capacity.available, needed: replicas, undersized: false };
-    return [{ ...route, observed: routing.active !== undefined }];
+    const observed = routing.active !== undefined;
+    return [
+      { name: 'active', share: 100, available: capacity.available, needed: replicas, undersized: false, observed },
+    ];
   }
   // With the router not on record, it is still plain where traffic goes at rest, and that no pod is too few.
   const weight =

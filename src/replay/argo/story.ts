@@ -20,6 +20,15 @@ export interface StoryState {
 
 export const NO_STORY: StoryState = { scene: null, chapter: null, stable: [] };
 
+/** Two syncs in a row went well and left the very same things, so the wait and the progress stand. */
+const standsStill = (before: Scene | null, scene: Scene): boolean =>
+  before?.sync?.error === null &&
+  scene.sync?.error === null &&
+  scene.model === before.model &&
+  scene.capacity === before.capacity &&
+  scene.status === before.status &&
+  scene.routing === before.routing;
+
 export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Generator<Frame, StoryState> {
   let { scene: before, chapter } = carried;
   const stable = new Set(carried.stable);
@@ -34,11 +43,12 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
     const actions =
       before && scene.basis !== 'refused' ? actionsBetween(before, scene).filter((action) => !told(action)) : [];
     const happenings = actions.length ? [...scene.happenings, ...actions] : scene.happenings;
-    if (scene.basis !== 'refused') chapter = nextChapter(chapter, before, scene, happenings, stable);
-    wait = scene.basis === 'refused' || (scene.model === before?.model && !scene.sync) ? wait : waitIn(scene);
-    // Once an update has settled, nothing that happens at rest changes how it ended.
-    if (chapter && scene.basis !== 'refused' && !(chapter.settled && progress?.key === chapter.key))
-      progress = progressOf(scene, chapter, wait);
+    if (scene.basis !== 'refused' && !standsStill(before, scene)) {
+      chapter = nextChapter(chapter, before, scene, happenings, stable);
+      if (scene.sync || scene.model !== before?.model) wait = waitIn(scene);
+      // Once an update has settled, nothing that happens at rest changes how it ended.
+      if (chapter && !(chapter.settled && progress?.key === chapter.key)) progress = progressOf(scene, chapter, wait);
+    }
     if (chapter && progress?.settled && !chapter.settled) chapter = { ...chapter, settled: true };
     stable.add(stableHash(scene.status) ?? '');
     const { at, ref, capacity, losses, decisions } = scene;

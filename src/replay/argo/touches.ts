@@ -1,11 +1,11 @@
 // The controller's writes that are no decisions, and that a loop may consist of.
 import type { Touch } from '../../domain/frame.js';
 import type { RolloutStatus } from '../../domain/rollout.js';
-import { conditionOf } from '../../models/argo/state.js';
+import { progressReason } from '../../models/argo/state.js';
 
 export function conditionTouches(before: RolloutStatus, after: RolloutStatus): Touch[] {
-  const [was, value] = [before, after].map((status) => conditionOf(status, 'Progressing')?.reason);
-  return value && value !== was ? [{ target: 'the Progressing condition', value }] : [];
+  const value = progressReason(after);
+  return value && value !== progressReason(before) ? [{ target: 'the Progressing condition', value }] : [];
 }
 
 export const deadlineTouch = (hash: string, set: boolean): Touch => ({

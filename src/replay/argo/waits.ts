@@ -1,5 +1,5 @@
 // What holds a Rollout up: a move that the controller is not making, or something that it lawfully waits for.
-import type { Wait } from '../../domain/frame.js';
+import type { Group, Wait } from '../../domain/frame.js';
 import type { RunStatus } from '../../domain/rollout.js';
 import { END_OF_TIME, formatTime } from '../../domain/time.js';
 import { plural } from '../../domain/words.js';
@@ -42,12 +42,11 @@ function forPause({ status, paused, steps, model }: Scene): Wait | null {
 }
 
 function forPods({ capacity: { groups, available }, settings, status }: Scene): Wait | null {
-  const relevant = groups.filter(
-    ({ role }) => role !== 'old' && (role === 'stable' || !status.abort || isPromoted(status)),
-  );
-  const short = relevant
-    .toSorted((a, b) => Number(b.role === 'new') - Number(a.role === 'new'))
-    .find(({ size, available }) => size !== null && available !== null && available < size);
+  const shortOne = (role: Group['role']): Group | undefined =>
+    groups.find(
+      ({ role: own, size, available }) => own === role && size !== null && available !== null && available < size,
+    );
+  const short = (!status.abort || isPromoted(status) ? shortOne('new') : undefined) ?? shortOne('stable');
   if (short)
     return wait(
       'pods',
@@ -119,12 +118,13 @@ export function waitIn(scene: Scene): Wait | null {
     state.replicaSets.some(
       ({ hash, size }) => size > 0 && hash !== stableHash(state.status) && state.selected.includes(hash),
     );
-  const traits = {
-    'still-referenced': referenced,
-    dynamic: plan.dynamicStableScale,
-    aborted: state.status.abort,
-    promoted: isPromoted(state.status),
-  };
-  const signs = [move.name, `${strategy}`, ...Object.entries(traits).flatMap(([sign, shown]) => (shown ? sign : []))];
+  const signs = [
+    move.name,
+    `${strategy}`,
+    referenced && 'still-referenced',
+    plan.dynamicStableScale && 'dynamic',
+    state.status.abort && 'aborted',
+    isPromoted(state.status) && 'promoted',
+  ].filter((sign) => typeof sign === 'string');
   return { kind: 'move', key: move.name, text: move.text, certain: exact, signs };
 }

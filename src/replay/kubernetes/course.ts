@@ -41,7 +41,7 @@ export interface CourseState {
   from: Fleet['from'];
 }
 
-const total = (byRevision: ReadonlyMap<string, number>): number => sum(byRevision.values(), (pods) => pods);
+const total = (byRevision: ReadonlyMap<string, number>): number => sum([...byRevision.values()], (pods) => pods);
 
 /** The first turn shows the state in which the record opens, as a write with the verb `seen`. */
 export function* followCourse<W extends WorkloadObject>(
@@ -52,7 +52,8 @@ export function* followCourse<W extends WorkloadObject>(
 ): Generator<Turn<W>, CourseState> {
   const opening = openingObjects(ordered, carried?.objects ?? []);
   const objects = byKey(opening);
-  const current = (): W | null => (objects.get(workloadKey(id)) as W | undefined) ?? null;
+  const key = workloadKey(id);
+  const current = (): W | null => (objects.get(key) as W | undefined) ?? null;
   const first = current();
   const fleetOf = (stated: number): Fleet => followFleet(ordered, opening, stated, carried?.from);
   const stated = first ? habits.stated(first) : 0;
@@ -65,7 +66,7 @@ export function* followCourse<W extends WorkloadObject>(
     if (trial.from === 'status' || !(short || trial.available(0, null).has(UNSEEN))) return 0;
     const final = byKey(opening);
     for (const write of writesOf(ordered, final)) trial.apply(write);
-    const workload = final.get(workloadKey(id)) as W | undefined;
+    const workload = final.get(key) as W | undefined;
     return workload ? Math.max(0, habits.stated(workload) - total(trial.available(0, null))) : 0;
   }
 
@@ -74,7 +75,7 @@ export function* followCourse<W extends WorkloadObject>(
     const minReadySeconds = workload && 'minReadySeconds' in workload.spec ? (workload.spec.minReadySeconds ?? 0) : 0;
     const byRevision = fleet.from === 'status' ? new Map<string, number>() : fleet.available(minReadySeconds, write.at);
     const available = fleet.from === 'status' ? (workload ? habits.stated(workload) : 0) : total(byRevision);
-    const own = `${write.after.kind}/${write.after.name}` === workloadKey(id) ? (write as Write<W>) : null;
+    const own = `${write.after.kind}/${write.after.name}` === key ? (write as Write<W>) : null;
     return { write, workload, own, objects, fleet, byRevision, available, losses: [], actions: [] };
   }
 

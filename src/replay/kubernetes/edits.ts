@@ -2,6 +2,7 @@
 import type { Action, SpecChange } from '../../domain/happening.js';
 import { isObject } from '../../domain/json.js';
 import type { Pod, WorkloadObject } from '../../domain/objects.js';
+import { sameJson } from '../../domain/same-json.js';
 import { listed } from '../../domain/words.js';
 import type { Write } from './writes.js';
 
@@ -70,6 +71,8 @@ export function editsIn({ before, after, verb, actor, ref, at }: Write<WorkloadO
   if (!before) return verb === 'create' ? [told('create', 'creates it')] : [];
   // When the Argo controller records a revision, it writes the spec back in its own spelling.
   if (after.kind === 'Rollout' && before.revision !== after.revision) return [];
+  // Most writes are to the status.
+  if (sameJson(before.spec, after.spec)) return [];
   const changes = specChanges(before.spec, after.spec);
   return [...new Set(changes.map(actionOf))].map((action) => {
     const own = changes.filter((change) => actionOf(change) === action);

@@ -102,7 +102,7 @@ export function followFleet(
     return available;
   }
 
-  const unseen = Math.max(0, stated - sum(known(0, null).values(), (count) => count));
+  const unseen = Math.max(0, stated - sum([...known(0, null).values()], (count) => count));
   return {
     from,
     replicaSets,

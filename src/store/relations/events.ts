@@ -83,7 +83,7 @@ export const decisions = relation<Made>({
 
 export function happeningsIn({ frames }: Segment): During<Happening>[] {
   const all: During<Happening>[] = [];
-  for (const { frame, update } of frames) for (const happening of frame.happenings) all.push({ ...happening, update });
+  for (const { frame, update } of frames) for (const happening of frame.happenings) all.push({ update, ...happening });
   return all;
 }
 

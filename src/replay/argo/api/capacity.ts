@@ -1,7 +1,7 @@
 // A Rollout's settings and pods after one write.
-import type { Capacity, Known, Settings } from '../../../domain/frame.js';
+import { type Capacity, type Known, NOT_KNOWN, type Settings } from '../../../domain/frame.js';
 import type { Rollout } from '../../../domain/objects.js';
-import { type Range, UNKNOWN, exactly } from '../../../domain/range.js';
+import { type Range, exactly } from '../../../domain/range.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
 import type { Plan } from '../../../models/argo/plan.js';
 import { eraOf } from '../../../models/argo/traits.js';
@@ -11,12 +11,13 @@ import { roleOf } from '../cuts.js';
 export function settingsOf(spec: RolloutSpec, plan: Plan): Settings {
   const { canary, blueGreen } = spec.strategy ?? {};
   const known = (pods: number, written: unknown): Known => ({
-    ...exactly(pods),
+    min: pods,
+    max: pods,
     source: written === undefined ? 'default' : 'given',
   });
   return {
     replicas: known(plan.replicas, spec.replicas),
-    maxSurge: plan.strategy === 'canary' ? known(plan.maxSurge, canary?.maxSurge) : { ...UNKNOWN, source: 'unknown' },
+    maxSurge: plan.strategy === 'canary' ? known(plan.maxSurge, canary?.maxSurge) : NOT_KNOWN,
     maxUnavailable: known(plan.maxUnavailable, (canary ?? blueGreen)?.maxUnavailable),
   };
 }

@@ -78,7 +78,7 @@ export function apiScenes(
     for (const decision of decisionsIn(write, around)) {
       const written = decision.seen.kind === 'resize' ? decision.seen.target : null;
       const candidates = before?.model ? caches.candidates(selected, write.at, written) : [];
-      cases.push([{ ...decision, ref: write.ref, versions, candidates, latestTime }, judged]);
+      cases.push([{ ref: write.ref, versions, candidates, latestTime, ...decision }, judged]);
     }
     return judged;
   }
@@ -156,7 +156,7 @@ export function apiScenes(
       happenings: stored && isWriteOf(write, 'AnalysisRun') ? analysesIn(write) : actions,
       breaches: [],
       touches: touchesIn(write),
-      routing: { ...selectors, weight: (stored ? weightIn(write.after, spec) : undefined) ?? last?.routing.weight },
+      routing: { weight: (stored ? weightIn(write.after, spec) : undefined) ?? last?.routing.weight, ...selectors },
       model: cached && { plan, state: cached.state, era, exact: basis === 'stored' },
     };
   }

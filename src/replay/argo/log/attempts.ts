@@ -46,11 +46,12 @@ function inferred(views: readonly View[]): Attempt {
 function statedDifference(view: View, spec: RolloutSpec, { unknowns, fitted }: Attempt): string | null {
   if (view.strategy !== strategyOf(spec)) return 'strategy';
   const canary = spec.strategy?.canary;
-  const differs = ([replicas, pods]: [number, number]): boolean => {
-    const unavailable = canary?.maxUnavailable ?? defaultUnavailable(fitted.best(unknowns.era(view)).traits);
-    return resolveBudgets(replicas, canary?.maxSurge ?? DEFAULT_SURGE, unavailable).maxUnavailable !== pods;
-  };
-  return canary && statedUnavailable(view).some(differs) ? 'maxUnavailable' : null;
+  const stated = statedUnavailable(view);
+  if (!canary || !stated) return null;
+  const [replicas, pods] = stated;
+  const unavailable = canary.maxUnavailable ?? defaultUnavailable(fitted.best(unknowns.era(view)).traits);
+  const given = resolveBudgets(replicas, canary.maxSurge ?? DEFAULT_SURGE, unavailable);
+  return given.maxUnavailable === pods ? null : 'maxUnavailable';
 }
 
 export function bestAttempt(views: readonly View[], spec: RolloutSpec | null): [Attempt, Contradiction | null] {

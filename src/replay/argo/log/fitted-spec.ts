@@ -35,5 +35,5 @@ export function fittedSpec(
     dynamicStableScale: valueOf(unknowns.dynamic),
     minPodsPerReplicaSet: valueOf(unknowns.minPods),
   };
-  return { replicas, strategy: { canary: { ...budgets, steps, ...(view.strategy === 'routed-canary' && routing) } } };
+  return { replicas, strategy: { canary: { steps, ...budgets, ...(view.strategy === 'routed-canary' && routing) } } };
 }

@@ -6,6 +6,7 @@ import { type Contradiction, bestAttempt } from './attempts.js';
 import { type Promises, promisesOf } from './promises.js';
 import { questionOf } from './question.js';
 import type { View } from './reconstruct.js';
+import { sameSettings } from './repeats.js';
 import { stateLeft } from './states.js';
 import { statedUnavailable } from './unknowns.js';
 
@@ -17,17 +18,10 @@ export interface Inference {
   modelAt(view: View): Modelled | null;
 }
 
-const sameSettings = (a: View, b: View): boolean =>
-  a.epoch === b.epoch &&
-  a.versions === b.versions &&
-  a.strategy === b.strategy &&
-  a.template === b.template &&
-  a.steps === b.steps;
-
 export function infer(views: readonly View[], manifest: RolloutSpec | null): Inference {
   const [attempt, contradiction] = bestAttempt(views, manifest);
   const { spec, unknowns, cases, fitted } = attempt;
-  const stated = views.some((view) => statedUnavailable(view).length);
+  const stated = views.some(statedUnavailable);
   let last: { view: View; promises: Promises } | undefined;
 
   function promisesAt(view: View): Promises {

@@ -18,7 +18,8 @@ function syncDirection(lines: readonly Observation[]): number {
     const { type } = line.fact;
     if (type === 'sync-start' || type === 'sync-end') {
       if (boundary?.at === line.at && boundary.fact.type !== type) score += type === 'sync-end' ? inner : -inner;
-      [boundary, inner] = [line, 0];
+      boundary = line;
+      inner = 0;
     } else if (
       type === 'patch' ||
       type === 'resizing' ||
@@ -48,8 +49,11 @@ function orderFile(unordered: readonly Observation[]): Observation[] {
   const lines = unordered.toSorted((a, b) => a.record - b.record);
   let [rises, falls] = [0, 0];
   for (let i = 1; i < lines.length; i++) {
-    const [before, at] = [lines[i - 1]?.at, lines[i]?.at];
-    if (before && at && before !== at) [rises, falls] = before < at ? [rises + 1, falls] : [rises, falls + 1];
+    const before = lines[i - 1]?.at;
+    const at = lines[i]?.at;
+    if (!before || !at || before === at) continue;
+    if (before < at) rises++;
+    else falls++;
   }
   // Seconds can ascend while the lines within each descend, so the two directions are found separately.
   if ((syncDirection(lines) || rises - falls) < 0) lines.reverse();

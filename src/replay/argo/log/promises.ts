@@ -1,6 +1,6 @@
 // What a fit says of the settings, and so of the floor and the ceiling.
-import type { Known, Settings } from '../../../domain/frame.js';
-import { type Range, UNKNOWN, spanOf } from '../../../domain/range.js';
+import { type Known, NOT_KNOWN, type Settings } from '../../../domain/frame.js';
+import { type Range, spanOf } from '../../../domain/range.js';
 import type { RolloutSpec } from '../../../domain/rollout.js';
 import { defaultUnavailable } from '../../../models/argo/plan.js';
 import { resolveBudgets } from '../../../models/budgets.js';
@@ -60,7 +60,7 @@ export function promisesOf(view: View, { spec, unknowns, fitted }: Attempt, stat
         max: replicas.max,
         source: epoch.given ? 'given' : replicas.min > 0 || !unbounded ? 'inferred' : 'unknown',
       },
-      maxSurge: strategy === 'canary' ? known(maxSurge, surge, canary?.maxSurge) : { ...UNKNOWN, source: 'unknown' },
+      maxSurge: strategy === 'canary' ? known(maxSurge, surge, canary?.maxSurge) : NOT_KNOWN,
       maxUnavailable: known(spanOf(shortfalls), unavailable, (canary ?? blueGreen)?.maxUnavailable, stated),
     },
     floor,

@@ -119,11 +119,7 @@ export function reconstruct(
   const sizings = followSizes(readings, start);
   const atRest = start.known && start.sets.length === 1 && isPromoted(readings[0]?.read ?? {});
   const full = !start.sets.length || (atRest && openedAvailable(syncs));
-  const opening = carried
-    ? carried.split
-    : full
-      ? Object.fromEntries(start.sets.map(({ hash, size }) => [hash, size]))
-      : null;
+  const opening = carried ? carried.split : full ? start.sets.map(({ hash, size }) => ({ hash, pods: size })) : null;
   const hidden = syncs.some(hidesStatus) && !syncs.some((sync) => lineOf(sync, 'patch'));
   const splits = hidden ? [] : splitsOf(readings, sizings, opening);
   const steps = stepListsOf(

@@ -1,6 +1,6 @@
 // `spec.replicas` is never logged. Conditions and counters bound it, with no help from the resizes that it explains.
 import { type Range, UNKNOWN, exactly, intersect } from '../../../domain/range.js';
-import { conditionOf } from '../../../models/argo/state.js';
+import { conditionOf, progressReason } from '../../../models/argo/state.js';
 import type { Reading } from './statuses.js';
 import { lineOf, linesOf } from './syncs.js';
 
@@ -14,29 +14,33 @@ export interface Epoch {
 const atLeast = (min: number): Range => ({ min, max: Infinity });
 const atMost = (max: number): Range => ({ min: 0, max });
 
-function* boundsIn({ sync, read, status, whole }: Reading, blueGreen: boolean): Generator<Range> {
+function boundsIn({ sync, read, status, whole }: Reading, blueGreen: boolean): Range[] {
+  const bounds: Range[] = [];
   for (const { fact } of sync.lines) {
-    if (fact.type === 'restarting') yield exactly(fact.replicas);
-    if (fact.type === 'floor') yield atLeast(fact.floor);
-    if (fact.type === 'available' && fact.awaited !== null) yield atLeast(fact.awaited);
+    if (fact.type === 'restarting') bounds.push(exactly(fact.replicas));
+    else if (fact.type === 'floor') bounds.push(atLeast(fact.floor));
+    else if (fact.type === 'available' && fact.awaited !== null) bounds.push(atLeast(fact.awaited));
   }
   const { availableReplicas: available, updatedReplicas: updated, phase, message } = status;
-  const holds = (type: string): boolean => conditionOf(status, type)?.status === 'True';
+  const availability = conditionOf(status, 'Available');
   // Before 1.0, a paused Rollout's conditions are not kept up.
   const frozen = !phase && (status.pauseConditions?.length ?? sync.signs.includes('user-paused'));
-  if (!whole || frozen || !conditionOf(status, 'Available')) return;
+  if (!whole || frozen || !availability) return bounds;
 
-  const finished = conditionOf(status, 'Progressing')?.reason === 'NewReplicaSetAvailable' && holds('Available');
-  const justFinished = finished && conditionOf(read, 'Progressing')?.reason !== 'NewReplicaSetAvailable';
+  const isAvailable = availability.status === 'True';
+  const finished = isAvailable && progressReason(status) === 'NewReplicaSetAvailable';
   const count = updated ?? available;
-  if (count !== undefined && (justFinished || (finished && holds('Healthy')))) yield exactly(count);
+  const justFinished = finished && progressReason(read) !== 'NewReplicaSetAvailable';
+  if (count !== undefined && (justFinished || (finished && conditionOf(status, 'Healthy')?.status === 'True')))
+    bounds.push(exactly(count));
   const countsActive = !blueGreen || status.blueGreen?.activeSelector === status.currentPodHash;
-  if (available !== undefined && holds('Available') && countsActive) yield atMost(available);
-  else if (available !== undefined && !blueGreen) yield atLeast(available + 1);
-  if (updated === undefined) return;
-  if (message === 'more replicas need to be updated') yield atLeast(updated + 1);
+  if (available !== undefined && isAvailable && countsActive) bounds.push(atMost(available));
+  else if (available !== undefined && !blueGreen) bounds.push(atLeast(available + 1));
+  if (updated === undefined) return bounds;
+  if (message === 'more replicas need to be updated') bounds.push(atLeast(updated + 1));
   else if (phase === 'Healthy' || (phase === 'Progressing' && message !== 'rollout is restarting'))
-    yield atMost(updated);
+    bounds.push(atMost(updated));
+  return bounds;
 }
 
 /** One epoch for each reading; those of one stretch share the object. */

@@ -1,8 +1,7 @@
 // The replay of a log: one scene for each sync, and one before it where a user had written to the Rollout.
-import { lookUp, sum } from '../../../domain/collections.js';
 import type { Capacity } from '../../../domain/frame.js';
 import type { Action } from '../../../domain/happening.js';
-import { partsOf } from '../../../domain/observation.js';
+import { ofType, partsOf } from '../../../domain/observation.js';
 import { type Range, exactValue } from '../../../domain/range.js';
 import { refOf } from '../../../domain/record.js';
 import { roleOf } from '../cuts.js';
@@ -12,9 +11,10 @@ import { infer } from './inference.js';
 import { type Pods, followPods } from './pods.js';
 import type { Promises } from './promises.js';
 import { type LogState, type Sources, type View, reconstruct, stateAfter } from './reconstruct.js';
+import { repeats } from './repeats.js';
 import { revisionsIn } from './revisions.js';
 import { followRouting } from './routing.js';
-import type { Split } from './splits.js';
+import { type Split, podsIn, totalOf } from './splits.js';
 import { analysesIn, summaryOf, touchesIn } from './summary.js';
 import { type Line, lineOf, linesOf } from './syncs.js';
 
@@ -41,7 +41,7 @@ function openingScene({ read, sizing, sync }: View, first: Scene, opening: Split
     id: hash,
     role: roleOf(hash, template, read),
     size: sizing.known ? size : null,
-    available: lookUp(opening, hash) ?? null,
+    available: podsIn(opening, hash) ?? null,
   }));
   return {
     ...interlude(first, first.at, refOf(sync.lines[0] as Line)),
@@ -49,7 +49,7 @@ function openingScene({ read, sizing, sync }: View, first: Scene, opening: Split
     revision: first.template === template ? first.revision : null,
     inherited: true,
     status: { currentPodHash: read.currentPodHash, stableRS, blueGreen },
-    capacity: { ...first.capacity, available: opening && sum(Object.values(opening), (pods) => pods), groups },
+    capacity: { ...first.capacity, available: opening && totalOf(opening), groups },
     model: null,
     routing: {},
   };
@@ -97,18 +97,22 @@ export function* logScenes(
   const editsIn = followEdits(sources);
   const revisions = revisionsIn(views);
   const dryRuns = new Set(sources.controller.flatMap(({ fact }) => (fact.type === 'dry-run' ? fact.metric : [])));
-  const recorded = new Set(
-    views.flatMap(({ sync }) => linesOf(sync, 'run-synced')).map(({ subject }) => partsOf(subject).name),
-  );
+  const recorded = new Set(lines.filter(ofType('run-synced')).map(({ subject }) => partsOf(subject).name));
   const inherited = views[0]?.read.currentPodHash;
   let last: Scene | undefined;
 
-  for (const [i, view] of views.entries()) {
+  for (let i = 0; i < views.length; i++) {
+    const view = views[i] as View;
     const { sync, read, status, template, steps } = view;
     const previous = i ? views[i - 1] : undefined;
+    if (last && previous && repeats(view, previous) && note?.view !== view) {
+      const again = interlude(last, sync.at, refOf(sync.lines[0] as Line));
+      yield (last = { ...again, inherited: false, actor: null, sync: summaryOf(view) });
+      continue;
+    }
     const promises = inference.promisesAt(view);
     const remade = view.remade && (last !== undefined || carried !== null);
-    if (remade) [podsAt, routingAt] = [followPods({}), followRouting(sources.spec)];
+    if (remade) [podsAt, routingAt] = [followPods([]), followRouting(sources.spec)];
     const pods = podsAt(view);
     const { routing, passing } = routingAt(view);
     const scene: Scene = {

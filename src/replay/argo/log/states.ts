@@ -1,11 +1,10 @@
 // What a sync read, as the model takes it.
-import { lookUp } from '../../../domain/collections.js';
 import type { RolloutStatus } from '../../../domain/rollout.js';
 import { END_OF_TIME, SECOND } from '../../../domain/time.js';
 import { type ReplicaSet, type RolloutState, isPromoted } from '../../../models/argo/state.js';
 import type { View } from './reconstruct.js';
 import type { Sized } from './sizes.js';
-import type { Split } from './splits.js';
+import { type Split, podsIn } from './splits.js';
 import { lineOf, linesOf } from './syncs.js';
 
 const withPods = (sets: readonly Sized[], split: Split | undefined): ReplicaSet[] =>
@@ -13,7 +12,7 @@ const withPods = (sets: readonly Sized[], split: Split | undefined): ReplicaSet[
     hash,
     revision,
     size,
-    available: lookUp(split, hash) ?? 0,
+    available: podsIn(split, hash) ?? 0,
     scaleDownAt,
   }));
 
@@ -77,15 +76,15 @@ const MOST_SPLITS = 500;
 
 /** Under every way of sharing the available pods between the new ReplicaSet and one other. */
 export function* conceivableStates(view: View): Generator<RolloutState> {
-  const split = view.splits?.likeliest ?? {};
+  const split = view.splits?.likeliest ?? [];
   const template = view.template ?? '';
   const { replicas = Infinity, updatedReplicas } = view.status;
-  for (const other of Object.keys(split).filter((hash) => hash !== template)) {
-    const both = (lookUp(split, template) ?? 0) + (lookUp(split, other) ?? 0);
+  for (const other of split.filter(({ hash }) => hash !== template)) {
+    const both = (podsIn(split, template) ?? 0) + other.pods;
     const least = view.whole ? Math.max(0, both - (replicas - (updatedReplicas ?? 0))) : 0;
     const most = view.whole ? Math.min(both, updatedReplicas ?? both) : both;
     const stride = Math.max(1, Math.ceil((most - least) / MOST_SPLITS));
     for (let pods = least; pods <= most; pods += stride)
-      yield stateRead(view, { ...split, [template]: pods, [other]: both - pods });
+      yield stateRead(view, [{ hash: template, pods }, { hash: other.hash, pods: both - pods }, ...split]);
   }
 }

@@ -20,8 +20,12 @@ export interface Sync {
 
 const NONE: readonly never[] = [];
 
-export const linesOf = <T extends LogFact['type']>({ lines, types }: Sync, type: T): readonly Line<T>[] =>
-  types.includes(type) ? lines.filter((line, i): line is Line & Line<T> => types[i] === type) : NONE;
+export function linesOf<T extends LogFact['type']>({ lines, types }: Sync, type: T): readonly Line<T>[] {
+  const first = types.indexOf(type);
+  if (first < 0) return NONE;
+  const found = types.includes(type, first + 1) ? lines.filter((_, i) => types[i] === type) : [lines[first]];
+  return found as Line<T>[];
+}
 
 export function lineOf<T extends LogFact['type']>({ lines, types }: Sync, type: T): Line<T> | undefined {
   const index = types.indexOf(type);
@@ -47,7 +51,7 @@ export function* windowsOf(lines: readonly Line[], most: number = SYNCS_AT_ONCE)
     yield lines.slice(from, i);
     [from, syncs] = [i, 1];
   }
-  yield lines.slice(from);
+  yield from ? lines.slice(from) : lines;
 }
 
 /** The two copies of an event are printed within moments of each other. */
@@ -72,7 +76,7 @@ function withoutEchoes(lines: readonly Line[]): Line[] {
     else unpaired.push(line);
     waiting.set(key, unpaired);
   }
-  return lines.filter((line) => !dropped.has(line));
+  return lines.filter((line) => !line.fact.copy || !dropped.has(line));
 }
 
 /** How many syncs back an echo may belong. */
@@ -119,7 +123,10 @@ export function syncsOf(lines: readonly Line[]): Sync[] {
     else add(sync, line);
     if (fact.type === 'sign') sync.signs.push(fact.sign);
     else if (fact.type === 'sync-error') sync.error ??= line as Line<'sync-error'>;
-    else if (fact.type === 'sync-end') [sync.end, open] = [line as Line<'sync-end'>, null];
+    else if (fact.type === 'sync-end') {
+      sync.end = line as Line<'sync-end'>;
+      open = null;
+    }
   }
 
   let earliest = 0;

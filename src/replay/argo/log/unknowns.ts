@@ -1,5 +1,5 @@
 // The settings that a log does not state, each with the values worth trying.
-import { lookUp, groupBy, sum, uniqueBy } from '../../../domain/collections.js';
+import { groupBy, sum, uniqueBy } from '../../../domain/collections.js';
 import { type Range, exactValue } from '../../../domain/range.js';
 import type { Budget, RolloutSpec } from '../../../domain/rollout.js';
 import { canaryTargets } from '../../../models/argo/basic-canary.js';
@@ -8,6 +8,7 @@ import { type Era, erasIn } from '../../../models/argo/traits.js';
 import { podsOf } from '../../../models/budgets.js';
 import type { Unknown } from '../../fit.js';
 import type { View } from './reconstruct.js';
+import { podsIn } from './splits.js';
 import { lineOf } from './syncs.js';
 
 /** Null stands for the release's default. */
@@ -42,8 +43,10 @@ function remembered<K, V>(make: (key: K) => V): (key: K) => V {
   return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
 }
 
+const resizes = ({ sizing }: View): boolean => sizing.writes.length > 0;
+
 const sizesIn = (views: readonly View[]): number[] => [
-  ...new Set(views.flatMap(({ sizing }) => sizing.writes.map(({ to }) => to))),
+  ...new Set(views.filter(resizes).flatMap(({ sizing }) => sizing.writes.map(({ to }) => to))),
 ];
 
 /** Up to this many candidates for the replicas are all tried. */
@@ -51,11 +54,11 @@ const EVERY_REPLICAS = 6;
 
 function replicaCounts({ min, max }: Range, views: readonly View[]): number[] {
   if (max - min < EVERY_REPLICAS) return upTo(min, max);
-  const largest = views.flatMap(({ sizing: { writes, before, after } }) =>
-    writes.length
-      ? [before, after].flatMap((sets) => [Math.max(...sets.map(({ size }) => size)), sum(sets, ({ size }) => size)])
-      : [],
-  );
+  const largest = views
+    .filter(resizes)
+    .flatMap(({ sizing: { before, after } }) =>
+      [before, after].flatMap((sets) => [Math.max(...sets.map(({ size }) => size)), sum(sets, ({ size }) => size)]),
+    );
   const near = [min, max, ...new Set(largest)].flatMap((pods) => [pods - 1, pods, pods + 1]);
   return [...new Set(near)].filter((count) => count >= min && count <= max && count < Infinity).sort((a, b) => a - b);
 }
@@ -69,21 +72,24 @@ function budgetForms(
   const most = Math.max(1, ...counts);
   const near = suggested.flatMap((pods) => [pods - 1, pods, pods + 1]).filter((pods) => pods > 0 && pods <= most);
   const forms = ['25%', ...upTo(0, Math.min(most, EVERY_COUNT)), ...near, ...PERCENTAGES];
-  return uniqueBy(forms, (form) => counts.map((replicas) => podsOf(form, replicas, round)).join());
+  return uniqueBy(forms, (form) => counts.reduce((key, replicas) => `${key} ${podsOf(form, replicas, round)}`, ''));
 }
 
 function freeBudgets(views: readonly View[], replicasOf: Unknowns['replicas']): BudgetUnknowns {
   const counts = [...new Set([...new Set(views.map(replicasOf))].flatMap(({ values }) => values))];
-  const resizing = views.filter(({ sizing }) => sizing.writes.length);
+  const resizing = views.filter(resizes);
   const offBy = (pods: (view: View) => number): number[] => [
     ...new Set(resizing.map((view) => Math.abs(pods(view) - view.epoch.replicas.min))),
   ];
   const surges = offBy(({ sizing }) => sum(sizing.after, ({ size }) => size));
   const shortfalls = offBy(({ sizing, splits }) =>
-    sum(sizing.after, ({ hash, size }) => Math.min(size, lookUp(splits?.likeliest, hash) ?? 0)),
+    sum(sizing.after, ({ hash, size }) => Math.min(size, podsIn(splits?.likeliest, hash) ?? 0)),
   );
 
-  const stated = uniqueBy(views.flatMap(statedUnavailable), (pair) => pair.join());
+  const stated = uniqueBy(
+    views.map(statedUnavailable).filter((pair) => pair !== null),
+    (pair) => pair.join(),
+  );
   const forms = budgetForms(counts, [...shortfalls, ...stated.map(([, pods]) => pods)], Math.floor);
   const fitting = forms.filter((form) => allows(stated, form));
   return {
@@ -93,18 +99,16 @@ function freeBudgets(views: readonly View[], replicasOf: Unknowns['replicas']): 
 }
 
 /** (replicas, maxUnavailable), where a line states them. */
-export function statedUnavailable({ sync, epoch }: View): [number, number][] {
-  const [restart, floor, replicas] = [
-    lineOf(sync, 'restarting')?.fact,
-    lineOf(sync, 'floor')?.fact,
-    exactValue(epoch.replicas),
-  ];
-  if (restart) return [[restart.replicas, restart.maxUnavailable]];
-  return floor && replicas !== null ? [[replicas, replicas - floor.floor]] : [];
+export function statedUnavailable({ sync, epoch }: View): [number, number] | null {
+  const restart = lineOf(sync, 'restarting')?.fact;
+  if (restart) return [restart.replicas, restart.maxUnavailable];
+  const floor = lineOf(sync, 'floor')?.fact.floor;
+  const replicas = exactValue(epoch.replicas);
+  return floor !== undefined && replicas !== null ? [replicas, replicas - floor] : null;
 }
 
 /** A budget of 0 shows as 1 when there is no surge either, and another form stands for that case. */
-export const allows = (stated: readonly [number, number][], form: Budget): boolean =>
+const allows = (stated: readonly [number, number][], form: Budget): boolean =>
   stated.every(([replicas, pods]) => Math.min(replicas, podsOf(form, replicas, Math.floor)) === pods);
 
 /** One weight for each way of sizing the ReplicaSets. */

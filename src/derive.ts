@@ -5,13 +5,13 @@ import { Excerpt } from './excerpt.js';
 import { createJudge, type Judge } from './judge.js';
 import type { ReadOptions } from './read.js';
 import { addDerived, dropDerived, markCurrent, resetDerived } from './store/derived.js';
+import { insert } from './store/insert.js';
 import type { Added } from './store/load.js';
 import { storedClusters, storedEnds, storedSources, storedSubjects } from './store/recall.js';
 import type { Judgement } from './store/relations.js';
 import { type Cluster, inCluster } from './store/schema.js';
 import { keptSegments, LINKS, storedReplays } from './store/segments.js';
 import { SPANS } from './store/spans.js';
-import { insert } from './store/table.js';
 import { type Touched, touchedBy } from './touched.js';
 
 /** The sources that a load added, and its observations. */

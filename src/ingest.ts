@@ -1,3 +1,4 @@
+import { timeOf } from '../parsers/argo-log/decode.js';
 import { recordText } from '../parsers/input/record-text.js';
 import { shapeOf } from '../parsers/input/shape.js';
 import { deriveAll, deriveNew } from './derive.js';
@@ -69,7 +70,7 @@ function entryOf({ record, observations }: Batch['items'][number]): Entry {
   const [first] = observations;
   const logLine = typeof record.content === 'string' || shapeOf(record.content) === 'log-entry';
   const time = first?.at ?? (logLine ? writtenAt(record) : null) ?? record.time;
-  const latest = observations.some(isListed) ? null : observations.map(({ at }) => at).reduce(later, time);
+  const latest = observations.some(isListed) ? null : observations.reduce((sofar, { at }) => later(sofar, at), time);
   return { record, text: recordText(record), subject: first?.subject ?? null, time, logLine, latest };
 }
 
@@ -77,4 +78,6 @@ const isListed = ({ fact }: Observation): boolean => fact.type === 'object' && f
 
 /** A log line's own time, which is the same whoever collected it, and is there even if the line holds no fact. */
 const writtenAt = ({ content }: InputRecord): Instant | null =>
-  parseTime(typeof content === 'string' ? /^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1] : content.time);
+  typeof content === 'string'
+    ? timeOf(/^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1] ?? '')
+    : parseTime(content.time);

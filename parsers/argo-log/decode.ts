@@ -20,7 +20,7 @@ const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector'
 
 const wanted = openingsOf([...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...CONTROLLER_LINES], /Event\(/);
 
-const timeOf = remembering(parseTime);
+export const timeOf = remembering(parseTime);
 
 // Fixed-width exports pad a line, and so its last field, with NULs.
 const subjectsOf = (kind: string): ((namespace: string) => (name: string) => string) =>

@@ -2,16 +2,15 @@
 import { createHash } from 'node:crypto';
 import { serialize } from 'node:v8';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { Rows, insert } from './insert.js';
 import { DERIVED, type Judgement } from './relations.js';
 import { type Cluster, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
 import { LINKS, SEGMENTS } from './segments.js';
 import { SPANS } from './spans.js';
-import { column, insert, type Table, tableOf, viewOf } from './table.js';
+import { column, type Table, tableOf, viewOf } from './table.js';
 
 /** Of the source code, set by the build. */
 declare const ENGINE_DIGEST: string | undefined;
-
-const ROWS_AT_ONCE = 5000;
 
 const TRUTH = ['meta', ...[SOURCES, RECORDS, SUBJECTS].map(({ name }) => name)];
 
@@ -87,17 +86,17 @@ export async function addDerived(
   judgements: AsyncIterable<Judgement & { kept: number }>,
 ): Promise<void> {
   const queues = [SEGMENTS, ...DERIVED].map((relation) => ({
-    relation: inCluster(cluster, relation),
+    relation,
     segmentOf: relation.columns.find(({ name }) => name === 'segment')?.of,
-    items: [] as unknown[],
+    rows: new Rows(inCluster(cluster, relation)),
   }));
   for await (const judgement of judgements) {
-    for (const { relation, segmentOf, items } of queues) {
+    for (const { relation, segmentOf, rows } of queues) {
       for (const item of relation.itemsOf(judgement)) {
-        if (Number(segmentOf?.(item) ?? Infinity) < judgement.kept) continue;
-        if (items.push(item) === ROWS_AT_ONCE) await insert(connection, relation, items.splice(0));
+        const isKept = Number(segmentOf?.(item) ?? Infinity) < judgement.kept;
+        if (!isKept && rows.add(item)) await rows.insert(connection);
       }
     }
   }
-  for (const { relation, items } of queues) await insert(connection, relation, items);
+  for (const { rows } of queues) await rows.insert(connection);
 }

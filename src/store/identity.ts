@@ -4,8 +4,9 @@ import { groupBy } from '../domain/collections.js';
 import { alignRuns } from '../domain/overlap.js';
 import type { Source } from '../domain/record.js';
 import { SECOND } from '../domain/time.js';
+import { insert } from './insert.js';
 import { type Cluster, ofCluster } from './schema.js';
-import { column, insert, type Table } from './table.js';
+import { column, type Table } from './table.js';
 
 /** Flags the incoming records that are stored already, and deletes those of them that the replay can do without. */
 export async function markRepeats(connection: DuckDBConnection, cluster: Cluster, role: Source['role']): Promise<void> {

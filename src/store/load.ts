@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Source } from '../domain/record.js';
 import { markRepeats } from './identity.js';
+import { Rows, insert } from './insert.js';
 import { type Cluster, type Entry, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
-import { insert } from './table.js';
 
 /** Some records of one source. A source's parts come together, and its account is complete once `last` is set. */
 export interface Part {
@@ -36,18 +37,33 @@ export async function load(
   const added: Added[] = [];
   const clear = 'CREATE OR REPLACE TEMP TABLE incoming AS FROM _store.records LIMIT 0';
   await connection.run(clear);
-  const incoming = inCluster(cluster, { ...RECORDS, name: 'incoming' });
+  const incoming = new Rows(inCluster(cluster, { ...RECORDS, name: 'incoming' }), 'main');
   let content = createHash('sha256');
-  for await (const part of parts) {
-    const { source, entries, last } = part;
-    for (const { text } of entries) content.update(text).update('\n');
-    await insert(connection, incoming, entries, 'main');
-    if (!last) continue;
-    const digest = content.update(`${source.role} ${source.end}`).digest('hex');
-    const known = `SELECT count(*) FROM _store.sources WHERE digest = '${digest}' AND ${ofCluster(cluster)}`;
-    if (!(await numberFrom(connection, known))) added.push(await keepIncoming(connection, cluster, part, digest));
-    await connection.run(clear);
-    content = createHash('sha256');
+  // DuckDB takes in one batch, on a thread of its own, while the next is read.
+  let inserting = Promise.resolve();
+  try {
+    for await (const part of parts) {
+      const { source, entries, last } = part;
+      content.update(entries.map(({ text }) => `${text}\n`).join(''));
+      for (const entry of entries) {
+        if (!incoming.add(entry)) continue;
+        await inserting;
+        inserting = incoming.insert(connection);
+        // A failure is thrown where it is awaited.
+        inserting.catch(() => undefined);
+      }
+      await nextTurn();
+      if (!last) continue;
+      await inserting;
+      await incoming.insert(connection);
+      const digest = content.update(`${source.role} ${source.end}`).digest('hex');
+      const known = `SELECT count(*) FROM _store.sources WHERE digest = '${digest}' AND ${ofCluster(cluster)}`;
+      if (!(await numberFrom(connection, known))) added.push(await keepIncoming(connection, cluster, part, digest));
+      await connection.run(clear);
+      content = createHash('sha256');
+    }
+  } finally {
+    await Promise.allSettled([inserting]);
   }
   return added;
 }

@@ -4,8 +4,9 @@ import { groupBy } from '../domain/collections.js';
 import { type Observation, ofType } from '../domain/observation.js';
 import type { Source } from '../domain/record.js';
 import { DAY, END_OF_TIME, type Instant, later } from '../domain/time.js';
+import { insert } from './insert.js';
 import { CLUSTER, type Cluster, ofCluster } from './schema.js';
-import { column, insert, type Table } from './table.js';
+import { column, type Table } from './table.js';
 
 /** Some records of one source about one subject, which are read back together. */
 export interface Span {
@@ -46,7 +47,7 @@ export function spansOf(subject: string, source: Source, observations: readonly 
     return [span(observations, observations[0]?.at === null ? 0n : earliest(observations), source.end ?? END_OF_TIME)];
 
   // A day of a log is also read with the next, which tells where the file does not begin.
-  const days = [...groupBy(observations, ({ at }) => (at ?? 0n) / DAY)].sort(([a], [b]) => Number(a - b));
+  const days = [...groupBy(observations, ({ at }) => Number((at ?? 0n) / DAY))].sort(([a], [b]) => a - b);
   return days.map(([, day], index) => {
     const reach = days[index + 1]?.[1] ?? day;
     return span(day, earliest(day), reach.map(({ at }) => at).reduce(later) ?? END_OF_TIME);

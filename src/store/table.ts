@@ -1,5 +1,3 @@
-import type { DuckDBConnection } from '@duckdb/node-api';
-
 /** The JavaScript value that each column type takes. A time is an `Instant`. */
 interface Values {
   BOOLEAN: boolean;
@@ -56,39 +54,3 @@ export function viewOf({ name, comment, columns, visible = 'true' }: Table): str
     ...shown.map((column) => `COMMENT ON COLUMN ${name}."${column.name}" IS ${quoted(column.comment ?? '')}`),
   ].join(';\n');
 }
-
-/** Into the table of that name in `schema`; `main` holds the temporary ones. */
-export async function insert<Item>(
-  connection: DuckDBConnection,
-  { name, columns }: Pick<Table<Item>, 'name' | 'columns'>,
-  items: readonly Item[],
-  schema: '_store' | 'main' = '_store',
-): Promise<void> {
-  const { LIST, MAP, VARCHAR, mapValue, timestampNanosValue } = await import('@duckdb/node-api');
-  const appender = await connection.createAppender(name, schema);
-  for (const item of items) {
-    for (const { type, of } of columns) {
-      const value = of(item);
-      if (typeof value === 'string') appender.appendVarchar(value);
-      else if (typeof value === 'boolean') appender.appendBoolean(value);
-      else if (value instanceof Uint8Array) appender.appendBlob(value);
-      else if (value !== null && type === 'JSON') appender.appendVarchar(JSON.stringify(value, wellFormed));
-      else if (Array.isArray(value)) appender.appendList(value, LIST(VARCHAR));
-      else if (value !== null && typeof value === 'object') {
-        const entries = Object.entries(value).map(([key, text]) => ({ key, value: String(text) }));
-        appender.appendMap(mapValue(entries), MAP(VARCHAR, VARCHAR));
-      }
-      // A figure that its column cannot hold, such as a time after 2262, is unknown.
-      else if (typeof value === 'number' && Math.abs(value) < 2 ** 53) appender.appendDouble(value);
-      else if (typeof value === 'bigint' && value < 2n ** 63n - 1n) {
-        appender.appendTimestampNanoseconds(timestampNanosValue(value));
-      } else appender.appendNull();
-    }
-    appender.endRow();
-  }
-  appender.closeSync();
-}
-
-/** `JSON.stringify` would escape half a surrogate pair, which DuckDB refuses. */
-const wellFormed = (_: string, value: unknown): unknown =>
-  typeof value === 'string' ? Buffer.from(value).toString() : value;

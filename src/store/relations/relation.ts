@@ -1,4 +1,5 @@
 // What all derived relations share: how a segment becomes rows, and the columns that place a row.
+import { joined } from '../../domain/collections.js';
 import { describeController } from '../../domain/controller.js';
 import type { Frame } from '../../domain/frame.js';
 import type { SourceRef } from '../../domain/record.js';
@@ -44,7 +45,9 @@ export const relation = <T>(table: Table<Placed<T>> & { itemsOf(judgement: Judge
 export const bySegment =
   <T>(itemsIn: (segment: Segment) => readonly T[]) =>
   ({ workload, segments }: Judgement): Placed<T>[] =>
-    segments.flatMap((each, segment) => itemsIn(each).map((it) => ({ workload: workload?.id ?? null, segment, it })));
+    joined(
+      segments.map((each, segment) => itemsIn(each).map((it) => ({ workload: workload?.id ?? null, segment, it }))),
+    );
 
 /** Something that a frame holds, with the index of its update. */
 export type During<T> = T & Pick<Moment, 'update'>;

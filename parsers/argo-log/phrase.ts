@@ -2,12 +2,13 @@ import type { LogFact, Sign } from '../../src/domain/argo-log.js';
 import { groupBy } from '../../src/domain/collections.js';
 import type { Range } from '../../src/domain/range.js';
 import type { Entry } from './entry.js';
+import { remembering } from './memory.js';
 
 /** One kind of message, and what it says. */
 export interface Phrase {
   /** Anchored, and begins with at least four plain characters, by which it is looked up. */
   pattern: RegExp;
-  /** Null if the message turns out to be damaged. */
+  /** Null if the message turns out to be damaged. Only a reader that declares `entry` may look at the fields. */
   read(groups: readonly string[], entry: Entry): LogFact | null;
   /** The releases that write it, where that tells them apart. */
   versions?: Range;
@@ -19,11 +20,8 @@ export const phrase = (pattern: RegExp, read: Phrase['read'], versions?: Range):
   versions,
 });
 
-/** Most lines are signs, and all lines of one sign share its fact. */
-export function sign(pattern: RegExp, name: Sign, versions?: Range): Phrase {
-  const fact: LogFact = Object.freeze({ type: 'sign', sign: name, versions });
-  return phrase(pattern, () => fact, versions);
-}
+export const sign = (pattern: RegExp, name: Sign, versions?: Range): Phrase =>
+  phrase(pattern, () => ({ type: 'sign', sign: name }), versions);
 
 /** A ReplicaSet is named `<rollout>-<hash>`. */
 export const hashOf = (replicaSet = ''): string => replicaSet.slice(replicaSet.lastIndexOf('-') + 1);
@@ -54,18 +52,30 @@ export function openingsOf(phrases: readonly Phrase[], others: RegExp): (text: s
   };
 }
 
+/** Longer messages hold a patch, an error or a clock, and seldom come twice. */
+const LONGEST_REMEMBERED = 120;
+
+type Reader = (entry: Entry) => LogFact | null | undefined;
+
+/** Sync after sync says the same, so a message is matched once, and its lines share their fact. */
 export function phrasebook(phrases: readonly Phrase[]): Phrasebook {
   const byStart = groupBy(phrases, ({ pattern }) => keyAt(pattern.source, 1));
-  return {
-    read(message, entry) {
-      for (const known of byStart.get(keyAt(message, 0)) ?? []) {
-        const match = known.pattern.exec(message);
-        if (!match) continue;
-        const fact = known.read(match.slice(1), entry);
+
+  function readerOf(message: string): Reader {
+    for (const known of byStart.get(keyAt(message, 0)) ?? []) {
+      const groups = known.pattern.exec(message)?.slice(1);
+      if (!groups) continue;
+      const read: Reader = (entry) => {
+        const fact = known.read(groups, entry);
         if (fact && known.versions) fact.versions ??= known.versions;
         return fact;
-      }
-      return undefined;
-    },
-  };
+      };
+      let shared: ReturnType<Reader>;
+      return known.read.length > 1 ? read : (entry) => (shared ??= read(entry));
+    }
+    return () => undefined;
+  }
+
+  const remembered = remembering(readerOf);
+  return { read: (message, entry) => (message.length > LONGEST_REMEMBERED ? readerOf : remembered)(message)(entry) };
 }

@@ -4,7 +4,7 @@ import type { Step } from '../../src/domain/rollout.js';
 import { parseTime } from '../../src/domain/time.js';
 import { releases } from '../../src/domain/version.js';
 import type { Entry } from './entry.js';
-import { own, remembering } from './memory.js';
+import { own } from './memory.js';
 import { statusOfPatch } from './patch.js';
 import { type Phrase, hashOf, numberOrNull, phrase, sign } from './phrase.js';
 
@@ -40,8 +40,7 @@ const onStep =
 
 const withheld: Phrase['read'] = ([why = '']) => ({ type: 'switch-withheld', why: own(why) });
 
-/** Every sync at rest says so, with one of a few sets of flags. */
-const skippedAnalysis = remembering((flags): LogFact => {
+function skippedAnalysis([flags = '']: readonly string[]): LogFact {
   const fast =
     /(rollbackToScaleDownDelay|isRollbackWithinWindow|isFastRollback): true/.test(flags) &&
     !flags.includes('isAborted: true');
@@ -51,7 +50,7 @@ const skippedAnalysis = remembering((flags): LogFact => {
     sign: flags.includes('promoteFull: true') ? 'promote-full' : fast ? 'fast-rollback' : 'version',
     versions: releases(since),
   };
-});
+}
 
 const SYNCS: readonly Phrase[] = [
   phrase(/^Started syncing rollout at \((\S+ \S+ [+-]\d{4})/, ([clock], entry) => started(clock, entry), V0),
@@ -166,7 +165,7 @@ const STRATEGIES: readonly Phrase[] = [
   sign(/^Detected scale down annotation for ReplicaSet/, 'fast-rollback'),
   phrase(/^delaying ((?:fully promoted )?service switch .*)/, withheld, releases('1.2')),
   phrase(/^skipping (active service switch.*)/, withheld),
-  phrase(/^Skipping analysis: (.*)/, ([flags = '']) => skippedAnalysis(flags)),
+  phrase(/^Skipping analysis: (.*)/, skippedAnalysis),
   phrase(/^Created (AnalysisRun for step|background|Pre Promotion|Post Promotion)/, ([kind = ''], entry) => ({
     type: 'run',
     run: own(entry.field('analysisrun') ?? ''),

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../domain/errors.js';
@@ -16,6 +17,9 @@ import * as report from './report.js';
 import * as schema from './schema.js';
 import * as sql from './sql.js';
 import { complain } from './terminal.js';
+
+// Left to itself, V8 lets garbage grow to three times what is in use before it collects any.
+setFlagsFromString('--heap-growing-percent=75');
 
 // Node and commander both exit 1 when something goes wrong, which here would mean a violation.
 const COULD_NOT_RUN = 2;

@@ -28,6 +28,12 @@ export function firstFrom<T>(items: readonly T[], start: number, test: (item: T)
   return undefined;
 }
 
+/** Makes one value for each key, for as long as the function is kept. */
+export function remembered<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
+}
+
 /** By code unit, so that no result depends on the machine's locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 

@@ -1,5 +1,6 @@
 // One subject's observations, column by column: half the size of as many objects, and quick to write out.
 import { deserialize, serialize } from 'node:v8';
+import { remembered } from '../domain/collections.js';
 import type { Fact, Observation } from '../domain/observation.js';
 import type { Instant } from '../domain/time.js';
 
@@ -30,15 +31,17 @@ export const observationsOn = ({ places, times, facts }: Shelf, subject: string)
 
 export const packed = (shelf: Shelf): Buffer => serialize(shelf);
 
-/** V8 gives each fact its own copy of every word and time, which takes room and is slow to compare. */
+/** V8 keeps one copy of each word that has been a key, and compares such words by address. */
+const interned = remembered((word: string) => Object.keys({ [word]: true })[0]);
+
+/** Reading back gives each fact its own copy of every word and time, which takes room and is slow to compare. */
 export function unpacked(bytes: Buffer): Shelf {
   const shelf = deserialize(bytes) as Shelf;
   const { times, facts } = shelf;
-  const words = new Map<string, Fact['type']>();
   facts.forEach((fact, i) => {
     if (times[i] === times[i - 1]) times[i] = times[i - 1] ?? null;
-    if (!words.has(fact.type)) words.set(fact.type, fact.type);
-    fact.type = words.get(fact.type) as never;
+    fact.type = interned(fact.type) as never;
+    if (fact.type === 'sign') fact.sign = interned(fact.sign) as never;
   });
   return shelf;
 }

@@ -1,5 +1,5 @@
 // The settings that a log does not state, each with the values worth trying.
-import { groupBy, sum, uniqueBy } from '../../../domain/collections.js';
+import { groupBy, remembered, sum, uniqueBy } from '../../../domain/collections.js';
 import { type Range, exactValue } from '../../../domain/range.js';
 import type { Budget, RolloutSpec } from '../../../domain/rollout.js';
 import { canaryTargets } from '../../../models/argo/basic-canary.js';
@@ -37,11 +37,6 @@ const EVERY_COUNT = 24;
 const upTo = (min: number, max: number): number[] =>
   Array.from({ length: Math.max(0, max - min + 1) }, (_, i) => min + i);
 const PERCENTAGES = [25, ...upTo(1, 20).map((i) => i * 5), 1, 2, 33, 34, 66, 67].map((percent) => `${percent}%`);
-
-function remembered<K, V>(make: (key: K) => V): (key: K) => V {
-  const made = new Map<K, V>();
-  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
-}
 
 const resizes = ({ sizing }: View): boolean => sizing.writes.length > 0;
 

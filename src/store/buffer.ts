@@ -12,7 +12,7 @@ import { type Shelf, emptyShelf, observationsOn, packed, shelve, unpacked } from
 const DEFAULT_BUDGET = 64 * 2 ** 20;
 
 /** Weighing a fact costs more than decoding it, so one in this many stands for the rest. A prime, as logs are periodic. */
-const SAMPLE = 61;
+const SAMPLE = 127;
 
 interface Stock {
   spilled: { position: number; length: number }[];

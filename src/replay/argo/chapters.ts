@@ -27,7 +27,8 @@ function continued(
   before: Scene | null,
   happenings: readonly Happening[],
 ): Chapter {
-  const next = { ...chapter, aborted: status.abort === true && !isPromoted(status) };
+  const next = { ...chapter };
+  next.aborted = status.abort === true && !isPromoted(status);
   for (const happening of happenings) {
     if (happening.type === 'analysis' && happening.level === 'measurement' && happening.phase === 'Error')
       next.providerError = /^[^(]*\((.*)\)$/s.exec(happening.text)?.[1] ?? null;

@@ -12,7 +12,7 @@ import { namedBy } from './api/routing.js';
 import { type ApiState, apiScenes } from './api/scenes.js';
 import { joinScenes } from './join.js';
 import { orderLog } from './log/order.js';
-import type { LogState } from './log/reconstruct.js';
+import type { LogState, Sources } from './log/reconstruct.js';
 import { logScenes } from './log/scenes.js';
 import { type Line, windowsOf } from './log/syncs.js';
 import type { Scene } from './scene.js';
@@ -66,6 +66,11 @@ function versionsIn(log: readonly Scene[]): (at: Instant | null) => Range | null
   return (at) => (runs.findLast((scene) => compareTimes(scene.at, at) <= 0) ?? runs[0])?.versions ?? null;
 }
 
+/** Leaves in `state` where the log ends. */
+function* inWindows(lines: readonly Line[], sources: Sources, state: State): Generator<Scene> {
+  for (const window of windowsOf(lines)) state.log = yield* logScenes(window, sources, state.log);
+}
+
 export const rolloutReplayer: Replayer<State> = {
   related(own, carried) {
     const objects = carried?.api?.course.objects ?? [];
@@ -79,23 +84,18 @@ export const rolloutReplayer: Replayer<State> = {
   order: (observations) =>
     orderLog(observations.filter(isLine)).concat(order(observations.filter(isApi).filter(isOwn))),
   *replay(ordered, context, carried) {
-    let { log = null, api = null } = carried ?? {};
+    const state: State = { log: null, api: null, story: NO_STORY, ...carried };
     const records = ordered.filter(isApi);
     const logged = ordered.filter(isLine);
     const rollouts = rolloutsIn(records);
-    const hasObjects = api !== null || rollouts.length > 0;
+    const hasObjects = state.api !== null || rollouts.length > 0;
     const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
     const { labels } =
       rollouts.at(-1) ??
       context.manifests.map(({ fact }) => fact.object).findLast((object) => object.kind === 'Rollout') ??
       {};
-    const writerAt = writersOf(records);
-
-    function* fromLog(): Generator<Scene> {
-      const sources = { spec: specOf(context, rollouts[0]), labels, writerAt, ...context };
-      for (const window of windowsOf(lines)) log = yield* logScenes(window, sources, log);
-    }
-    let scenes: Iterable<Scene> = fromLog();
+    const sources = { spec: specOf(context, rollouts[0]), labels, writerAt: writersOf(records), ...context };
+    let scenes: Iterable<Scene> = inWindows(lines, sources, state);
     // Beside a log, the API's records take the lead only if they show the ReplicaSets change.
     const showsResizes = records.some(
       ({ fact }) => fact.type === 'object' && fact.object.kind === 'ReplicaSet' && fact.verb !== 'seen',
@@ -103,10 +103,11 @@ export const rolloutReplayer: Replayer<State> = {
     if (hasObjects && (showsResizes || !lines.length)) {
       const told = [...scenes];
       const versionsAt = versionsIn(told);
-      const replayed = apiScenes(context.workload, records, (at) => context.argoVersion ?? versionsAt(at), api);
-      [api, scenes] = [replayed.state, joinScenes(told, replayed.scenes)];
+      const replayed = apiScenes(context.workload, records, (at) => context.argoVersion ?? versionsAt(at), state.api);
+      state.api = replayed.state;
+      scenes = joinScenes(told, replayed.scenes);
     }
-    const story = yield* tellStory(scenes, carried?.story ?? NO_STORY);
-    return { log, api, story };
+    state.story = yield* tellStory(scenes, state.story);
+    return state;
   },
 };

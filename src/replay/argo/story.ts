@@ -69,7 +69,7 @@ export function* tellStory(scenes: Iterable<Scene>, carried: StoryState): Genera
       touches: scene.touches,
       sync: scene.sync,
       breaches: before
-        ? scene.breaches.concat(breachesOf(before, scene), gatesOf(before, scene, happenings))
+        ? [...scene.breaches, ...breachesOf(before, scene), ...gatesOf(before, scene, happenings)]
         : scene.breaches,
       checked:
         before !== null &&

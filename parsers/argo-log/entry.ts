@@ -1,6 +1,5 @@
 // The four ways in which the controller writes a line: logrus text, JSON and terminal, and klog.
 import { type JsonObject, isObject } from '../../src/domain/json.js';
-import { remembering } from './memory.js';
 
 export interface Entry {
   message: string;
@@ -59,7 +58,6 @@ function fieldIn(line: string, name: string, from: number, to: number): string |
 // V8 matches a pattern several times faster than it walks a slice of a large text, which every line is.
 const TIME = /^time="([^"\\]*)"/;
 const UP_TO_MESSAGE = /(?:time|level)=.*? msg=/sy;
-const plainField = remembering((name) => new RegExp(` ${name}=([^ ]*)`, 'g'));
 
 class TextEntry implements Entry {
   /** With no quote among the fields, a key is found by searching for it. */
@@ -80,9 +78,11 @@ class TextEntry implements Entry {
     if (name === 'time') return TIME.exec(line)?.[1] ?? fieldIn(line, name, 0, before);
     if (name === 'level') return fieldIn(line, name, 0, before);
     if (!this.plain) return fieldIn(line, name, after, line.length);
-    const pattern = plainField(name);
-    pattern.lastIndex = after;
-    return pattern.exec(line)?.[1] ?? null;
+    for (let at = line.indexOf(name, after); at >= 0; at = line.indexOf(name, at + 1)) {
+      const equals = at + name.length;
+      if (line[at - 1] === ' ' && line[equals] === '=') return line.slice(equals + 1, endOfValue(line, equals + 1));
+    }
+    return null;
   }
 }
 

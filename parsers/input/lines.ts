@@ -42,7 +42,9 @@ export async function* readLines(source: Source, skip: (why: string, line: numbe
 
     if (ending >= 0) {
       const rest = text.lastIndexOf('\n') + 1;
-      await new Promise((written) => splitter.write(waiting + text.slice(ending, rest), written));
+      // Joining the two would copy the whole chunk.
+      splitter.write(`${waiting}\n`);
+      await new Promise((written) => splitter.write(text.slice(ending + 1, rest), written));
       [waiting, fate] = [text.slice(rest), 'whole'];
     }
     refuseBomb(source, count * LINE_COST);

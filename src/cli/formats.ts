@@ -1,4 +1,5 @@
 // How the commands that give a verdict print their report.
+import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
@@ -6,9 +7,9 @@ import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../domain/errors.js';
 import type { Report } from '../domain/report.js';
 import { reportAsAnnotations } from '../output/github.js';
+import { reportAsJson } from '../output/json.js';
 import { reportAsJunit } from '../output/junit.js';
 import { reportAsMarkdown } from '../output/markdown-report.js';
-import { printableJson } from '../output/printable.js';
 import { reportAsSarif } from '../output/sarif.js';
 import { reportAsText } from '../output/text/report.js';
 import { wantsColour } from './terminal.js';
@@ -17,7 +18,7 @@ const EXIT_CODES = { pass: 0, fail: 1, unknown: 2 };
 
 const WRITERS = {
   text: reportAsText,
-  json: (report: Report) => `${printableJson(report, 2)}\n`,
+  json: reportAsJson,
   junit: reportAsJunit,
   sarif: (report: Report) => reportAsSarif(report, manifest),
   github: reportAsAnnotations,
@@ -56,7 +57,7 @@ export const withFormats = (command: Command): Command =>
     .option('--output <format=file>', 'also write the report to a file: junit=report.xml (repeatable)', addOutput)
     .option('--all', 'show every finding in full');
 
-async function save(file: string, text: string, flag: 'w' | 'a'): Promise<void> {
+async function save(file: string, text: string | Iterable<string>, flag: 'w' | 'a'): Promise<void> {
   try {
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, text, { flag });
@@ -78,5 +79,7 @@ export async function printReport(report: Report, { format, output = [], all = f
     await save(summary, `${reportAsMarkdown(report, { all })}\n`, 'a');
 
   process.exitCode = EXIT_CODES[report.verdict];
-  process.stdout.write(WRITERS[format](report, { colour: wantsColour(), all }));
+  const text = WRITERS[format](report, { colour: wantsColour(), all });
+  for (const piece of typeof text === 'string' ? [text] : text)
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
 }

@@ -19,7 +19,7 @@ import * as sql from './sql.js';
 import { complain } from './terminal.js';
 
 // Left to itself, V8 lets garbage grow to three times what is in use before it collects any.
-setFlagsFromString('--heap-growing-percent=75');
+setFlagsFromString('--heap-growing-percent=150');
 
 // Node and commander both exit 1 when something goes wrong, which here would mean a violation.
 const COULD_NOT_RUN = 2;

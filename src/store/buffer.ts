@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { serialize } from 'node:v8';
-import { joined } from '../domain/collections.js';
+import { getHeapStatistics, serialize } from 'node:v8';
+import { joined, sum } from '../domain/collections.js';
 import { InputError } from '../domain/errors.js';
 import type { History } from '../domain/history.js';
 import type { Fact, Observation } from '../domain/observation.js';
@@ -14,9 +14,13 @@ const DEFAULT_BUDGET = 64 * 2 ** 20;
 /** Weighing a fact costs more than decoding it, so one in this many stands for the rest. A prime, as logs are periodic. */
 const SAMPLE = 127;
 
+/** What an observation takes while its workload is replayed, beside its fact. */
+const REPLAYED_BYTES = 140;
+
 interface Stock {
   spilled: { position: number; length: number }[];
   held: Shelf;
+  count: number;
   types: Set<Fact['type']>;
 }
 
@@ -35,12 +39,15 @@ export class ObservationBuffer implements History {
 
   add(observation: Observation): void {
     let stock = this.#stocks.get(observation.subject);
-    if (!stock) this.#stocks.set(observation.subject, (stock = { spilled: [], held: emptyShelf(), types: new Set() }));
+    if (!stock)
+      this.#stocks.set(observation.subject, (stock = { spilled: [], held: emptyShelf(), count: 0, types: new Set() }));
     shelve(stock.held, observation);
+    stock.count++;
     stock.types.add(observation.fact.type);
     if (++this.#added % SAMPLE) return;
     this.#heldBytes += SAMPLE * serialize(observation.fact).length;
-    if (this.#heldBytes > this.#budget) this.#spill();
+    // Once the disk is needed, little is gained by holding much.
+    if (this.#heldBytes > (this.#file === null ? this.#budget : this.#budget / 3)) this.#spill();
   }
 
   subjects(): string[] {
@@ -50,6 +57,7 @@ export class ObservationBuffer implements History {
   about(subject: string): Observation[] {
     const stock = this.#stocks.get(subject);
     if (!stock) return [];
+    refuseTooLarge(subject, stock);
     const spilled = stock.spilled.map(({ position, length }) => {
       const bytes = Buffer.allocUnsafe(length);
       readSync(this.#file as number, bytes, 0, length, position);
@@ -91,6 +99,16 @@ export class ObservationBuffer implements History {
       );
     }
   }
+}
+
+/** V8 would die of it, with a native trace and no advice. */
+function refuseTooLarge(subject: string, { count, spilled }: Stock): void {
+  const bytes = count * REPLAYED_BYTES + sum(spilled, ({ length }) => length);
+  if (!spilled.length || bytes < getHeapStatistics().heap_size_limit) return;
+  throw new InputError(
+    `The records of ${subject} need more memory than Node allows. Give fewer days at a time, ` +
+      `or set NODE_OPTIONS=--max-old-space-size=${Math.ceil(bytes / 2 ** 29) * 1024}.`,
+  );
 }
 
 /** A file with no name is freed by the system when the process ends, however it ends. */

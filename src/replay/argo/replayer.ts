@@ -14,7 +14,8 @@ import { joinScenes } from './join.js';
 import { orderLog } from './log/order.js';
 import type { LogState, Sources } from './log/reconstruct.js';
 import { logScenes } from './log/scenes.js';
-import { type Line, windowsOf } from './log/syncs.js';
+import type { Line } from './log/syncs.js';
+import { windowsOf } from './log/windows.js';
 import type { Scene } from './scene.js';
 import { NO_STORY, type StoryState, tellStory } from './story.js';
 

@@ -40,20 +40,6 @@ function add(sync: Sync, line: Line): void {
 export const signLine = (sync: Sync, sign: Sign): Line | undefined =>
   sync.signs.includes(sign) ? linesOf(sync, 'sign').find(({ fact }) => fact.sign === sign) : undefined;
 
-/** Inference holds all that it looks at, and a Rollout that loops never comes to rest. */
-const SYNCS_AT_ONCE = 20_000;
-
-/** The lines in stretches of whole syncs. */
-export function* windowsOf(lines: readonly Line[], most: number = SYNCS_AT_ONCE): Generator<readonly Line[]> {
-  let [from, syncs] = [0, 0];
-  for (let i = 0; i < lines.length; i++) {
-    if (lines[i]?.fact.type !== 'sync-start' || ++syncs <= most) continue;
-    yield lines.slice(from, i);
-    [from, syncs] = [i, 1];
-  }
-  yield from ? lines.slice(from) : lines;
-}
-
 /** The two copies of an event are printed within moments of each other. */
 const ECHO_SECONDS = 5;
 

@@ -18,8 +18,9 @@ import * as schema from './schema.js';
 import * as sql from './sql.js';
 import { complain } from './terminal.js';
 
-// Left to itself, V8 lets garbage grow to three times what is in use before it collects any.
-setFlagsFromString('--heap-growing-percent=150');
+// Left to itself, V8 lets garbage grow to three times what is in use before it collects any. And once a long
+// segment has kept many objects, it makes all of their kind among the old, where they are costly to collect.
+setFlagsFromString('--heap-growing-percent=150 --no-allocation-site-pretenuring');
 
 // Node and commander both exit 1 when something goes wrong, which here would mean a violation.
 const COULD_NOT_RUN = 2;

@@ -15,6 +15,8 @@ export class Excerpt implements History {
   readonly #recalled = new ObservationBuffer();
   /** From when each subject's old records have been read back. */
   readonly #reached = new Map<string, Instant>();
+  /** Of the new sources' facts, by subject. */
+  readonly #types = new Map<string, Set<Fact['type']>>();
 
   /** `decoded` holds the observations of the sources `inHand`, and perhaps of others, which do not count. */
   constructor(
@@ -39,7 +41,7 @@ export class Excerpt implements History {
   }
 
   typesAbout(subject: string): Fact['type'][] {
-    return [...new Set(this.about(subject).map(({ fact }) => fact.type))];
+    return [...new Set([...(this.#types.get(subject) ?? []), ...this.#recalled.typesAbout(subject)])];
   }
 
   /** Reads back those of the new sources that are not in hand, and gives the spans of them all. */
@@ -47,11 +49,13 @@ export class Excerpt implements History {
     const missing = fresh.filter((source) => !this.inHand.has(source));
     if (missing.length) await this.#read(`source IN (${missing.join()})`, () => true);
     const byId = new Map(this.sources.map((source) => [source.id, source]));
-    return this.subjects().flatMap((subject) =>
-      [...groupBy(this.about(subject), ({ source }) => byId.get(source))].flatMap(([source, observations]) =>
+    return this.subjects().flatMap((subject) => {
+      const all = this.about(subject);
+      this.#types.set(subject, new Set(all.map(({ fact }) => fact.type)));
+      return [...groupBy(all, ({ source }) => byId.get(source))].flatMap(([source, observations]) =>
         source ? spansOf(subject, source, observations) : [],
-      ),
-    );
+      );
+    });
   }
 
   /** Reads back what a replay of each subject from that time needs, and gives the spans that were not yet in hand. */

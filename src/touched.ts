@@ -1,5 +1,5 @@
 // Which workloads new records touch, and how far back.
-import { compareText } from './domain/collections.js';
+import { compareText, joined } from './domain/collections.js';
 import { CONTROLLER, partsOf } from './domain/observation.js';
 import { END_OF_TIME, type Instant, SECOND } from './domain/time.js';
 import type { Excerpt } from './excerpt.js';
@@ -71,7 +71,7 @@ export async function touchedBy(
     for (const each of touched) {
       const { workload, related } = each;
       const before = replays.get(workload);
-      const inHand = [workload, ...related].flatMap((subject) => excerpt.about(subject));
+      const inHand = joined([workload, ...related].map((subject) => excerpt.about(subject)));
       for (const subject of relatedTo(workload, excerpt, inHand)) related.add(subject);
       each.kept = keptOf(each);
       const from = (before?.cuts[each.kept - 1] ?? MARGIN) - MARGIN;

@@ -19,9 +19,13 @@ export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T
   return items.filter((item) => keys.size < keys.add(keyOf(item)).size);
 }
 
-/** As `flat`, for a few long lists: V8 flattens an element at a time. One list alone is not copied. */
-export const joined = <T>(lists: readonly T[][]): T[] =>
-  lists.length === 1 ? (lists[0] as T[]) : ([] as T[]).concat(...lists);
+/** As `flat`, which is slow in V8. One list alone is not copied. */
+export function joined<T>(lists: readonly T[][]): T[] {
+  if (lists.length === 1) return lists[0] as T[];
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}
 
 export function firstFrom<T>(items: readonly T[], start: number, test: (item: T) => boolean): T | undefined {
   for (let i = start; i < items.length; i++) if (test(items[i] as T)) return items[i];

@@ -1,5 +1,6 @@
 // Opening a database: only ours, by one writer at a time, and changed wholly or not at all.
 import { open, rm } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
@@ -16,6 +17,9 @@ const LOCK_WAIT_MS = 100;
 
 /** DuckDB begins a file with three headers of 4 KiB. */
 const HEADERS_BYTES = 3 * 4096;
+
+/** A writer shares the process with a replay, and each of DuckDB's threads needs memory of its own. */
+const BESIDE_REPLAY = `SET memory_limit = '384MiB'; SET threads = ${Math.min(4, availableParallelism())}`;
 
 /** The format of a database with nothing in it. */
 const BLANK = 0;
@@ -48,7 +52,7 @@ export const writing = <T>(path: string, work: Work<T>): Promise<T> =>
     if (found === 'stub') await rm(path, { force: true });
     // Stock 1.4 clients refuse the default storage format.
     await attach(connection, path, "STORAGE_VERSION 'v1.4.0'");
-    await connection.run('USE history; BEGIN');
+    await connection.run(`${BESIDE_REPLAY}; USE history; BEGIN`);
     // Asked again, as another writer may have come first.
     const format = await formatOf(connection, path);
     if (format < FORMAT) {

@@ -60,14 +60,14 @@ async function isNewestFirst(connection: DuckDBConnection): Promise<boolean> {
 
 /** A line with no time, such as a panic's, goes with the line that was written before it. */
 async function placeLines(connection: DuckDBConnection, newestFirst: boolean): Promise<void> {
+  if (newestFirst) await connection.run('UPDATE incoming SET position = -position');
   await connection.run(
-    `UPDATE incoming SET position = placed.position, second = epoch_ns(placed.time) // ${SECOND} FROM (
-       SELECT record, record * $1 AS position, coalesce(
-         last_value(time IGNORE NULLS) OVER (ORDER BY record * $1), min(time) OVER (), make_timestamp_ns(0)
-       ) AS time
-       FROM incoming WHERE log_line
+    `UPDATE incoming SET second = placed.second FROM (
+       SELECT record, coalesce(epoch_ns(coalesce(
+         last_value(time IGNORE NULLS) OVER (ORDER BY position), (SELECT min(time) FROM incoming WHERE log_line)
+       )), 0) // ${SECOND} AS second
+       FROM incoming WHERE log_line QUALIFY time IS NULL
      ) placed WHERE incoming.record = placed.record`,
-    [newestFirst ? -1 : 1],
   );
 }
 

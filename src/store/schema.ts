@@ -1,6 +1,6 @@
 // The database's truth: its sources and their records. A change to these columns needs a migration.
 import type { InputRecord, Source } from '../domain/record.js';
-import type { Instant } from '../domain/time.js';
+import { type Instant, SECOND } from '../domain/time.js';
 import { type Column, column, quoted, type Table } from './table.js';
 
 /** A record, and what finds it again. */
@@ -70,9 +70,9 @@ export const RECORDS: Table<Entry> = {
     column('text', 'VARCHAR', 'The log line, or the document as JSON, with secrets masked.', (e) => e.text),
     column('log_line', 'BOOLEAN', null, (e) => e.logLine),
     column('latest', 'TIMESTAMP_NS', null, (e) => e.latest),
-    // Set by identity.ts: a log line's second, its rank in the order of writing, and whether another source has it.
-    column('second', 'BIGINT', null, () => null),
-    column('position', 'BIGINT', null, () => null),
+    // A log line's second, its rank in the order of writing, and whether another source has it. identity.ts settles them.
+    column('second', 'BIGINT', null, (e) => (e.logLine && e.time !== null ? Number(e.time / SECOND) : null)),
+    column('position', 'BIGINT', null, (e) => (e.logLine ? e.record.record : null)),
     column('repeated', 'BOOLEAN', null, () => false),
   ],
 };

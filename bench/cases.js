@@ -27,142 +27,78 @@ const ingestOf = (path, db, from) => ({
   verify: (output) => assert.match(output, /^Added [1-9]/),
 });
 
+const row = (name, run, against, beside, target, more = {}) => ({
+  name,
+  run,
+  against,
+  beside,
+  target,
+  times: 3,
+  ...more,
+});
+const peer = (...argv) => ({ argv });
+const agrind = (format, path) => peer('agrind', `* | ${format} | count by level`, '-f', path);
+
 export function casesIn(folder) {
   const db = join(folder, 'history.duckdb');
-  const made = new Map();
 
-  /** About so many megabytes: five days, or ten times the teams for ten times the size. */
+  /** About so many megabytes: five days, or ten times the teams for ten times the size. Each is written once. */
+  const made = new Map();
   function history(kind, megabytes, options = {}) {
-    const name = `${kind}-${megabytes}${options.newestFirst ? '-reversed' : ''}`;
-    if (!made.has(name)) {
-      const [path, sample] = [join(folder, name), SAMPLES[kind]()];
+    const path = join(folder, `${kind}-${megabytes}${options.newestFirst ? '-reversed' : ''}`);
+    if (!made.has(path)) {
+      const sample = SAMPLES[kind]();
       const size = sample.lines.join('\n').replaceAll(sample.namespace, 'team-100').length;
       const expected = writeHistory(path, sample, {
         teams: Math.round((megabytes * MB) / size / 5),
         days: 5,
         ...options,
       });
-      made.set(name, { path, check: checkOf(path, expected), ingest: ingestOf(path, db) });
+      made.set(path, { path, check: checkOf(path, expected), ingest: ingestOf(path, db) });
     }
-    return made.get(name);
+    return made.get(path);
   }
 
-  const tenfold = (name, write, most) => {
-    const [run, beside] = [most, most / 10].map((count) =>
-      checkOf(join(folder, `${count}`), write(join(folder, `${count}`), count)),
-    );
-    return { name, run, beside, against: 'a tenth', target: 11, long: true };
-  };
+  function tenfold(name, write, most) {
+    const checkFor = (count, path = join(folder, `${count}`)) => checkOf(path, write(path, count));
+    return row(name, checkFor(most), 'a tenth', checkFor(most / 10), 11, { times: 1 });
+  }
 
   return {
+    incident() {
+      const check = checkOf('samples/argo/outage/controller.log', { workloads: 1, failing: 1 });
+      return [row('check, one incident', check, 'node -e 0', peer(process.execPath, '-e', '0'), 6, { times: 11 })];
+    },
     text() {
       const { path, check } = history('text', 100);
       return [
-        {
-          name: 'check, 100 MB text',
-          run: check,
-          beside: { argv: ['agrind', '* | logfmt | count by level', '-f', path] },
-          against: 'angle-grinder',
-          target: 1,
-        },
-        {
-          name: 'check, 100 MB text',
-          run: check,
-          beside: { argv: [process.execPath, 'bench/duckdb-scan.js', path] },
-          against: 'DuckDB',
-          target: 4,
-        },
+        row('check, 100 MB text', check, 'angle-grinder', agrind('logfmt', path), 1),
+        row('check, 100 MB text', check, 'DuckDB', peer(process.execPath, 'bench/duckdb-scan.js', path), 4),
       ];
     },
     json() {
       const { path, check } = history('json', 100);
-      return [
-        {
-          name: 'check, 100 MB JSON',
-          run: check,
-          beside: { argv: ['agrind', '* | json | count by level', '-f', path] },
-          against: 'angle-grinder',
-          target: 1.5,
-        },
-      ];
+      return [row('check, 100 MB JSON', check, 'angle-grinder', agrind('json', path), 1.5)];
     },
     audit() {
       const { path, check } = history('audit', 300);
-      return [
-        {
-          name: 'check, 300 MB audit',
-          run: check,
-          beside: { argv: ['jq', '-c', '.verb', path] },
-          against: 'jq',
-          target: 0.5,
-        },
-      ];
+      return [row('check, 300 MB audit', check, 'jq', peer('jq', '-c', '.verb', path), 0.5)];
     },
     ingest() {
       const { path, ingest } = history('text', 100);
       const count = ';SELECT log_level, count(*) FROM all_logs GROUP BY log_level';
-      return [
-        {
-          name: 'ingest, 100 MB text',
-          run: ingest,
-          beside: { argv: ['lnav', '-n', '-c', count, path] },
-          against: 'lnav',
-          target: 2,
-        },
-      ];
-    },
-    incident() {
-      const run = checkOf('samples/argo/outage/controller.log', { workloads: 1, failing: 1 });
-      return [
-        {
-          name: 'check, one incident',
-          run,
-          beside: { argv: [process.execPath, '-e', '0'] },
-          against: 'node -e 0',
-          target: 6,
-          short: true,
-        },
-      ];
+      return [row('ingest, 100 MB text', ingest, 'lnav', peer('lnav', '-n', '-c', count, path), 2)];
     },
     gigabyte() {
-      const [small, large, reversed] = [
-        history('text', 100),
-        history('text', 1000),
-        history('text', 1000, { newestFirst: true }),
-      ];
-      return [
-        {
-          name: 'check, 1 GB',
-          run: large.check,
-          beside: small.check,
-          against: '100 MB',
-          target: 11,
-          memory: 512 * MB,
-          long: true,
-        },
-        {
-          name: 'check, 1 GB newest first',
-          run: reversed.check,
-          beside: large.check,
-          against: 'oldest first',
-          target: 3,
-          memory: 1000 * MB,
-          long: true,
-        },
-      ];
-    },
-    'gigabyte-ingest'() {
       const [small, large] = [history('text', 100), history('text', 1000)];
+      const reversed = history('text', 1000, { newestFirst: true });
       return [
-        {
-          name: 'ingest, 1 GB',
-          run: large.ingest,
-          beside: small.ingest,
-          against: '100 MB',
-          target: 11,
+        row('check, 1 GB', large.check, '100 MB', small.check, 11, { memory: 512 * MB, times: 1 }),
+        row('check, 1 GB newest first', reversed.check, 'oldest first', large.check, 3, {
           memory: 1000 * MB,
-          long: true,
-        },
+          times: 1,
+        }),
+        row('ingest, 1 GB', large.ingest, '100 MB', small.ingest, 11, { memory: 1000 * MB, times: 1 }),
       ];
     },
     loop: () => [tenfold('check, 1,000,000 syncs', (path, syncs) => writeLoop(path, SAMPLES.loop(), syncs), 1_000_000)],
@@ -178,23 +114,15 @@ export function casesIn(folder) {
       writeHistory(year, SAMPLES.text(), { teams: 2, days: 365 });
       writeHistory(day, SAMPLES.text(), { teams: 2, days: 1, firstDay: 365 });
       await runOnce(ingestOf(year, yearDb));
-      const beside = { argv: ours('sql', 'select 1', '--db', yearDb) };
+      const onYear = (...args) => ({ argv: ours(...args, '--db', yearDb) });
+      const nothing = onYear('sql', 'select 1');
       const queries = readdirSync('queries').map((file) => file.replace('.sql', ''));
+      const paramsOf = (name) => (name === 'at' ? ['--param', 'time=2027-06-01'] : []);
       return [
-        {
-          name: 'ingest, a day into a year',
-          run: ingestOf(day, db, yearDb),
-          beside: ingestOf(day, db),
-          against: 'into nothing',
-          target: 2,
-        },
-        ...queries.map((name) => ({
-          name: `query ${name}`,
-          run: { argv: ours('query', name, '--db', yearDb, ...(name === 'at' ? ['--param', 'time=2027-06-01'] : [])) },
-          beside,
-          against: 'select 1',
-          target: 3,
-        })),
+        row('ingest, a day into a year', ingestOf(day, db, yearDb), 'into nothing', ingestOf(day, db), 2),
+        ...queries.map((name) =>
+          row(`query ${name}`, onYear('query', name, ...paramsOf(name)), 'select 1', nothing, 3),
+        ),
       ];
     },
   };

@@ -16,8 +16,8 @@ if (!chosen.every((name) => Object.hasOwn(cases, name))) {
 }
 
 const measured = new Map();
-async function figuresOf(run, { long, short }) {
-  if (!measured.has(run)) measured.set(run, await measure(run, long ? 1 : short ? 11 : 3));
+async function figuresOf(run, times) {
+  if (!measured.has(run)) measured.set(run, await measure(run, times));
   return measured.get(run);
 }
 
@@ -32,7 +32,7 @@ for (const name of chosen) {
       console.error(`Skipped "${row.name}": ${peer} is not on the PATH.`);
       continue;
     }
-    const [own, other] = [await figuresOf(row.run, row), await figuresOf(row.beside, row)];
+    const [own, other] = [await figuresOf(row.run, row.times), await figuresOf(row.beside, Math.max(3, row.times))];
     const ratio = own.seconds / other.seconds;
     const met = ratio <= row.target && own.bytes <= (row.memory ?? Infinity);
     const target = `≤ ${row.target}×${row.memory ? `, ${row.memory / 1e6} MB` : ''}: ${met ? 'met' : 'missed'}`;

@@ -3,7 +3,7 @@ import { ECHO } from '../parsers/argo-log/decode.js';
 import { entryOfJson, entryOfText } from '../parsers/argo-log/entry.js';
 import { groupBy, lookUp } from './domain/collections.js';
 import { type JsonObject, mergePatch } from './domain/json.js';
-import { CONTROLLER, type Fact, type Observation, subjectOf } from './domain/observation.js';
+import { CONTROLLER, type Fact, subjectOf } from './domain/observation.js';
 import { refOf } from './domain/record.js';
 import { type Instant, later, parseTime, secondsBetween, wholeSecond } from './domain/time.js';
 import { changesBetween, clearedBy } from './output/logs/changes.js';
@@ -81,9 +81,9 @@ function inOrder(lines: readonly ControllerLine[]): ControllerLine[] {
   const [busiest] = [...syncs].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   const observations = lines.map((whole) => {
     const fact = (whole.subject === busiest && whole.fact) || { type: 'text', text: whole.message };
-    return { ...refOf(whole), subject: whole.subject, at: whole.at, fact, whole };
+    return { subject: whole.subject, at: whole.at, fact, whole, ...refOf(whole) };
   });
-  return (orderLog(observations as Observation[]) as typeof observations).map(({ whole }) => whole);
+  return orderLog(observations).map(({ whole }) => whole);
 }
 
 /** Tells whether a line only repeats a recent one of another form. Events are paired one to one, as they can recur. */

@@ -1,18 +1,25 @@
 // Puts log lines from several files, each perhaps newest first, into the order in which they were written.
 import { compareText, groupBy } from '../../../domain/collections.js';
-import type { Observation } from '../../../domain/observation.js';
 import { alignRuns } from '../../../domain/overlap.js';
+import type { SourceRef } from '../../../domain/record.js';
 import { type Instant, SECOND, compareTimes, later, wholeSecond } from '../../../domain/time.js';
 
-const secondOf = ({ at }: Observation): Instant | null => (at === null ? null : wholeSecond(at));
+/** All that ordering asks of a line. Its fact tells it from other lines, and may mark a sync's course. */
+interface Logged extends SourceRef {
+  subject: string;
+  at: Instant | null;
+  fact: { type: string; sign?: string; copy?: string };
+}
 
-const keyOf = ({ subject, fact }: Observation): string =>
+const secondOf = ({ at }: Logged): Instant | null => (at === null ? null : wholeSecond(at));
+
+const keyOf = ({ subject, fact }: Logged): string =>
   subject + JSON.stringify(fact, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
 
 /** Above 0 if lines that share a time read forwards: a sync's patches and decisions then follow its first line. */
-function syncDirection(lines: readonly Observation[]): number {
+function syncDirection(lines: readonly Logged[]): number {
   let score = 0;
-  let boundary: Observation | undefined;
+  let boundary: Logged | undefined;
   let inner = 0;
   for (const line of lines) {
     const { type } = line.fact;
@@ -31,8 +38,8 @@ function syncDirection(lines: readonly Observation[]): number {
 }
 
 /** Threads log a moment out of turn. A longer step back is where another pod's log, or another file, was appended. */
-function runsOf(lines: readonly Observation[]): Observation[][] {
-  const runs: Observation[][] = [[]];
+function runsOf<L extends Logged>(lines: readonly L[]): L[][] {
+  const runs: L[][] = [[]];
   let latest: Instant | null = null;
   for (const line of lines) {
     if (line.at !== null && latest !== null && line.at < latest - SECOND) runs.push([]);
@@ -42,10 +49,10 @@ function runsOf(lines: readonly Observation[]): Observation[][] {
   return runs;
 }
 
-const startOf = (run: readonly Observation[]): Instant | null => run.find(({ at }) => at !== null)?.at ?? null;
+const startOf = (run: readonly Logged[]): Instant | null => run.find(({ at }) => at !== null)?.at ?? null;
 
 /** One file's lines, oldest first. */
-function orderFile(unordered: readonly Observation[]): Observation[] {
+function orderFile<L extends Logged>(unordered: readonly L[]): L[] {
   const lines = unordered.toSorted((a, b) => a.record - b.record);
   let [rises, falls] = [0, 0];
   for (let i = 1; i < lines.length; i++) {
@@ -81,7 +88,7 @@ function firstOverlap(a: readonly string[], b: readonly string[]): number {
 }
 
 /** Two files' lines of one second. What they share is kept once, from the first. At a seam, one file ends and the other begins. */
-function joinPieces(first: Observation[], second: Observation[], seam: boolean): Observation[] {
+function joinPieces<L extends Logged>(first: L[], second: L[], seam: boolean): L[] {
   const [a, b] = [first.map(keyOf), second.map(keyOf)];
   // An extract of a log has its lines in order, with gaps. So, by chance, may the few lines on one side of a seam.
   if (!seam && isSubsequence(b, a)) return first;
@@ -90,18 +97,18 @@ function joinPieces(first: Observation[], second: Observation[], seam: boolean):
   return [...second.slice(0, Math.max(0, -start)), ...first, ...second.slice(a.length - start)];
 }
 
-export function orderLog(lines: readonly Observation[]): Observation[] {
+export function orderLog<L extends Logged>(lines: readonly L[]): L[] {
   const files = [...groupBy(lines, ({ source }) => source).values()].map(orderFile);
   if (files.length < 2) return files[0] ?? [];
 
   // Ties are broken by content, so that neither paths nor the order of arguments matter.
-  const compare = (a: Observation[], b: Observation[], end: number): number =>
+  const compare = (a: Logged[], b: Logged[], end: number): number =>
     compareTimes(a.at(end)?.at ?? null, b.at(end)?.at ?? null);
-  const opening = (file: Observation[]): string => file.slice(0, 8).map(keyOf).join();
+  const opening = (file: Logged[]): string => file.slice(0, 8).map(keyOf).join();
   files.sort(
     (a, b) => compare(a, b, 0) || compare(a, b, -1) || b.length - a.length || compareText(opening(a), opening(b)),
   );
-  const seconds = new Map<Instant | null, Observation[]>();
+  const seconds = new Map<Instant | null, L[]>();
   // The last second so far of the files that began before it.
   let reached: Instant | null = null;
   for (const file of files) {

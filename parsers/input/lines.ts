@@ -24,7 +24,11 @@ export async function* readLines(source: Source, skip: (why: string, line: numbe
   const lines: string[] = [];
   let count = 0;
   // A mapper that returns nothing spares each line its trip through the stream.
-  const splitter = split2('\n', (line: string) => void (lines.push(line), count++), { decodeStrings: false });
+  const keep = (line: string): void => {
+    lines.push(line);
+    count++;
+  };
+  const splitter = split2('\n', keep, { decodeStrings: false });
 
   // The unfinished line is kept from split2, which would scan it again with each chunk, and drop it in silence.
   let waiting = '';

@@ -38,9 +38,7 @@ export class ObservationBuffer implements History {
   }
 
   add(observation: Observation): void {
-    let stock = this.#stocks.get(observation.subject);
-    if (!stock)
-      this.#stocks.set(observation.subject, (stock = { spilled: [], held: emptyShelf(), count: 0, types: new Set() }));
+    const stock = this.#stocks.get(observation.subject) ?? this.#open(observation.subject);
     shelve(stock.held, observation);
     stock.count++;
     stock.types.add(observation.fact.type);
@@ -74,6 +72,12 @@ export class ObservationBuffer implements History {
     if (this.#file !== null) closeSync(this.#file);
     this.#file = null;
     this.#stocks.clear();
+  }
+
+  #open(subject: string): Stock {
+    const stock: Stock = { spilled: [], held: emptyShelf(), count: 0, types: new Set() };
+    this.#stocks.set(subject, stock);
+    return stock;
   }
 
   #spill(): void {

@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDuration, parseDuration, parseTime, timeOrNull } from '../../src/domain/time.js';
+import { formatDuration, formatTime, parseDuration, parseTime, timeOrNull } from '../../src/domain/time.js';
 
 test.each([
   ['2026-03-02T10:00:00.000000001Z', '2026-03-02T10:00:00.000000001Z'],
@@ -11,6 +12,13 @@ test.each([
   ['0001-01-01T00:00:00Z', null],
 ])('reads the time %s as %s', (text, utc) => {
   expect(timeOrNull(parseTime(text))).toBe(utc);
+});
+
+test('writes any second as a Date does, whichever day came before', () => {
+  const matchesDate = (seconds) =>
+    formatTime(BigInt(seconds) * 1_000_000_000n) === new Date(seconds * 1000).toISOString().replace('.000', '');
+  const nearMidnight = fc.integer({ min: 86_390, max: 86_410 });
+  fc.assert(fc.property(fc.oneof(fc.integer({ min: 0, max: 2 ** 33 }), nearMidnight), matchesDate), { seed: 1 });
 });
 
 test.each([

@@ -1,8 +1,11 @@
 import { readdirSync } from 'node:fs';
+import { getHeapStatistics } from 'node:v8';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { Observation } from '../../src/domain/observation.js';
 import { ObservationBuffer } from '../../src/store/buffer.js';
 import { scratch } from './scratch.js';
+
+vi.mock('node:v8', { spy: true });
 
 const observations = Array.from({ length: 1000 }, (_, i): Observation => {
   const fact = { type: 'response' as const, allowed: true, message: `answer ${i}`, patch: [] };
@@ -23,6 +26,21 @@ test.each([undefined, 20_000, 0])('gives each subject its observations in order,
   for (const subject of [...buffer.subjects(), 'Job/default/absent']) {
     expect(buffer.about(subject)).toEqual(observations.filter((each) => each.subject === subject));
   }
+  buffer.close();
+});
+
+test('tells the types of a subject’s facts, spilled or not', () => {
+  const buffer = filled(0);
+  buffer.add({ ...observations[0], fact: { type: 'sign', sign: 'basic' } });
+  expect(buffer.typesAbout('Job/default/0')).toEqual(['response', 'sign']);
+  expect(buffer.typesAbout('Job/default/absent')).toEqual([]);
+  buffer.close();
+});
+
+test('refuses a subject that would exhaust the heap, and names the way out', () => {
+  const buffer = filled(0);
+  vi.mocked(getHeapStatistics).mockReturnValueOnce({ heap_size_limit: 50_000 });
+  expect(() => buffer.about('Job/default/1')).toThrow(/Job\/default\/1 need more memory.*--max-old-space-size=1024/);
   buffer.close();
 });
 

@@ -83,7 +83,7 @@ export const rolloutReplayer: Replayer<State> = {
     ];
   },
   order: (observations) =>
-    orderLog(observations.filter(isLine)).concat(order(observations.filter(isApi).filter(isOwn))),
+    orderLog<Observation>(observations.filter(isLine)).concat(order(observations.filter(isApi).filter(isOwn))),
   *replay(ordered, context, carried) {
     const state: State = { log: null, api: null, story: NO_STORY, ...carried };
     const records = ordered.filter(isApi);

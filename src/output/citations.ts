@@ -4,6 +4,8 @@ import type { Evidence, Finding, Report } from '../domain/report.js';
 export type Citation = Pick<Finding, 'id' | 'rule'> & Pick<Evidence, 'role'>;
 export type Place = Pick<Evidence, 'path' | 'line' | 'record'>;
 
+export const keyOf = ({ path, record }: Place): string => `${record}:${path}`;
+
 export const findingsOf = ({ workloads, findings }: Report): Finding[] => [
   ...workloads.flatMap((workload) => workload.findings),
   ...findings,
@@ -11,7 +13,6 @@ export const findingsOf = ({ workloads, findings }: Report): Finding[] => [
 
 /** Looks up the findings that cite a record. */
 export function citationsIn(report: Report): (place: Place) => Citation[] {
-  const keyOf = ({ path, record }: Place): string => `${record} ${path}`;
   const cited = groupBy(
     findingsOf(report).flatMap(({ id, rule, evidence }) => evidence.map((place) => ({ id, rule, place }))),
     ({ place }) => keyOf(place),

@@ -1,13 +1,13 @@
 // A report for a merge request's comment or a job's summary.
-import { sum } from '../domain/collections.js';
 import type { Report, Verdict, Workload } from '../domain/report.js';
 import { plural } from '../domain/words.js';
-import { markdownTable, markdownText } from './markdown-text.js';
+import { markdownTable, markdownTerms, markdownText } from './markdown-text.js';
 import {
   type Placed,
   countsInWords,
   inputTroubles,
   nameOf,
+  recordsIn,
   replayInWords,
   storyOf,
   subjectInWords,
@@ -37,9 +37,7 @@ function section({ finding, workload }: Placed): string[] {
     `### ${markdownText(`${ignored === null ? severity : 'ignored'}: ${finding.rule} in ${subjectInWords(workload)}`)}`,
     markdownText(message),
     rows.length ? markdownTable([['Time', 'Source', 'Role', 'Shows'], ...rows]) : '',
-    storyOf(finding)
-      .map(([label, text]) => `- **${label}:** ${markdownText(text)}`)
-      .join('\n'),
+    markdownTerms(storyOf(finding)),
   ];
 }
 
@@ -54,10 +52,7 @@ export function reportAsMarkdown(report: Report, { all }: { all: boolean }): str
   const listed = all ? workloads : workloads.slice(0, MOST.workloads);
   const told = all ? findings : findings.slice(0, MOST.findings);
   const replay = replayInWords(workloads);
-  const read = plural(
-    sum(report.inputs, ({ records }) => records),
-    'record',
-  );
+  const read = plural(recordsIn(report.inputs), 'record');
   const blocks = [
     `## rollout-replay: ${verdictInWords(report)}`,
     listed.length ? roster(listed) : '',

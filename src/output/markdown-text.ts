@@ -1,4 +1,5 @@
 // Users' text in Markdown, where it has to stay text.
+import type { Labelled } from './phrases.js';
 import { printable } from './printable.js';
 
 /** Marks that act anywhere in a line; the starts of bare links; and marks that act at the start of one. */
@@ -6,6 +7,9 @@ const ACTIVE = /[\\`*_[\]<>|~&$@#]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= 
 
 /** One line, fit for a paragraph, a heading, a list or a table. */
 export const markdownText = (text: string): string => printable(text).trim().replace(ACTIVE, '\\$&');
+
+export const markdownTerms = (pairs: readonly Labelled[]): string =>
+  pairs.map(([label, text]) => `- **${label}:** ${markdownText(text)}`).join('\n');
 
 /** With a fence longer than any run of backticks inside. */
 export function codeBlock(lines: readonly string[]): string {

@@ -35,7 +35,17 @@ export const worstFirst = ({ workloads, findings }: Report): Placed[] =>
       rank(a) - rank(b) || depth(b) - depth(a) || Number(b.cause === 'controller') - Number(a.cause === 'controller'),
   );
 
-export const updateInWords = ({ revision, strategy, outcome }: Update): string =>
+/** Worth a line of its own, and not only a count. */
+export const matters = ({ severity, ignored }: Pick<Finding, 'severity' | 'ignored'>): boolean =>
+  severity !== 'note' && ignored === null;
+
+export const recordsIn = (inputs: readonly Input[]): number => sum(inputs, ({ records }) => records);
+
+export const updateInWords = ({
+  revision,
+  strategy,
+  outcome,
+}: Pick<Update, 'revision' | 'strategy' | 'outcome'>): string =>
   [revision && `revision ${revision}`, strategy, outcome].filter(Boolean).join(', ');
 
 export function countsInWords(findings: readonly Finding[]): string {
@@ -66,7 +76,7 @@ export const settingsInWords = ({ settings }: Update, source: Setting['source'])
     .map(([name, setting]) => `${name} ${rangeInWords(setting)}`)
     .join(', ');
 
-export function whatIfInWords({ facts: { simulated } }: Finding): string | null {
+function whatIfInWords({ facts: { simulated } }: Finding): string | null {
   return isObject(simulated)
     ? `Simulated as ${String(simulated.version)}: never below ${String(simulated.lowest)}.`
     : null;
@@ -79,6 +89,9 @@ export function versionInWords({ minVersion: min, maxVersion: max }: Controller)
   if (max === null) return `${min} or later`;
   return min === max ? min : `${min} to ${release(max)}`;
 }
+
+export const controllerInWords = (controller: Controller): string =>
+  `${controller.name} ${versionInWords(controller) ?? ''}`.trim();
 
 export const nameOf = ({ id, cluster }: Workload): string => (cluster === null ? id : `${id} in ${cluster}`);
 
@@ -110,21 +123,31 @@ export function inputTroubles(inputs: readonly Input[], all: boolean): string[] 
     : [...troubles.slice(0, 2), `and ${troubles.length - 2} more; --all shows them`];
 }
 
-const matches = ({ affects, fixedIn, upstream }: KnownFault): string =>
-  `A fault of Argo Rollouts ${affects}, ${fixedIn ? `fixed in ${fixedIn}` : 'with no fix released'} (#${upstream}).`;
+export type Labelled = [label: string, text: string];
 
-/** What is told of a finding after its message and evidence, by label. */
-export function storyOf(finding: Finding): [label: string, text: string][] {
-  const parts = {
-    Why: finding.why,
-    Matches: finding.knownFault && matches(finding.knownFault),
-    'What if': whatIfInWords(finding),
-    Do: finding.advice,
-    Ignored: finding.ignored,
-    Rule: `${finding.rule} (${finding.severity}), finding ${finding.id}`,
-  };
-  return Object.entries(parts).flatMap<[string, string]>(([label, text]) => (text ? [[label, text]] : []));
-}
+/** Leaves out the labels that have no text. */
+export const stated = (texts: Record<string, string | null | undefined>): Labelled[] =>
+  Object.entries(texts).flatMap(([label, text]): Labelled[] => (text ? [[label, text]] : []));
+
+/** Why it happened and what to do. The caller words a known fault, at the length that it has room for. */
+export const explanationOf = (finding: Finding, tell: (fault: KnownFault) => Labelled): Labelled[] => [
+  ...stated({ Why: finding.why }),
+  ...(finding.knownFault ? [tell(finding.knownFault)] : []),
+  ...stated({ 'What if': whatIfInWords(finding), Do: finding.advice, Ignored: finding.ignored }),
+];
+
+const matches = ({ affects, fixedIn, upstream }: KnownFault): Labelled => [
+  'Matches',
+  `A fault of Argo Rollouts ${affects}, ${fixedIn ? `fixed in ${fixedIn}` : 'with no fix released'} (#${upstream}).`,
+];
+
+/** What is told of a finding after its message and evidence. */
+export const storyOf = (finding: Finding): Labelled[] => [
+  ...explanationOf(finding, matches),
+  ['Rule', `${finding.rule} (${finding.severity}), finding ${finding.id}`],
+];
+
+export const storyInLines = (finding: Finding): string[] => storyOf(finding).map((pair) => pair.join(': '));
 
 /** The line to point at, where there is room for only one. */
 export const keyEvidence = ({ evidence }: Finding): Evidence | undefined =>
@@ -134,5 +157,5 @@ export const keyEvidence = ({ evidence }: Finding): Evidence | undefined =>
 export const findingInLines = (finding: Finding): string[] => [
   finding.message,
   ...finding.evidence.map(({ path, line, role, shows }) => `  ${path}:${line} ${role}: ${shows}`),
-  ...storyOf(finding).map((pair) => pair.join(': ')),
+  ...storyInLines(finding),
 ];

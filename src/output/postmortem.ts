@@ -2,19 +2,17 @@
 import { lookUp, uniqueBy } from '../domain/collections.js';
 import { compareTimes, parseTime } from '../domain/time.js';
 import { plural, sentence } from '../domain/words.js';
-import { type Chapter, type Labelled, type PageData, type Place, type Shown, keyOf } from './html/data.js';
+import { type Chapter, type PageData, type Place, type Shown, keyOf } from './html/data.js';
 import { comparisonOf, shortTime } from './html/words.js';
-import { codeBlock, markdownTable, markdownText } from './markdown-text.js';
+import { codeBlock, markdownTable, markdownTerms, markdownText } from './markdown-text.js';
+import { matters } from './phrases.js';
 
 /** How much a draft tells in full: workloads, findings of each, and rows of each timeline. */
 const MOST = { chapters: 5, findings: 5, rows: 40 };
 
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${markdownText(item)}`).join('\n');
-const terms = (pairs: readonly Labelled[]): string =>
-  pairs.map(([label, text]) => `- **${label}:** ${markdownText(text)}`).join('\n');
 const cite = ({ path, line }: Place): string => `${path}:${line}`;
 
-const matters = ({ severity, ignored }: Shown): boolean => severity !== 'note' && ignored === null;
 const toldOf = ({ findings }: Chapter): Shown[] => findings.filter(matters).slice(0, MOST.findings);
 
 const summary = ({ verdict, name, state, headline }: Chapter): string =>
@@ -58,7 +56,7 @@ function cause(chapter: Chapter): string[] {
   const { whatIf } = chapter;
   const stories = toldOf(chapter).flatMap(({ message, story }, i, [worst]) => {
     const news = i ? story.filter(([, text]) => !worst?.story.some(([, told]) => told === text)) : story;
-    return news.length ? [markdownText(message), terms(news)] : [];
+    return news.length ? [markdownText(message), markdownTerms(news)] : [];
   });
   if (!whatIf) return stories.length ? stories : ['The record shows no cause to report.'];
   return [
@@ -80,7 +78,7 @@ function evidence(chapter: Chapter, lines: PageData['lines']): string[] {
       ]),
     ),
   ]);
-  return [terms(chapter.basis), ...quoted];
+  return [markdownTerms(chapter.basis), ...quoted];
 }
 
 export function postmortemOf({ verdict, totals, chapters, lines, notices }: PageData): string {

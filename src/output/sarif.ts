@@ -8,7 +8,7 @@ import {
   inputTroubles,
   keyEvidence,
   nameOf,
-  storyOf,
+  storyInLines,
   subjectInWords,
   unjudgedInWords,
   worstFirst,
@@ -41,7 +41,7 @@ function resultOf({ finding, workload }: Placed, { inputs: [input] }: Report): J
   return {
     ruleId: rule,
     level: severity,
-    message: messageOf(`${subjectInWords(workload)}: ${message}`, ...storyOf(finding).map((pair) => pair.join(': '))),
+    message: messageOf(`${subjectInWords(workload)}: ${message}`, ...storyInLines(finding)),
     locations: [
       {
         ...(place && { physicalLocation: physicalLocation(place) }),

@@ -6,7 +6,7 @@ import { verdictOf } from '../../domain/verdict.js';
 import { countsInWords, updateInWords } from '../phrases.js';
 import { type Chapter, type Scene, type Shown, keyOf, placesIn } from './data.js';
 import { offsetFrom } from './scenes.js';
-import { basisOf, storyOf, unknownsOf, updateRow } from './words.js';
+import { accountOf, basisOf, unknownsOf, updateRow } from './words.js';
 
 /** Older ones are listed only if they have a finding. */
 export const LATEST_UPDATES = 20;
@@ -42,7 +42,7 @@ function shown(finding: Finding, update: Update | undefined, stage: Stage): Show
     to: finding.to,
     ignored,
     span,
-    story: storyOf(finding, update),
+    story: accountOf(finding, update),
     evidence,
   };
 }

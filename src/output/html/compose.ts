@@ -6,7 +6,8 @@ import type { Report, Workload } from '../../domain/report.js';
 import type { WhatIf } from '../../domain/simulation.js';
 import { SECOND } from '../../domain/time.js';
 import { plural } from '../../domain/words.js';
-import { countsInWords, worstFirst } from '../phrases.js';
+import { findingsOf } from '../citations.js';
+import { countsInWords, recordsIn, worstFirst } from '../phrases.js';
 import { LATEST_UPDATES, chapterOf, generalChapter } from './chapters.js';
 import { type PageData, type Place, keyOf, placesIn } from './data.js';
 import { nearestToFindings } from './excerpt.js';
@@ -28,15 +29,13 @@ const VERDICTS = ['fail', 'pass', 'unknown'];
 const clipped = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most)}… (${plural(text.length - most, 'more character')})` : text;
 
-function totalsOf({ workloads, inputs, findings }: Report): string {
+function totalsOf(report: Report): string {
+  const { workloads, inputs } = report;
   const failed = workloads.filter(({ verdict }) => verdict === 'fail').length;
   return [
     plural(workloads.length, 'workload') + (failed && workloads.length > 1 ? `, ${failed} failed` : ''),
-    countsInWords([...workloads.flatMap((workload) => workload.findings), ...findings]),
-    `${plural(
-      sum(inputs, ({ records }) => records),
-      'record',
-    )} from ${plural(inputs.length, 'input')}`,
+    countsInWords(findingsOf(report)),
+    `${plural(recordsIn(inputs), 'record')} from ${plural(inputs.length, 'input')}`,
   ].join(' · ');
 }
 

@@ -4,11 +4,10 @@ import type { SpecChange } from '../../domain/happening.js';
 import type { Range } from '../../domain/range.js';
 import type { Evidence, Finding, Time, Verdict } from '../../domain/report.js';
 import type { WhatIf } from '../../domain/simulation.js';
-import type { Place } from '../citations.js';
+import { type Place, keyOf } from '../citations.js';
+import type { Labelled } from '../phrases.js';
 
-export type { Place };
-
-export const keyOf = ({ path, record }: Place): string => `${record}:${path}`;
+export { type Labelled, type Place, keyOf };
 
 export interface PageData {
   verdict: Verdict;
@@ -40,8 +39,6 @@ export interface Chapter {
   scenes: Scene[];
   whatIf: (WhatIf & { t: number }) | null;
 }
-
-export type Labelled = [label: string, text: string];
 
 export interface Shown extends Pick<Finding, 'id' | 'rule' | 'severity' | 'message' | 'from' | 'to' | 'ignored'> {
   span: Span | null;

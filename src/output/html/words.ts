@@ -4,32 +4,33 @@ import type { Finding, Input, KnownFault, Time, Update, Workload } from '../../d
 import type { Course, WhatIf } from '../../domain/simulation.js';
 import { formatDuration, parseTime, secondsBetween } from '../../domain/time.js';
 import { plural, sentence } from '../../domain/words.js';
-import { replayInWords, settingsInWords, versionInWords, whatIfInWords } from '../phrases.js';
-import type { Labelled } from './data.js';
-
-const stated = (texts: Record<string, string | null | undefined>): Labelled[] =>
-  Object.entries(texts).flatMap(([label, text]): Labelled[] => (text ? [[label, text]] : []));
+import {
+  type Labelled,
+  controllerInWords,
+  explanationOf,
+  replayInWords,
+  settingsInWords,
+  stated,
+  versionInWords,
+} from '../phrases.js';
 
 /** To the millisecond. */
 export const shortTime = (time: Time | null): string => time?.slice(0, -1).slice(0, 23).replace('T', ' ') ?? '';
 
-const faultInWords = ({ project, upstream, title, affects, fixedIn }: KnownFault): string =>
-  `${sentence(title)} Affects ${affects}; ${fixedIn ? `fixed in ${fixedIn}` : 'no fix is released'} (${project} #${upstream}).`;
+const knownFault = ({ project, upstream, title, affects, fixedIn }: KnownFault): Labelled => [
+  'Known fault',
+  `${sentence(title)} Affects ${affects}; ${fixedIn ? `fixed in ${fixedIn}` : 'no fix is released'} (${project} #${upstream}).`,
+];
 
-export const storyOf = (finding: Finding, update: Update | undefined): Labelled[] =>
-  stated({
-    Trigger: update?.trigger,
-    Outcome: update?.reason,
-    Why: finding.why,
-    'Known fault': finding.knownFault && faultInWords(finding.knownFault),
-    'What if': whatIfInWords(finding),
-    Do: finding.advice,
-    Ignored: finding.ignored,
-  });
+/** A finding's explanation, after how its update began and ended. */
+export const accountOf = (finding: Finding, update: Update | undefined): Labelled[] => [
+  ...stated({ Trigger: update?.trigger, Outcome: update?.reason }),
+  ...explanationOf(finding, knownFault),
+];
 
 export const basisOf = (workload: Workload, update: Update | undefined): Labelled[] =>
   stated({
-    Controller: `${workload.controller.name} ${versionInWords(workload.controller) ?? ''}`.trim(),
+    Controller: controllerInWords(workload.controller),
     'Pods counted from': workload.availabilityFrom && `the ${workload.availabilityFrom.replace('-', ' ')}`,
     Replay: replayInWords([workload]),
     Given: update && settingsInWords(update, 'given'),

@@ -1,9 +1,8 @@
 // What was observed, beside what was simulated.
 import type { Course, WhatIf } from '../../domain/simulation.js';
 import { formatDuration } from '../../domain/time.js';
-import { type Paint, WIDTH, blocks, labelled, wrap } from '../text/layout.js';
+import { type Paint, WIDTH, barOf, blocks, labelled, wrap } from '../text/layout.js';
 
-const BARS = '▁▂▃▄▅▆▇█';
 const CELLS = 60;
 
 const MEASURES: [label: string, of: (course: Course) => string][] = [
@@ -23,7 +22,7 @@ function sparkline({ levels }: Course, seconds: number, top: number, paint: Pain
   }
   return cells
     .map(({ available, floor }) => {
-      const bar = available ? BARS.charAt(Math.floor((available / top) * (BARS.length - 1))) : '_';
+      const bar = barOf(available, top);
       return available < floor ? paint('error', bar) : bar;
     })
     .join('');

@@ -3,7 +3,7 @@ import { describeDecision } from '../../domain/telling.js';
 import { formatDuration, parseTime, secondsBetween } from '../../domain/time.js';
 import { plural, sentence } from '../../domain/words.js';
 import { type Place, citationsInWords } from '../citations.js';
-import { versionInWords } from '../phrases.js';
+import { controllerInWords, updateInWords } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, type Tone, WIDTH, blocks, labelled, wrap } from '../text/layout.js';
 import type { Bounds, Cited, Entry, Idle, Pods, Turn, Write } from './entries.js';
@@ -109,11 +109,10 @@ export function stateAsText(workload: string, state: State, paths: readonly stri
   const { time, controller, update, step, settings, ceiling, groups, routes, wait, turn } = state;
   const { name, legend } = placeNamer(paths);
   const row = (label: string, ...paragraphs: (string | null)[]): string[] => labelled(label, paragraphs, paint);
-  const standing = [update?.revision && `revision ${update.revision}`, update?.strategy, update?.outcome];
   const lines = blocks(
     wrap(`${workload} at ${time ?? name(turn)}`, WIDTH).map((line) => paint('strong', line)),
     [
-      ...row('Update', standing.filter(Boolean).join(', '), update?.reason ?? null),
+      ...row('Update', update && updateInWords(update), update?.reason ?? null),
       ...row('Step', stepInWords(step)),
       ...row(
         'Pods',
@@ -138,7 +137,7 @@ export function stateAsText(workload: string, state: State, paths: readonly stri
           .map(([setting, known]) => `${setting} ${boundsInWords(known)} (${known.source})`)
           .join(', '),
       ),
-      ...row('Basis', `${controller.name} ${versionInWords(controller) ?? ''}`),
+      ...row('Basis', controllerInWords(controller)),
     ],
     turnAsText(turn, name, paint),
     legend,

@@ -2,16 +2,13 @@ import type { Evidence, Finding } from '../../domain/report.js';
 import { parseTime, secondsBetween } from '../../domain/time.js';
 import { storyOf } from '../phrases.js';
 import { printable } from '../printable.js';
-import { type Paint, WIDTH, blocks, labelled, wrap } from './layout.js';
-
-const BARS = '▁▂▃▄▅▆▇█';
+import { type Paint, WIDTH, barOf, blocks, labelled, wrap } from './layout.js';
 
 function sparkline({ profile }: Finding['facts'], paint: Paint): string[] {
   if (!Array.isArray(profile)) return [];
   const levels = profile.map(Number);
   const [top = 0] = levels;
-  const bar = (level: number): string =>
-    level >= top ? '█' : paint('error', level ? BARS.charAt(Math.floor((level / top) * (BARS.length - 1))) : '_');
+  const bar = (level: number): string => (level >= top ? '█' : paint('error', barOf(level, top)));
   return [`  available  ${top} ${levels.map(bar).join('')} ${levels.at(-1)}`];
 }
 

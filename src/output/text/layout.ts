@@ -38,6 +38,12 @@ export function clip(text: string, width: number): string {
   return safe.length <= width ? safe : `${safe.slice(0, width - 1).trimEnd()}…`;
 }
 
+const BARS = '▁▂▃▄▅▆▇█';
+
+/** One cell of a sparkline. Zero has a mark of its own. */
+export const barOf = (level: number, top: number): string =>
+  level ? BARS.charAt(Math.floor((level / top) * (BARS.length - 1))) : '_';
+
 const LABEL = 10;
 
 /** A label in the margin, beside paragraphs that each begin on a new line. */

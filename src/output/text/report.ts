@@ -6,7 +6,9 @@ import {
   type Placed,
   countsInWords,
   inputTroubles,
+  matters,
   nameOf,
+  recordsIn,
   replayInWords,
   settingsInWords,
   unjudgedInWords,
@@ -36,7 +38,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     : findings
         .slice(0, 1)
         .filter((placed) => !isAboutInput(placed))
-        .filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null);
+        .filter(({ finding }) => matters(finding));
   const rest = findings.slice(full.length);
   const manyInputs = report.inputs.length > 1;
   const [only] = report.workloads.length === 1 ? report.workloads : [];
@@ -99,7 +101,7 @@ function heading(workload: Workload | null, finding: Finding | null, overall: Ve
 
 /** A paste of a few lines may settle nothing, and still show what the controller was doing. */
 const isGlimpse = ({ verdict }: Workload, inputs: readonly Input[]): boolean =>
-  verdict === 'unknown' || sum(inputs, ({ records }) => records) < 100;
+  verdict === 'unknown' || recordsIn(inputs) < 100;
 
 function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[] {
   const shown = all ? updates : updates.slice(-FEW / 2);
@@ -132,9 +134,7 @@ function otherFindings(rest: readonly Placed[], focus: Workload | null | undefin
   const waves = wavesIn(rest).slice(-FEW / 2);
   const folded = new Set(waves.flat());
   const single = rest.filter((placed) => !folded.has(placed));
-  const shown = single
-    .filter(({ finding }) => finding.severity !== 'note' && finding.ignored === null)
-    .slice(0, FEW - waves.length);
+  const shown = single.filter(({ finding }) => matters(finding)).slice(0, FEW - waves.length);
   const hidden = single.slice(shown.length).map(({ finding }) => finding);
   const lines = [...shown.map((placed) => findingLine(placed, focus)), ...waves.map(waveLine)];
   const more = hidden.length ? `${lines.length ? 'and ' : ''}${countsInWords(hidden)}; --all shows them` : null;

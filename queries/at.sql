@@ -9,7 +9,9 @@ SELECT m.cluster, m.workload,
     WHEN v.update_index IS NULL THEN 'at rest'
     ELSE 'updating'
   END AS state,
-  u.revision, v.available, v.floor, v.started_at AS since, w.description AS detail
+  u.revision, v.available, v.floor, v.started_at AS since,
+  -- A wait is described as it last stood, so its counts of pods may be from later.
+  CASE w.waiting_for WHEN 'pods' THEN 'it is waiting for pods' ELSE w.description END AS detail
 FROM moment m
 ASOF LEFT JOIN (FROM availability WHERE seconds > 0 OR ongoing) v
   ON v.cluster IS NOT DISTINCT FROM m.cluster AND v.workload = m.workload AND v.started_at <= m.t

@@ -19,7 +19,7 @@ try {
     0,
     'ingest',
     'samples/argo/outage/controller.log',
-    'samples/timeline',
+    'samples/timeline/early-stop.json',
     'samples/job/legal-review.json',
     '--db',
     db,

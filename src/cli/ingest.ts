@@ -29,6 +29,7 @@ export function register(program: Command): void {
       const { added } = await withProgress((onProgress) =>
         ingest(inputs, { ...options, onNotice: complain, onProgress }),
       );
-      process.stdout.write(`Added ${plural(added, 'record')} to ${printable(options.db)}.\n`);
+      const replayed = options.replay ? ', and replayed its whole history' : '';
+      process.stdout.write(`Added ${plural(added, 'record')} to ${printable(options.db)}${replayed}.\n`);
     });
 }

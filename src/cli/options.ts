@@ -41,7 +41,7 @@ function policyFileHere(): string | undefined {
 /** The action's options get `policy`: the file that was named or found, if any. */
 export const withPolicy = (command: Command): Command =>
   command
-    .option('--config <file>', 'the policy (default: rollout-replay.config.yaml or .json, if it is here)')
+    .option('--config <file>', 'the policy (default: rollout-replay.config.yaml, .yml or .json, if it is here)')
     .option('--no-config', 'read no policy file')
     .addOption(
       new Option('--fail-on <severity>', 'the mildest severity that fails (default: error)').choices(SEVERITIES),

@@ -1,4 +1,4 @@
-import { compareText, joined } from './domain/collections.js';
+import { compareText, joined, uniqueBy, without } from './domain/collections.js';
 import type { History } from './domain/history.js';
 import { CONTROLLER, type Observation, ofType, partsOf, subjectOf } from './domain/observation.js';
 import type { Policy } from './domain/policy.js';
@@ -70,7 +70,7 @@ export function relatedTo(
   const replayer = REPLAYERS.get(partsOf(workload).kind);
   const found = new Set<string>();
   for (let next = from; replayer && next.length;) {
-    const recorded = next.filter((observation) => !isManifest(observation));
+    const recorded = without(next, isManifest);
     next = replayer
       .related(recorded, null)
       .filter((subject) => subject !== workload && !found.has(subject) && found.add(subject))
@@ -96,20 +96,19 @@ export function createJudge(history: History, sources: readonly Source[], option
     const ofKind = REPLAYERS.get(partsOf(workload).kind);
     if (!ofKind) return [];
     const replayer: Replayer<unknown> = acrossGaps(ofKind);
-    const manifests = manifestSubjects(workload)
-      .filter((subject) => subject !== workload)
-      .flatMap((subject) => history.about(subject))
-      .filter(isManifest);
-    const own: Observation[] = [];
-    for (const each of history.about(workload)) (isManifest(each) ? manifests : own).push(each);
+    const all = history.about(workload);
+    const manifests = manifestSubjects(workload).flatMap((subject) =>
+      (subject === workload ? all : history.about(subject)).filter(isManifest),
+    );
+    const own = without(all, isManifest);
     const related = [...(subjects ?? relatedTo(workload, history, own))]
       .sort(compareText)
       .flatMap((subject) => history.about(subject));
     const context: Context = { workload, manifests, controller, argoVersion, kubernetesVersion };
-    const ordered = replayer.order(own.concat(related.filter((observation) => !isManifest(observation))));
+    const ordered = replayer.order(own.concat(without(related, isManifest)));
     const days = daysOf(ordered).filter(({ until }) => !carry || until > carry.until);
-    const end = [...new Set(own.map(({ source }) => source))]
-      .map((source) => byId.get(source)?.end ?? null)
+    const end = uniqueBy(own, ({ source }) => source)
+      .map(({ source }) => byId.get(source)?.end ?? null)
       .reduce(later, ends?.get(workload) ?? null);
 
     const config = termsFor(policy, workload);

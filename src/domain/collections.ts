@@ -27,6 +27,10 @@ export function joined<T>(lists: readonly T[][]): T[] {
   return all;
 }
 
+/** The items that fail the test. If all do, the list itself, which may be too long to copy lightly. */
+export const without = <T>(items: readonly T[], test: (item: T) => boolean): readonly T[] =>
+  items.some(test) ? items.filter((item) => !test(item)) : items;
+
 export function firstFrom<T>(items: readonly T[], start: number, test: (item: T) => boolean): T | undefined {
   for (let i = start; i < items.length; i++) if (test(items[i] as T)) return items[i];
   return undefined;

@@ -1,4 +1,5 @@
 import type { LogFact } from '../../domain/argo-log.js';
+import { without } from '../../domain/collections.js';
 import type { Rollout } from '../../domain/objects.js';
 import { type Observation, ofType, partsOf, subjectOf } from '../../domain/observation.js';
 import type { Range } from '../../domain/range.js';
@@ -27,7 +28,8 @@ interface State {
 
 const isApi = ({ fact: { type } }: Observation): boolean =>
   type === 'object' || type === 'request' || type === 'response' || type === 'event';
-const isLine = (observation: Observation): observation is Line => !isApi(observation);
+const linesIn = (observations: readonly Observation[]): readonly Line[] =>
+  without(observations, isApi) as readonly Line[];
 const isRun = ofType('run');
 
 /** Of a `workloadRef` Deployment only the template counts, and not its own pods. */
@@ -83,11 +85,11 @@ export const rolloutReplayer: Replayer<State> = {
     ];
   },
   order: (observations) =>
-    orderLog<Observation>(observations.filter(isLine)).concat(order(observations.filter(isApi).filter(isOwn))),
+    orderLog<Observation>(linesIn(observations)).concat(order(observations.filter(isApi).filter(isOwn))),
   *replay(ordered, context, carried) {
     const state: State = { log: null, api: null, story: NO_STORY, ...carried };
     const records = ordered.filter(isApi);
-    const logged = ordered.filter(isLine);
+    const logged = linesIn(ordered);
     const rollouts = rolloutsIn(records);
     const hasObjects = state.api !== null || rollouts.length > 0;
     const lines = logged.length || hasObjects ? logged : eventsAsLines(records);

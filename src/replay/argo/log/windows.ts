@@ -2,7 +2,7 @@
 import type { Line } from './syncs.js';
 
 /** In syncs. */
-const LENGTHS = { most: 20_000, quiet: 500 };
+const LENGTHS = { most: 20_000, quiet: 100 };
 
 const movesUpdate = ({ fact: { type } }: Line): boolean =>
   type === 'resized' || type === 'step-done' || type === 'template' || type === 'revision';

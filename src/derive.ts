@@ -56,15 +56,15 @@ export async function deriveNew(
   const inHand = new Set(added.filter(({ whole }) => whole).map(({ source }) => source));
   const excerpt = new Excerpt(connection, cluster, sources, decoded, inHand);
   try {
-    const spans = await excerpt.open(fresh);
+    const survey = await excerpt.open(fresh);
     const replays = await storedReplays(connection, cluster);
-    const touched = await touchedBy(spans, await storedSubjects(connection, fresh), replays, excerpt);
+    const touched = await touchedBy(survey, await storedSubjects(connection, fresh), replays, excerpt);
     const links = touched.flatMap(({ workload, related }) =>
       [...related]
         .filter((subject) => !replays.get(workload)?.related.has(subject))
         .map((subject) => ({ workload, subject })),
     );
-    await insert(connection, inCluster(cluster, SPANS), spans);
+    await insert(connection, inCluster(cluster, SPANS), survey.spans);
     await insert(connection, inCluster(cluster, LINKS), links);
 
     const ends = await storedEnds(connection, cluster);

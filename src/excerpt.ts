@@ -5,11 +5,18 @@ import type { History } from './domain/history.js';
 import type { Fact, Observation } from './domain/observation.js';
 import type { Source } from './domain/record.js';
 import type { Instant } from './domain/time.js';
+import { namesWorkload, relatedTo } from './judge.js';
 import { ObservationBuffer } from './store/buffer.js';
 import { storedRecords } from './store/recall.js';
 import type { Cluster } from './store/schema.js';
 import { findSpans, type Span, spansOf } from './store/spans.js';
 import { decodeStored } from './stored.js';
+
+/** Where the new records lie, and the subjects that each workload's new records refer to. */
+export interface Survey {
+  spans: Span[];
+  related: Map<string, Set<string>>;
+}
 
 export class Excerpt implements History {
   readonly #recalled = new ObservationBuffer();
@@ -44,18 +51,25 @@ export class Excerpt implements History {
     return [...new Set([...(this.#types.get(subject) ?? []), ...this.#recalled.typesAbout(subject)])];
   }
 
-  /** Reads back those of the new sources that are not in hand, and gives the spans of them all. */
-  async open(fresh: readonly number[]): Promise<Span[]> {
+  /** Those of a subject's observations that were read back from the database. */
+  recalledAbout(subject: string): Observation[] {
+    return this.#recalled.about(subject);
+  }
+
+  /** Reads back those of the new sources that are not in hand, and surveys them all in one pass. */
+  async open(fresh: readonly number[]): Promise<Survey> {
     const missing = fresh.filter((source) => !this.inHand.has(source));
     if (missing.length) await this.#read(`source IN (${missing.join()})`, () => true);
     const byId = new Map(this.sources.map((source) => [source.id, source]));
-    return this.subjects().flatMap((subject) => {
+    const survey: Survey = { spans: [], related: new Map() };
+    for (const subject of this.subjects()) {
       const all = this.about(subject);
       this.#types.set(subject, new Set(all.map(({ fact }) => fact.type)));
-      return [...groupBy(all, ({ source }) => byId.get(source))].flatMap(([source, observations]) =>
-        source ? spansOf(subject, source, observations) : [],
-      );
-    });
+      if (namesWorkload(subject)) survey.related.set(subject, relatedTo(subject, this, all));
+      for (const [source, observations] of groupBy(all, ({ source }) => byId.get(source)))
+        if (source) survey.spans.push(...spansOf(subject, source, observations));
+    }
+    return survey;
   }
 
   /** Reads back what a replay of each subject from that time needs, and gives the spans that were not yet in hand. */

@@ -2,11 +2,10 @@
 import { compareText, joined } from './domain/collections.js';
 import { CONTROLLER, partsOf } from './domain/observation.js';
 import { END_OF_TIME, type Instant, SECOND } from './domain/time.js';
-import type { Excerpt } from './excerpt.js';
+import type { Excerpt, Survey } from './excerpt.js';
 import { hasRecords, manifestSubjects, namesWorkload, relatedTo } from './judge.js';
 import type { Redo } from './store/derived.js';
 import type { Replayed } from './store/segments.js';
-import type { Span } from './store/spans.js';
 
 /** A record can change what came shortly before it: an Event replaces its earlier counts for as long as it lives. */
 const MARGIN = 3600n * SECOND;
@@ -22,17 +21,17 @@ function lower(times: Times, subject: string, time: Instant): void {
 }
 
 /**
- * Leaves in the excerpt all that their replays need. `spans` are the new records', and `prolonged` are the subjects
- * of new files, whose last segments now end later even if they have no new record.
+ * Leaves in the excerpt all that their replays need. `prolonged` are the subjects of new files,
+ * whose last segments now end later even if they have no new record.
  */
 export async function touchedBy(
-  spans: readonly Span[],
+  survey: Survey,
   prolonged: readonly string[],
   replays: ReadonlyMap<string, Replayed>,
   excerpt: Excerpt,
 ): Promise<Touched[]> {
   const news: Times = new Map(prolonged.map((subject) => [subject, END_OF_TIME]));
-  for (const { subject, since } of spans) lower(news, subject, since);
+  for (const { subject, since } of survey.spans) lower(news, subject, since);
   // The earliest record of each subject that has been read back.
   const olds: Times = new Map();
 
@@ -63,7 +62,10 @@ export async function touchedBy(
   const touched = [...new Set([...replays.keys(), ...[...news.keys()].filter(namesWorkload)])]
     .filter(isTouched)
     .sort(compareText)
-    .map((workload): Touched => ({ workload, kept: 0, related: new Set(replays.get(workload)?.related) }));
+    .map((workload): Touched => {
+      const related = [...(replays.get(workload)?.related ?? []), ...(survey.related.get(workload) ?? [])];
+      return { workload, kept: 0, related: new Set(related) };
+    });
 
   // What is read back may name more subjects, which may reach further back.
   for (let more = true; more;) {
@@ -71,7 +73,10 @@ export async function touchedBy(
     for (const each of touched) {
       const { workload, related } = each;
       const before = replays.get(workload);
-      const inHand = joined([workload, ...related].map((subject) => excerpt.about(subject)));
+      const inHand = joined([
+        excerpt.recalledAbout(workload),
+        ...[...related].map((subject) => excerpt.about(subject)),
+      ]);
       for (const subject of relatedTo(workload, excerpt, inHand)) related.add(subject);
       each.kept = keptOf(each);
       const from = (before?.cuts[each.kept - 1] ?? MARGIN) - MARGIN;

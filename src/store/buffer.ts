@@ -9,13 +9,11 @@ import type { History } from '../domain/history.js';
 import type { Fact, Observation } from '../domain/observation.js';
 import { type Shelf, emptyShelf, observationsOn, packed, shelve, unpacked } from './shelf.js';
 
-const DEFAULT_BUDGET = 64 * 2 ** 20;
+/** Node has a small heap in a small container. */
+const DEFAULT_BUDGET = Math.min(64 * 2 ** 20, getHeapStatistics().heap_size_limit / 8);
 
 /** Weighing a fact costs more than decoding it, so one in this many stands for the rest. A prime, as logs are periodic. */
 const SAMPLE = 127;
-
-/** What an observation takes while its workload is replayed, beside its fact. */
-const REPLAYED_BYTES = 140;
 
 interface Stock {
   spilled: { position: number; length: number }[];
@@ -105,10 +103,13 @@ export class ObservationBuffer implements History {
   }
 }
 
-/** V8 would die of it, with a native trace and no advice. */
+/** Measured: what each observation takes in a replay, beside its fact, and what those under inference take more. */
+const replayBytes = (count: number): number => 120 * count + 600 * Math.min(count, 200_000);
+
+/** V8 would die of it, with a native trace and no advice. It gives up before its heap is quite full. */
 function refuseTooLarge(subject: string, { count, spilled }: Stock): void {
-  const bytes = count * REPLAYED_BYTES + sum(spilled, ({ length }) => length);
-  if (!spilled.length || bytes < getHeapStatistics().heap_size_limit) return;
+  const bytes = replayBytes(count) + sum(spilled, ({ length }) => length);
+  if (!spilled.length || bytes < 0.8 * getHeapStatistics().heap_size_limit) return;
   throw new InputError(
     `The records of ${subject} need more memory than Node allows. Give fewer days at a time, ` +
       `or set NODE_OPTIONS=--max-old-space-size=${Math.ceil(bytes / 2 ** 29) * 1024}.`,

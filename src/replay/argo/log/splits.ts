@@ -31,6 +31,8 @@ const BEAM = 12;
 interface Bounds {
   hash: string;
   size: number;
+  /** Its pods in the last split. */
+  was: number;
   /** The pods that the cache still shows, which may be more than a cut has left. */
   kept: number;
   min: number;
@@ -48,12 +50,13 @@ function boundsOf(
   const others = counted && replicas !== undefined ? replicas - updated : Infinity;
   const stated = linesOf(sync, 'available');
   const boundsFor = (hash: string, size: number): Bounds => {
+    const was = podsIn(last, hash) ?? 0;
     const exact = stated.find(({ fact }) => fact.hash === hash)?.fact.pods;
     const kept = hash === template && counted ? Math.max(size, updated) : size;
-    if (exact !== undefined) return { hash, size, kept, min: exact, max: exact };
-    const most = Math.max(size, podsIn(last, hash) ?? 0);
-    if (hash !== template) return { hash, size, kept, min: 0, max: Math.min(most, others) };
-    return { hash, size, kept, min: Math.max(0, total - others), max: counted ? updated : most };
+    if (exact !== undefined) return { hash, size, was, kept, min: exact, max: exact };
+    const most = Math.max(size, was);
+    if (hash !== template) return { hash, size, was, kept, min: 0, max: Math.min(most, others) };
+    return { hash, size, was, kept, min: Math.max(0, total - others), max: counted ? updated : most };
   };
   const bounds = sets.map(({ hash, size }) => boundsFor(hash, size));
   for (const { hash, pods } of last)
@@ -62,8 +65,8 @@ function boundsOf(
 }
 
 /** Brings the last split to the new sum, giving or taking first at `bounds[first]`. */
-function shifted(last: Split, bounds: readonly Bounds[], total: number, first: number): Split {
-  const pods = bounds.map(({ hash, min, max }) => Math.max(min, Math.min(podsIn(last, hash) ?? 0, max)));
+function shifted(bounds: readonly Bounds[], total: number, first: number): Split {
+  const pods = bounds.map(({ was, min, max }) => Math.max(min, Math.min(was, max)));
   let missing = total - sum(pods, (count) => count);
   const pass = (limit: (bound: Bounds) => number): void => {
     for (let n = 0; n < bounds.length && missing; n++) {
@@ -82,7 +85,7 @@ function shifted(last: Split, bounds: readonly Bounds[], total: number, first: n
 }
 
 /** Pods that go with no cut to explain it, or that appear beyond the ReplicaSet's size. */
-const surprise = ({ size, kept }: Bounds, was: number, now: number): number =>
+const surprise = ({ size, was, kept }: Bounds, now: number): number =>
   Math.max(0, Math.min(was, kept) - now) + Math.max(0, now - Math.max(size, was));
 
 const samePods = (a: Split, b: Split): boolean =>
@@ -93,11 +96,8 @@ function advance(courses: readonly Course[], reading: Reading, sets: readonly Si
   for (const earlier of courses) {
     const bounds = boundsOf(reading, sets, earlier.split, total);
     for (let first = 0; first < Math.max(1, bounds.length); first++) {
-      const split = shifted(earlier.split, bounds, total, first);
-      const lost = bounds.reduce(
-        (sofar, bound, i) => sofar + surprise(bound, podsIn(earlier.split, bound.hash) ?? 0, split[i]?.pods ?? 0),
-        earlier.lost,
-      );
+      const split = shifted(bounds, total, first);
+      const lost = bounds.reduce((sofar, bound, i) => sofar + surprise(bound, split[i]?.pods ?? 0), earlier.lost);
       const twin = next.findIndex((other) => samePods(other.split, split));
       if (twin < 0) next.push({ split, lost, earlier });
       else if (lost < (next[twin] as Course).lost) next[twin] = { split, lost, earlier };

@@ -14,6 +14,10 @@ export function mergePatch(target: unknown, patch: JsonObject): JsonObject {
   return merged;
 }
 
+/** For telling contents apart, times and resourceVersions included. */
+export const textOf = (content: unknown): string =>
+  JSON.stringify(content, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
+
 /** Objects and arrays within one another. Whatever walks a document may recurse this far. */
 export const MAX_NESTING = 200;
 

@@ -58,9 +58,10 @@ export const reconcileLoop: Rule = {
         cycles.delete(target);
         if (isLoop(target, cycle, thresholds)) loops.push([target, cycle]);
       });
-      if (!loops.length) return;
-      const [target, cycle] = loops.find(([name]) => name !== IDLE.target) ?? loops[0] ?? [];
-      if (target && cycle) report(draftOf(target, cycle, end !== null && isStillTurning(cycle, end)));
+      const loop = loops.find(([target]) => target !== IDLE.target) ?? loops[0];
+      if (!loop) return;
+      const [target, cycle] = loop;
+      report(draftOf(target, cycle, end !== null && isStillTurning(cycle, end)));
     }
 
     return {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { DuckDBConnection } from '@duckdb/node-api';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Source } from '../domain/record.js';
 import { markRepeats } from './identity.js';
 import { Rows, insert } from './insert.js';
@@ -52,6 +52,7 @@ export async function load(
         // A failure is thrown where it is awaited.
         inserting.catch(() => undefined);
       }
+      // A statement goes through its steps only as the event loop turns.
       await nextTurn();
       if (!last) continue;
       await inserting;

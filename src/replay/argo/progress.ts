@@ -3,7 +3,7 @@ import type { Progress, Wait } from '../../domain/frame.js';
 import type { Outcome } from '../../domain/report.js';
 import { describeWait } from '../../domain/telling.js';
 import { plural, sentence } from '../../domain/words.js';
-import { conditionOf, isPromoted, stableHash } from '../../models/argo/state.js';
+import { conditionOf, isPromoted, progressReason, stableHash } from '../../models/argo/state.js';
 import { describeStep } from '../../models/argo/steps.js';
 import { recordedWeight } from '../../models/argo/weights.js';
 import type { Chapter } from './chapters.js';
@@ -62,7 +62,7 @@ function standingOf(scene: Scene, chapter: Chapter, wait: Wait | null): [Outcome
   }
   if (invalid?.status === 'True')
     return ['failed', sentence(`its spec is invalid: ${invalid.message?.replace(/^.*?is invalid: /, '')}`)];
-  if (conditionOf(status, 'Progressing')?.reason === 'ProgressDeadlineExceeded') {
+  if (progressReason(status) === 'ProgressDeadlineExceeded') {
     const last = chapter.lastProgress ? `; its last progress was at ${chapter.lastProgress}` : '';
     return ['failed', `Its progress deadline passed${last}.${wait ? ` ${sentence(describeWait(wait))}` : ''}`];
   }

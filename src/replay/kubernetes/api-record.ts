@@ -22,7 +22,3 @@ export const refuse = <R extends ApiRecord>(record: R): R => ({
   ...record,
   fact: { ...record.fact, basis: 'refused' },
 });
-
-/** For telling contents apart. */
-export const textOf = (content: unknown): string =>
-  JSON.stringify(content, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));

@@ -1,11 +1,10 @@
 // Follows a workload through the API's records: what every replayer that works from them starts with.
-import { sum } from '../../domain/collections.js';
 import type { Loss } from '../../domain/frame.js';
 import type { Action } from '../../domain/happening.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from '../../domain/objects.js';
 import type { Observation } from '../../domain/observation.js';
 import { editsIn, removalOf } from './edits.js';
-import { type Fleet, UNSEEN, followFleet } from './fleet.js';
+import { type Fleet, UNSEEN, followFleet, total } from './fleet.js';
 import { outsideLoss } from './losses.js';
 import { type Write, byKey, isWriteOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
@@ -40,8 +39,6 @@ export interface CourseState {
   objects: ApiObject[];
   from: Fleet['from'];
 }
-
-const total = (byRevision: ReadonlyMap<string, number>): number => sum([...byRevision.values()], (pods) => pods);
 
 /** The first turn shows the state in which the record opens, as a write with the verb `seen`. */
 export function* followCourse<W extends WorkloadObject>(

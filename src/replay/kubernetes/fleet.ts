@@ -20,6 +20,8 @@ export interface Fleet {
 
 export const UNSEEN = '';
 
+export const total = (byRevision: ReadonlyMap<string, number>): number => sum([...byRevision.values()], (pods) => pods);
+
 export const isLive = ({ deleting, phase }: Pod): boolean => !deleting && phase !== 'Succeeded' && phase !== 'Failed';
 
 /** A snapshot of the pods beside a history of the ReplicaSets would hide every dip, so what changes is preferred. */
@@ -102,7 +104,7 @@ export function followFleet(
     return available;
   }
 
-  const unseen = Math.max(0, stated - sum([...known(0, null).values()], (count) => count));
+  const unseen = Math.max(0, stated - total(known(0, null)));
   return {
     from,
     replicaSets,

@@ -1,10 +1,11 @@
 // Puts the API's records, from any number of files, into the order in which things happened.
 import { compareText, groupBy } from '../../domain/collections.js';
+import { textOf } from '../../domain/json.js';
 import type { EventFact, ObjectFact, RequestFact } from '../../domain/kubernetes.js';
 import { type Observation, ofType } from '../../domain/observation.js';
 import { compareTimes, type Instant, later } from '../../domain/time.js';
 import { SKEW, withBorrowedTimes, withRunningTime } from './clock.js';
-import { type ApiRecord, kindOf, nameOf, textOf } from './api-record.js';
+import { type ApiRecord, kindOf, nameOf } from './api-record.js';
 import { distinctRequests, withScalesSettled } from './requests.js';
 import { withResponses } from './responses.js';
 import { sequence } from './sequence.js';

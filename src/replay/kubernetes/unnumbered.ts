@@ -1,9 +1,10 @@
 // An audit log at Request level shows what was sent, and not the resourceVersion that it got.
 import { groupBy, uniqueBy } from '../../domain/collections.js';
+import { textOf } from '../../domain/json.js';
 import type { WorkloadObject } from '../../domain/objects.js';
 import { templateDigest } from '../../domain/template.js';
 import { compareTimes, later } from '../../domain/time.js';
-import { type ApiRecord, compareResourceVersions, isVersion, nameOf, textOf, type Version } from './api-record.js';
+import { type ApiRecord, compareResourceVersions, isVersion, nameOf, type Version } from './api-record.js';
 import { SKEW } from './clock.js';
 import { SET_BY_SERVER } from './lineage.js';
 

@@ -1,4 +1,5 @@
 import { compareText, groupBy, uniqueBy } from '../../domain/collections.js';
+import { textOf } from '../../domain/json.js';
 import { type Observation, ofType } from '../../domain/observation.js';
 import { compareTimes, type Instant, later } from '../../domain/time.js';
 import { orderRows } from './open/order.js';
@@ -32,5 +33,4 @@ function placeInTime(source: Observation[]): Observation[] {
   return [...source.filter(ofType('deployment')), ...stages, ...refusals];
 }
 
-const contentOf = ({ at, fact }: Observation): string =>
-  JSON.stringify([at, fact], (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
+const contentOf = ({ at, fact }: Observation): string => textOf([at, fact]);

@@ -3,7 +3,7 @@ import type { Observation } from '../../../domain/observation.js';
 import { type Range, UNKNOWN, intersect } from '../../../domain/range.js';
 import { releases } from '../../../domain/version.js';
 import { releasesOfStatus } from '../../../models/argo/fingerprints.js';
-import { conditionOf } from '../../../models/argo/state.js';
+import { conditionOf, progressReason } from '../../../models/argo/state.js';
 
 function cluesIn({ fact }: Observation): Range[] {
   if (fact.type === 'event') return [fact.said?.versions ?? UNKNOWN];
@@ -16,7 +16,7 @@ function cluesIn({ fact }: Observation): Range[] {
   const clues = [releasesOfStatus(status)];
   if (conditionOf(status, 'Available') && !status.phase) clues.push(releases(null, '0.10'));
   if (
-    conditionOf(status, 'Progressing')?.reason === 'NewReplicaSetAvailable' &&
+    progressReason(status) === 'NewReplicaSetAvailable' &&
     status.phase === 'Healthy' &&
     !conditionOf(status, 'Healthy')
   )

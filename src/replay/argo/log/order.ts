@@ -1,5 +1,6 @@
 // Puts log lines from several files, each perhaps newest first, into the order in which they were written.
 import { compareText, groupBy } from '../../../domain/collections.js';
+import { textOf } from '../../../domain/json.js';
 import { alignRuns } from '../../../domain/overlap.js';
 import type { SourceRef } from '../../../domain/record.js';
 import { type Instant, SECOND, compareTimes, later, wholeSecond } from '../../../domain/time.js';
@@ -13,8 +14,7 @@ interface Logged extends SourceRef {
 
 const secondOf = ({ at }: Logged): Instant | null => (at === null ? null : wholeSecond(at));
 
-const keyOf = ({ subject, fact }: Logged): string =>
-  subject + JSON.stringify(fact, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
+const keyOf = ({ subject, fact }: Logged): string => subject + textOf(fact);
 
 /** Above 0 if lines that share a time read forwards: a sync's patches and decisions then follow its first line. */
 function syncDirection(lines: readonly Logged[]): number {

@@ -1,4 +1,4 @@
-// Two syncs in five only confirm, within the same moment, what the one before them left. Its scene serves again.
+// Many syncs only confirm, within the same moment, what the one before them left. Its scene serves again.
 import type { LogFact } from '../../../domain/argo-log.js';
 import type { View } from './reconstruct.js';
 import { hidesStatus } from './statuses.js';

@@ -2,7 +2,7 @@
 import type { SourceRef } from '../../../domain/record.js';
 import { END_OF_TIME, SECOND } from '../../../domain/time.js';
 import type { Resize } from '../../../models/argo/old-replica-sets.js';
-import { type ReplicaSet, conditionOf, isPromoted, stableHash } from '../../../models/argo/state.js';
+import { type ReplicaSet, isPromoted, progressReason, stableHash } from '../../../models/argo/state.js';
 import type { Reading } from './statuses.js';
 import { type Line, lineOf, linesOf } from './syncs.js';
 
@@ -104,7 +104,7 @@ export function followSizes(
       replicas &&
       replicas === updatedReplicas &&
       !resized.length &&
-      conditionOf(status, 'Progressing')?.reason === 'NewReplicaSetAvailable'
+      progressReason(status) === 'NewReplicaSetAvailable'
     ) {
       [sets, known] = [
         [{ hash: template, revision: find(template)?.revision ?? 0, size: replicas, scaleDownAt: null }],

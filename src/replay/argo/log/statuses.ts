@@ -1,7 +1,7 @@
 // The Rollout's status at each sync: the logged patches folded, and the writes that are never logged filled in.
 import { type JsonObject, isObject, mergePatch } from '../../../domain/json.js';
 import type { RolloutStatus } from '../../../domain/rollout.js';
-import { conditionOf, stableHash } from '../../../models/argo/state.js';
+import { progressReason, stableHash } from '../../../models/argo/state.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
 
 export interface Reading {
@@ -65,8 +65,8 @@ export const BLANK = patched(UNSHOWN, { replicas: 0, updatedReplicas: 0, availab
 /** A patch is the difference from what the sync read, so what it leaves out shows what a user wrote. */
 function userWrites(sync: Sync, last: RolloutStatus, patch: RolloutStatus, conditions: RolloutStatus): RolloutStatus {
   const writes: RolloutStatus = {};
-  const reason = conditionOf(patch, 'Progressing')?.reason;
-  const resumed = conditionOf(conditions, 'Progressing')?.reason;
+  const reason = progressReason(patch);
+  const resumed = progressReason(conditions);
   if (patch.abort === undefined) {
     if (!last.abort && (patch.abortedAt || (reason === 'RolloutAborted' && patch.abortedAt !== null)))
       writes.abort = true;

@@ -1,14 +1,7 @@
 // One test case for each workload, so that a CI server follows it by name from run to run.
+import { groupBy } from '../domain/collections.js';
 import type { Finding, Report, Workload } from '../domain/report.js';
-import {
-  type Placed,
-  findingInLines,
-  inputTroubles,
-  nameOf,
-  unjudgedInWords,
-  updateInWords,
-  worstFirst,
-} from './phrases.js';
+import { findingInLines, inputTroubles, nameOf, unjudgedInWords, updateInWords, worstFirst } from './phrases.js';
 import { printable } from './printable.js';
 
 interface TestCase {
@@ -30,9 +23,6 @@ const attributes = (values: Record<string, string | number>): string =>
 
 const failureOf = ([worst]: readonly Finding[]): TestCase['result'] =>
   worst ? { tag: 'failure', message: worst.message, type: worst.rule } : { tag: 'failure', message: 'It failed.' };
-
-const ownFindings = (placed: readonly Placed[], owner: Workload | null): Finding[] =>
-  placed.filter(({ workload }) => workload === owner).map(({ finding }) => finding);
 
 function workloadCase(workload: Workload, findings: readonly Finding[]): TestCase {
   const results = {
@@ -71,10 +61,11 @@ function caseAsXml({ name, result, lines }: TestCase): string[] {
 }
 
 export function reportAsJunit(report: Report): string {
-  const placed = worstFirst(report);
+  const placed = groupBy(worstFirst(report), ({ workload }) => workload);
+  const ownFindings = (owner: Workload | null): Finding[] => placed.get(owner)?.map(({ finding }) => finding) ?? [];
   const cases = [
-    ...report.workloads.map((workload) => workloadCase(workload, ownFindings(placed, workload))),
-    recordsCase(report, ownFindings(placed, null)),
+    ...report.workloads.map((workload) => workloadCase(workload, ownFindings(workload))),
+    recordsCase(report, ownFindings(null)),
   ];
   const count = (tag: string): number => cases.filter(({ result }) => result?.tag === tag).length;
   const totals = { name: 'rollout-replay', tests: cases.length, failures: count('failure'), errors: count('error') };

@@ -4,7 +4,7 @@ import { shapeOf } from '../parsers/input/shape.js';
 import { deriveAll, deriveNew } from './derive.js';
 import { sum } from './domain/collections.js';
 import { InputError } from './domain/errors.js';
-import type { Observation } from './domain/observation.js';
+import { isListed } from './domain/observation.js';
 import type { InputRecord } from './domain/record.js';
 import { type Instant, later, parseTime } from './domain/time.js';
 import { clusterOption } from './gather.js';
@@ -73,8 +73,6 @@ function entryOf({ record, observations }: Batch['items'][number]): Entry {
   const latest = observations.some(isListed) ? null : observations.reduce((sofar, { at }) => later(sofar, at), time);
   return { record, text: recordText(record), subject: first?.subject ?? null, time, logLine, latest };
 }
-
-const isListed = ({ fact }: Observation): boolean => fact.type === 'object' && fact.verb === 'seen';
 
 /** A log line's own time, which is the same whoever collected it, and is there even if the line holds no fact. */
 const writtenAt = ({ content }: InputRecord): Instant | null =>

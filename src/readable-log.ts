@@ -3,9 +3,9 @@ import type { CheckOptions } from './check.js';
 import { type ControllerLine, controllerLine, narrateLog } from './controller-lines.js';
 import { groupBy } from './domain/collections.js';
 import { InputError } from './domain/errors.js';
-import { type Observation, ofType } from './domain/observation.js';
+import { type Observation, isListed, ofType } from './domain/observation.js';
 import type { Report } from './domain/report.js';
-import { type Instant, SECOND, compareTimes, later, parseTime, timeOrNull } from './domain/time.js';
+import { SECOND, byTime, compareTimes, parseTime, timeOrNull } from './domain/time.js';
 import { replayCluster } from './histories.js';
 import { namesWorkload, relatedTo } from './judge.js';
 import { duringScope, inScope } from './narrow.js';
@@ -81,24 +81,13 @@ function narrateRecords(id: string, story: readonly Observation[]): Said[] {
   const placed = new Set(ordered.map(placeOf));
   const rest = story.filter((each) => !placed.has(placeOf(each)));
   // A review also holds the version that it would replace, which is no line of its own.
-  const isListing = ({ fact }: Observation): boolean => fact.type === 'object' && fact.verb === 'seen';
-  const writes = new Set(ordered.filter((each) => !isListing(each)).map(placeOf));
-  const told = ordered.filter((each) => !isListing(each) || !writes.has(placeOf(each)));
+  const writes = new Set(ordered.filter((each) => !isListed(each)).map(placeOf));
+  const told = ordered.filter((each) => !isListed(each) || !writes.has(placeOf(each)));
   const standsAlone = ofType('manifest', 'response', 'refusal');
   const narrate = apiNarrator();
   const leftOut = rest.map((each) => ({ ...narrate(each), ...(!standsAlone(each) && { routine: true }) }));
   return byTime([told.map(apiNarrator()), ...leftOut.map((said) => [said])]);
 }
-
-/** Each sequence keeps its own order. */
-const byTime = (sequences: readonly Said[][]): Said[] =>
-  sequences
-    .flatMap((sequence) => {
-      let reached: Instant | null = null;
-      return sequence.map((said) => ({ said, at: (reached = later(reached, said.at)) }));
-    })
-    .sort((a, b) => compareTimes(a.at, b.at))
-    .map(({ said }) => said);
 
 /** From a little before a finding and its evidence to a little after, in its workload and the controller itself. */
 function around(lines: readonly LogLine[], prefix: string, report: Report): LogLine[] {

@@ -43,3 +43,6 @@ export const ofType =
   <T extends Fact['type']>(type: T, ...others: T[]) =>
   (observation: Observation): observation is Observation<Extract<Fact, { type: T }>> =>
     observation.fact.type === type || (others.length > 0 && (others as string[]).includes(observation.fact.type));
+
+/** It shows how an object stands, and no write to it. */
+export const isListed = ({ fact }: Observation): boolean => fact.type === 'object' && fact.verb === 'seen';

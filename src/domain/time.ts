@@ -51,6 +51,15 @@ export const later = (a: Instant | null, b: Instant | null): Instant | null =>
 export const compareTimes = (a: Instant | null, b: Instant | null): number =>
   a === b ? 0 : (a ?? -1n) < (b ?? -1n) ? -1 : 1;
 
+/** Merges sequences by time. Each keeps its own order. */
+export function byTime<T extends { at: Instant | null }>(sequences: readonly T[][]): T[] {
+  const keyed = sequences.flatMap((items) => {
+    let latest: Instant | null = null;
+    return items.map((item) => ({ item, at: (latest = later(latest, item.at)) }));
+  });
+  return keyed.sort((a, b) => compareTimes(a.at, b.at)).map(({ item }) => item);
+}
+
 const UNITS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600, d: 86_400 };
 
 /** Seconds in a Go duration such as `1m30s`, or in a bare number. */

@@ -3,7 +3,7 @@ import { compareText, groupBy } from '../../domain/collections.js';
 import { textOf } from '../../domain/json.js';
 import type { EventFact, ObjectFact, RequestFact } from '../../domain/kubernetes.js';
 import { type Observation, ofType } from '../../domain/observation.js';
-import { compareTimes, type Instant, later } from '../../domain/time.js';
+import { byTime, compareTimes, type Instant } from '../../domain/time.js';
 import { SKEW, withBorrowedTimes, withRunningTime } from './clock.js';
 import { type ApiRecord, kindOf, nameOf } from './api-record.js';
 import { distinctRequests, withScalesSettled } from './requests.js';
@@ -51,15 +51,6 @@ function timesContradict(ordered: readonly ApiRecord[]): boolean {
     else if (at + SKEW < latest.at && fact.object.kind !== latest.kind) return true;
   }
   return false;
-}
-
-/** Each sequence keeps its own order. */
-function byTime<O extends Observation>(sequences: readonly O[][]): O[] {
-  const keyed = sequences.flatMap((observations) => {
-    let latest: Instant | null = null;
-    return observations.map((observation) => ({ observation, at: (latest = later(latest, observation.at)) }));
-  });
-  return keyed.sort((a, b) => compareTimes(a.at, b.at)).map(({ observation }) => observation);
 }
 
 /** A repeat updates the Event, so its highest count is its last word. */

@@ -1,5 +1,5 @@
 import { describeController } from './domain/controller.js';
-import type { Frame } from './domain/frame.js';
+import { type Frame, UNEVENTFUL } from './domain/frame.js';
 import type { RuleConfig } from './domain/policy.js';
 import type { Tally, Workload } from './domain/report.js';
 import type { Carry, Moment, Segment } from './domain/segment.js';
@@ -48,6 +48,8 @@ export function judgeSegment(stretch: Stretch): Segment {
   let judged = false;
   const eventful: Frame[] = [];
 
+  if (carried?.last) for (const watcher of watchers) watcher.next({ frame: carried.last, update: null });
+
   let step = frames.next();
   for (; !step.done; step = frames.next()) {
     const frame = (last = step.value);
@@ -92,7 +94,13 @@ export function judgeSegment(stretch: Stretch): Segment {
     frames: keepFrames ? kept : [],
     carry:
       until !== null && atRest
-        ? { until, updates: (carried?.updates ?? 0) + updates.length, lastKey: follower.lastKey(), state: step.value }
+        ? {
+            until,
+            updates: (carried?.updates ?? 0) + updates.length,
+            lastKey: follower.lastKey(),
+            last: last && { ...last, ...UNEVENTFUL, touches: [], sync: undefined },
+            state: step.value,
+          }
         : null,
   };
 }

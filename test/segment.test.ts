@@ -38,3 +38,15 @@ test('a dip across midnight is one finding', async () => {
     ['2026-12-25T23:59:58', '2026-12-26T00:00:01'],
   ]);
 });
+
+test.each(['2026-03-02T23:50:00Z', '2026-03-03T00:05:00Z', '2026-03-09T12:00:00Z'])(
+  'a service at rest that loses every instance at %s fails',
+  async (lostAt) => {
+    const row = (time: string, available: number): string =>
+      JSON.stringify({ time, service: 'cart', revision: '1', status: 'completed', desired: 6, available });
+    const report = await checkLines([row('2026-03-02T10:00:00Z', 6), row(lostAt, 0)]);
+    expect(report.workloads[0]?.findings).toMatchObject([
+      { rule: 'availability-dip', severity: 'error', from: lostAt },
+    ]);
+  },
+);

@@ -15,6 +15,8 @@ export interface Carry {
   /** How many updates came before, and the key of the last. */
   updates: number;
   lastKey: string | null;
+  /** The last frame, from which the rules learn how many pods there were. */
+  last: Frame | null;
   /** The replayer's own state. */
   state: unknown;
 }

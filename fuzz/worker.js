@@ -1,7 +1,7 @@
 // Checks the files that it is sent, and answers with what went wrong, or null.
 import { parentPort } from 'node:worker_threads';
-import { check } from '../src/check.ts';
-import { InputError } from '../src/domain/errors.ts';
+import { check } from '../src/api/check.ts';
+import { InputError } from '../src/core/errors.ts';
 import { reportAsText } from '../src/output/text/report.ts';
 
 parentPort.on('message', async ({ inputs, spec }) => {

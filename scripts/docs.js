@@ -9,7 +9,7 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const { outputFiles } = await build({
   stdin: {
     contents:
-      "export * from './rules/catalogue.js'; export * from './rules/known-faults.js'; export * from './schema.js'; export * from './policy/schema.js';",
+      "export * from './controllers/argo/faults.js'; export * from './rules/known-faults.js'; export * from './api/schema.js'; export * from './policy/schema.js';",
     resolveDir: pathOf('../src'),
   },
   bundle: true,
@@ -29,11 +29,11 @@ function rowOf(fault) {
   return `| ${[`[${upstream}](${url})`, title, affects, fixedIn ?? 'no release', rules.join(', '), fault.workaround].join(' | ')} |`;
 }
 
-const knownFaults = `<!-- Generated from src/rules/catalogue.ts by \`npm run docs\`. -->
+const knownFaults = `<!-- Generated from src/controllers/argo/faults.ts by \`npm run docs\`. -->
 
 # Known faults
 
-The [rules](rules.md) find these faults of Argo Rollouts without knowing them. The [catalogue](../src/rules/catalogue.ts) then gives a finding its name and workaround. It matches on behaviour and version, never on names, and is silent when the version rules a fault out.
+The [rules](rules.md) find these faults of Argo Rollouts without knowing them. The [catalogue](../src/controllers/argo/faults.ts) then gives a finding its name and workaround. It matches on behaviour and version, never on names, and is silent when the version rules a fault out.
 
 | Upstream | Fault | Affects | Fixed in | Found by | Workaround |
 | - | - | - | - | - | - |

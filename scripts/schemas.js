@@ -51,7 +51,8 @@ function schemaOfInterface(file, name) {
 
 const { outputFiles } = await build({
   stdin: {
-    contents: "export * from './parsers/timeline/row.js'; export * from './src/models/timeline/statuses.js';",
+    contents:
+      "export * from './parsers/timeline/row.js'; export * from './src/controllers/timeline/model/statuses.js';",
     resolveDir: pathOf(''),
   },
   bundle: true,
@@ -66,7 +67,7 @@ const { rowSchema, STATUSES } = await import(`data:text/javascript,${encodeURICo
 const report = {
   $schema: DIALECT,
   title: 'The report of rollout-replay check',
-  ...schemaOfInterface(pathOf('src/domain/report.ts'), 'Report'),
+  ...schemaOfInterface(pathOf('src/core/report.ts'), 'Report'),
 };
 
 const ROW = { $ref: '#/definitions/row' };

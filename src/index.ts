@@ -1,8 +1,8 @@
 // The public library. It never prints or exits.
-export { type CanaryInput, canarySizes } from './canary-sizes.js';
-export { type CheckOptions, check } from './check.js';
-export type { Policy } from './domain/policy.js';
-export type * from './domain/report.js';
-export { type ForgetOptions, forget } from './forget.js';
-export { type IngestOptions, ingest } from './ingest.js';
-export type { Progress } from './read.js';
+export { type CanaryInput, canarySizes } from './api/canary-sizes.js';
+export { type CheckOptions, check } from './api/check.js';
+export type { Policy } from './core/policy.js';
+export type * from './core/report.js';
+export { type ForgetOptions, forget } from './api/forget.js';
+export { type IngestOptions, ingest } from './api/ingest.js';
+export type { Progress } from '../parsers/read.js';

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import type { Source } from '../../src/domain/record.js';
+import type { Source } from '../../src/core/record.js';
 import { sliced, unpackerFor } from './compression.js';
 import { explained, STDIN, UnusableInput } from './files.js';
 import { expandsTooFar, MAX_EXPANSION, MAX_PACKINGS } from './limits.js';

@@ -1,6 +1,6 @@
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import type { Source } from '../../src/domain/record.js';
+import type { Source } from '../../src/core/record.js';
 import { UnusableInput } from './files.js';
 import { MAX_ZSTD_WINDOW, MIB } from './limits.js';
 

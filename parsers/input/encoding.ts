@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { Source } from '../../src/domain/record.js';
+import type { Source } from '../../src/core/record.js';
 import { readBytes } from './bytes.js';
 import { refuseBinary } from './wrong-files.js';
 
@@ -8,7 +8,7 @@ const LINE_END = /\r{1,2}\n|\r/g;
 
 /** The text of a source, with no byte-order mark, and with `\n` for every kind of line ending. */
 export async function* readText(source: Source): AsyncGenerator<string> {
-  let decoder: Decoder | undefined;
+  let decoder: ByteDecoder | undefined;
   /** Carriage returns whose line feed may be in the next chunk. */
   let held = '';
   for await (const chunk of readBytes(source)) {
@@ -25,12 +25,12 @@ export async function* readText(source: Source): AsyncGenerator<string> {
   yield held.replace(LINE_END, '\n') + (decoder?.end() ?? '');
 }
 
-interface Decoder {
+interface ByteDecoder {
   write(bytes: Buffer): string;
   end(): string;
 }
 
-function decoderFor(head: Buffer): Decoder {
+function decoderFor(head: Buffer): ByteDecoder {
   const encoding = utf16Of(head);
   if (!encoding) return new StringDecoder();
   const decoder = new TextDecoder(encoding);

@@ -1,7 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { InputError } from '../../src/domain/errors.js';
+import { InputError } from '../../src/core/errors.js';
 
 export const STDIN = '-';
 

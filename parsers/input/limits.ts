@@ -1,5 +1,5 @@
 // What is refused, so that no input can exhaust time or memory. Each is far above what real records need.
-import { MAX_NESTING } from '../../src/domain/json.js';
+import { MAX_NESTING } from '../../src/core/json.js';
 
 export { MAX_NESTING };
 

@@ -1,5 +1,5 @@
 import split2 from 'split2';
-import type { Source } from '../../src/domain/record.js';
+import type { Source } from '../../src/core/record.js';
 import { refuseBomb } from './bytes.js';
 import { readText } from './encoding.js';
 import { LINE_COST, LINE_TOO_LONG, MAX_LINE, MIB } from './limits.js';

@@ -1,7 +1,7 @@
 // Environment values and credentials become digests: a change still shows, and the value does not.
 import { createHash } from 'node:crypto';
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { jsonSpans } from './json-spans.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import { jsonSpans } from './envelopes/json-spans.js';
 
 const MASKED = /^masked:[0-9a-f]{8}$/;
 const CREDENTIAL = /token|passw|secret|key|authorization/i;

@@ -1,6 +1,6 @@
 // A record's content as the store keeps it. No log line starts with a brace, so the text says which it was.
-import type { JsonObject } from '../../src/domain/json.js';
-import type { InputRecord } from '../../src/domain/record.js';
+import type { JsonObject } from '../../src/core/json.js';
+import type { InputRecord } from '../../src/core/record.js';
 
 export const recordText = ({ content }: InputRecord): string =>
   typeof content === 'string' ? content : JSON.stringify(content);

@@ -1,5 +1,5 @@
-import type { InputRecord } from '../../src/domain/record.js';
-import { RECORDING_API, RECORDING_FORMAT } from '../../src/domain/recording.js';
+import type { InputRecord } from '../../src/core/record.js';
+import { RECORDING_API, RECORDING_FORMAT } from '../../src/core/recording.js';
 import { UnusableInput } from './files.js';
 
 /** Much of a newer recording would still decode, and give a verdict that nobody could trust. */

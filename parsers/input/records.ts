@@ -1,17 +1,17 @@
-import { nestsTooDeeply } from '../../src/domain/json.js';
-import type { InputRecord, Source } from '../../src/domain/record.js';
-import { dating } from './dating.js';
-import { scannerFor } from './formats.js';
+import { nestsTooDeeply } from '../../src/core/json.js';
+import type { InputRecord, Source } from '../../src/core/record.js';
+import { timestamper } from './envelopes/timestamps.js';
+import { scannerFor } from './formats/choose.js';
 import { NESTED_TOO_DEEPLY } from './limits.js';
 import { readLines } from './lines.js';
 import { mask } from './mask.js';
-import { Messages, type Vocabulary } from './messages.js';
-import { Search, type Sink } from './payloads.js';
-import type { Scanner } from './scanner.js';
+import { Messages, type Vocabulary } from './envelopes/messages.js';
+import { Unwrapper, type Sink } from './envelopes/unwrapper.js';
+import type { Scanner } from './formats/text.js';
 
 const PLACES_KEPT = 5;
 
-export interface RecordOptions {
+export interface ScanOptions {
   /** Lets messages be recognised that have lost the rest of their lines. */
   vocabulary?: Vocabulary;
   timeZone?: string;
@@ -40,17 +40,17 @@ export function skip(source: Source, why: string, line: number): void {
 }
 
 /** The masked records of a source, in batches. Keeps its account of lines, of what is skipped and of a cut. */
-export async function* readRecords(source: Source, options: RecordOptions = {}): AsyncGenerator<InputRecord[]> {
+export async function* readRecords(source: Source, options: ScanOptions = {}): AsyncGenerator<InputRecord[]> {
   const records: InputRecord[] = [];
   let count = 0;
-  const timeFor = dating(options.timeZone, (line) => options.onGuessedZone?.(line));
+  const timeFor = timestamper(options.timeZone, (line) => options.onGuessedZone?.(line));
   const sink: Sink = {
-    payload(found, mark) {
-      const { line, origin } = mark;
+    payload(found, meta) {
+      const { line, origin } = meta;
       if (nestsTooDeeply(found)) return skip(source, NESTED_TOO_DEEPLY, line);
       try {
         const content = mask(found);
-        records.push({ source: source.id, line, record: ++count, content, time: timeFor(content, mark), origin });
+        records.push({ source: source.id, line, record: ++count, content, time: timeFor(content, meta), origin });
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
         skip(source, NESTED_TOO_DEEPLY, line);
@@ -59,15 +59,15 @@ export async function* readRecords(source: Source, options: RecordOptions = {}):
     skip: (why, line) => skip(source, why, line),
   };
 
-  const search = new Search(new Messages(sink, options.vocabulary));
+  const unwrapper = new Unwrapper(new Messages(sink, options.vocabulary));
   let scanner: Scanner | undefined;
   for await (const { lines, part } of readLines(source, (why, line) => skip(source, why, line))) {
-    scanner ??= await scannerFor(lines, search);
+    scanner ??= await scannerFor(lines, unwrapper);
     for (const line of lines) scanner.scan(line, ++source.lines);
     if (part) scanner.scanPart(part, source.lines + 1);
     yield records.splice(0);
   }
   if (scanner?.end()) source.truncated = true;
-  if (search.end()) source.truncated = true;
+  if (unwrapper.end()) source.truncated = true;
   yield records;
 }

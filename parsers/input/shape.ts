@@ -1,5 +1,5 @@
 // What each kind of payload looks like. Whether it is well formed is for its decoder to say.
-import { isObject, type JsonObject } from '../../src/domain/json.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
 
 export type Shape =
   'log-line' | 'log-entry' | 'admission' | 'audit-event' | 'watch-event' | 'object' | 'timeline' | 'timeline-row';
@@ -28,7 +28,7 @@ export function startOfLogLine(text: string): number {
 export const CLEAN_LINE = /^time="[\d:.TZ+-]+" level=(?:info|debug) msg="[^"]/;
 
 /** A line of klog or of the Go runtime, which has no full time and no fields. */
-export const isAside = (content: string | JsonObject): boolean =>
+export const isKlogLine = (content: string | JsonObject): boolean =>
   typeof content === 'string' && /^(?:[IWEF]\d{4} |panic: |Flag --)/.test(content);
 
 /** Whether a logrus line stops before the quote that would close its message. */

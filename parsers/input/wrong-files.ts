@@ -1,5 +1,5 @@
 // Files that are often given by mistake, and what to give instead.
-import type { InputRecord } from '../../src/domain/record.js';
+import type { InputRecord } from '../../src/core/record.js';
 import { UnusableInput } from './files.js';
 import { shapeOf } from './shape.js';
 

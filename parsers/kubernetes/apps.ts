@@ -9,9 +9,9 @@ import type {
   ReplicaSet,
   StatefulSetSpec,
   StatefulSetStatus,
-} from '../../src/domain/objects.js';
-import { templateDigest } from '../../src/domain/template.js';
-import { parseTime } from '../../src/domain/time.js';
+} from '../../src/kubernetes/objects.js';
+import { templateDigest } from '../../src/kubernetes/template.js';
+import { parseTime } from '../../src/core/time.js';
 import { hashIn, metadata, numberAnnotated } from './metadata.js';
 import { conditions, count, countOrText, flag, opaque, pick, text, whole } from './schema.js';
 

@@ -1,10 +1,10 @@
 // Audit events, at any level.
 import type { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import type { ObjectFact } from '../../src/domain/kubernetes.js';
-import type { Decoded } from '../../src/domain/observation.js';
-import type { InputRecord } from '../../src/domain/record.js';
-import { parseTime } from '../../src/domain/time.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import type { ObjectFact } from '../../src/kubernetes/facts.js';
+import type { Decoded } from '../../src/core/observation.js';
+import type { InputRecord } from '../../src/core/record.js';
+import { parseTime } from '../../src/core/time.js';
 import { decodeEvent, isEvent } from './event.js';
 import { kindOfResource } from './kinds.js';
 import { wholeNumber } from './metadata.js';

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../src/domain/json.js';
-import type { Decoded } from '../../src/domain/observation.js';
-import type { InputRecord, Source } from '../../src/domain/record.js';
+import type { JsonObject } from '../../src/core/json.js';
+import type { Decoded } from '../../src/core/observation.js';
+import type { InputRecord, Source } from '../../src/core/record.js';
 import { decodeAudit, isAuditEvent } from './audit.js';
 import { fromAks, fromGke, isAksRow, isGkeEntry } from './audit-clouds.js';
 import { decodePlain, isApiObject } from './plain.js';

@@ -1,8 +1,8 @@
 // Events, of the core group and of `events.k8s.io`.
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type Decoded, observed, subjectOf } from '../../src/domain/observation.js';
-import type { InputRecord } from '../../src/domain/record.js';
-import { type Instant, parseTime, wholeSecond } from '../../src/domain/time.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
+import type { InputRecord } from '../../src/core/record.js';
+import { type Instant, parseTime, wholeSecond } from '../../src/core/time.js';
 import { groupOf, isWorkloadKind, kindNamed } from './kinds.js';
 import { count, misfit, part, parse, pick, text } from './schema.js';
 

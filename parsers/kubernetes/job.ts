@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JobSpec, JobStatus } from '../../src/domain/objects.js';
+import type { JobSpec, JobStatus } from '../../src/kubernetes/objects.js';
 import { conditions, count, flag, opaque, pick, text, whole } from './schema.js';
 
 export const jobSpec: z.ZodType<JobSpec> = whole({

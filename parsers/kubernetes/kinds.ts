@@ -1,18 +1,18 @@
 // The kinds that replay reads. To read another, add it to `ApiObject` and to the table here.
 import type { z } from 'zod';
-import type { ApiObject, Meta, Workload } from '../../src/domain/objects.js';
-import { subjectOf } from '../../src/domain/observation.js';
-import { analysisRunBody, analysisRunOf, experimentBody, experimentOf, rolloutsOfRun } from './analysis.js';
+import type { ApiObject, Meta, WorkloadOf } from '../../src/kubernetes/objects.js';
+import { subjectOf } from '../../src/core/observation.js';
+import { analysisRunBody, analysisRunOf, experimentBody, experimentOf, rolloutsOfRun } from '../argo/analysis.js';
 import * as apps from './apps.js';
 import { jobSpec, jobStatus } from './job.js';
 import { labelsOf, type Metadata, metadata, numberAnnotated } from './metadata.js';
 import { podBody, podOf, workloadOfPod } from './pod.js';
-import { rolloutSpec, rolloutStatus } from './rollout.js';
+import { rolloutSpec, rolloutStatus } from '../argo/rollout.js';
 import { parse, pick, text } from './schema.js';
 import * as traffic from './traffic.js';
 
 /** An object, and the workloads in whose stories it belongs. Only an Ingress can have several. */
-export interface Placed {
+export interface OwnedObject {
   object: ApiObject;
   subjects: string[];
 }
@@ -23,22 +23,22 @@ export interface Kind<Body extends { metadata: Metadata } = { metadata: Metadata
   /** Its name in URLs and audit events. */
   resource: string;
   schema: z.ZodType<Body>;
-  read(body: Body, meta: Meta): Placed | 'unrelated';
+  read(body: Body, meta: Meta): OwnedObject | 'unrelated';
 }
 
 const kind = <Body extends { metadata: Metadata }>(entry: Kind<Body>): Kind => entry;
 
-const under = (kind: string, names: readonly string[], object: ApiObject): Placed | 'unrelated' =>
+const under = (kind: string, names: readonly string[], object: ApiObject): OwnedObject | 'unrelated' =>
   names.length ? { object, subjects: names.map((name) => subjectOf(kind, object.namespace, name)) } : 'unrelated';
 
-const itself = (object: ApiObject): Placed | 'unrelated' => under(object.kind, [object.name], object);
+const itself = (object: ApiObject): OwnedObject | 'unrelated' => under(object.kind, [object.name], object);
 
 function workload<Name extends string, Spec, Status>(
   name: Name,
   { metadata, spec, status }: { metadata: Metadata; spec?: Spec; status?: Status },
   meta: Meta,
   annotationPrefix?: string,
-): Workload<Name, Partial<Spec>, Partial<Status>> {
+): WorkloadOf<Name, Partial<Spec>, Partial<Status>> {
   return {
     kind: name,
     ...meta,

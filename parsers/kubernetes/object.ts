@@ -1,15 +1,15 @@
 // One API object, whichever record carries it.
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type ObjectFact, seen } from '../../src/domain/kubernetes.js';
-import { type Observation, observed } from '../../src/domain/observation.js';
-import type { InputRecord } from '../../src/domain/record.js';
-import type { Instant } from '../../src/domain/time.js';
-import { groupOf, isWorkloadKind, kindNamed, type Placed } from './kinds.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type ObjectFact, seen } from '../../src/kubernetes/facts.js';
+import { type Observation, observed } from '../../src/core/observation.js';
+import type { InputRecord } from '../../src/core/record.js';
+import type { Instant } from '../../src/core/time.js';
+import { groupOf, isWorkloadKind, kindNamed, type OwnedObject } from './kinds.js';
 import { metaOf, wholeNumber } from './metadata.js';
 import { parse, misfit, type Skipped } from './schema.js';
 import { managersOf } from './stamps.js';
 
-export interface Reading extends Placed {
+export interface ParsedObject extends OwnedObject {
   resourceVersion: bigint | null;
   managers: ObjectFact['managers'];
 }
@@ -27,7 +27,7 @@ export function readObject(
   raw: JsonObject,
   address: Address = {},
   within: readonly string[] = [],
-): Reading | 'unrelated' | Skipped {
+): ParsedObject | 'unrelated' | Skipped {
   const entry = kindNamed(raw.kind ?? address.kind, groupOf(raw.apiVersion) ?? address.group);
   if (!entry) return 'unrelated';
   const { data: body, error } = parse(entry.schema, raw);
@@ -49,7 +49,7 @@ export function readObject(
 
 /** The version that was read, with what its record tells of the `write`. */
 export const observeVersion = (
-  { object, subjects, resourceVersion, managers }: Reading,
+  { object, subjects, resourceVersion, managers }: ParsedObject,
   record: InputRecord,
   at: Instant | null,
   write: Partial<ObjectFact>,

@@ -1,7 +1,7 @@
 // An object by itself: a manifest, or what `kubectl get` printed.
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type Decoded, observed } from '../../src/domain/observation.js';
-import type { InputRecord, Source } from '../../src/domain/record.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type Decoded, observed } from '../../src/core/observation.js';
+import type { InputRecord, Source } from '../../src/core/record.js';
 import { decodeEvent, isEvent } from './event.js';
 import { hasStatus, observeVersion, readObject } from './object.js';
 import { newestStamp } from './stamps.js';

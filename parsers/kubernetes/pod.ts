@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Condition } from '../../src/domain/rollout.js';
-import type { Meta, Pod } from '../../src/domain/objects.js';
-import { parseTime } from '../../src/domain/time.js';
+import type { Condition } from '../../src/controllers/argo/rollout.js';
+import type { Meta, Pod } from '../../src/kubernetes/objects.js';
+import { parseTime } from '../../src/core/time.js';
 import { hashIn, type Metadata, metadata } from './metadata.js';
 import { conditions, opaque, pick, text } from './schema.js';
 

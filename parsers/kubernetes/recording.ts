@@ -1,10 +1,10 @@
 // What `record` writes beside watch events: a heading, and a line for each gap.
 import { z } from 'zod';
-import type { JsonObject } from '../../src/domain/json.js';
-import { type Decoded, observed } from '../../src/domain/observation.js';
-import type { InputRecord } from '../../src/domain/record.js';
-import { RECORDING_API } from '../../src/domain/recording.js';
-import { parseTime } from '../../src/domain/time.js';
+import type { JsonObject } from '../../src/core/json.js';
+import { type Decoded, observed } from '../../src/core/observation.js';
+import type { InputRecord } from '../../src/core/record.js';
+import { RECORDING_API } from '../../src/core/recording.js';
+import { parseTime } from '../../src/core/time.js';
 import { misfit, pick, text } from './schema.js';
 
 const gap = pick({ since: text }, { until: text, why: text, workloads: z.array(text) });

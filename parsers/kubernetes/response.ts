@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { pointerPath } from '../../src/domain/json-patch.js';
-import type { ResponseFact } from '../../src/domain/kubernetes.js';
+import { pointerPath } from '../../src/core/json-patch.js';
+import type { ResponseFact } from '../../src/kubernetes/facts.js';
 import { fitsAt } from './kinds.js';
 import { flag, misfit, parse, pick, type Skipped, text } from './schema.js';
 

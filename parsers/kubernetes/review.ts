@@ -1,11 +1,11 @@
 // AdmissionReviews, v1 and v1beta1: a request, a response, or both.
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type ObjectFact, type RequestFact, reviewSubject } from '../../src/domain/kubernetes.js';
-import { type Decoded, type Observation, observed } from '../../src/domain/observation.js';
-import type { InputRecord } from '../../src/domain/record.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type ObjectFact, type RequestFact, reviewSubject } from '../../src/kubernetes/facts.js';
+import { type Decoded, type Observation, observed } from '../../src/core/observation.js';
+import type { InputRecord } from '../../src/core/record.js';
 import { kindOfResource } from './kinds.js';
-import { observeVersion, type Reading, readObject } from './object.js';
+import { observeVersion, type ParsedObject, readObject } from './object.js';
 import { ACTIONS, observeRequest, replicasAskedFor } from './request.js';
 import { readResponse } from './response.js';
 import { flag, misfit, opaque, part, parse, pick, type Skipped, text } from './schema.js';
@@ -76,7 +76,7 @@ function readRequest(raw: unknown, record: InputRecord): Attempts {
     return observeRequest({ kind, namespace, name }, record, record.time, { ...write, action, replicas });
   }
 
-  const read = (body: JsonObject, field: string): Reading | 'unrelated' | Skipped =>
+  const read = (body: JsonObject, field: string): ParsedObject | 'unrelated' | Skipped =>
     readObject(body, { namespace, name, ...data.kind }, ['request', field]);
   const field = operation === 'DELETE' ? 'oldObject' : 'object';
   const body = data[field];

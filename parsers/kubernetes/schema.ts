@@ -1,23 +1,23 @@
 // The pieces that the schemas of all kinds are made of.
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/domain/json.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
 
 export type Skipped = { skipped: string };
 
-type Shape = Record<string, z.ZodType>;
-type Optional<S extends Shape> = { [K in keyof S]?: z.output<S[K]> };
+type Fields = Record<string, z.ZodType>;
+type Optional<S extends Fields> = { [K in keyof S]?: z.output<S[K]> };
 
-const eachOptional = (shape: Shape): Shape =>
+const eachOptional = (shape: Fields): Fields =>
   Object.fromEntries(Object.entries(shape).map(([key, schema]) => [key, schema.optional()]));
 
 /** An object cut down to these fields: any of the first, and all of the second. */
-export const pick = <S extends Shape, R extends Shape = Record<never, never>>(
+export const pick = <S extends Fields, R extends Fields = Record<never, never>>(
   shape: S,
   required?: R,
 ): z.ZodType<Optional<S> & z.output<z.ZodObject<R>>> => z.object({ ...eachOptional(shape), ...required }) as never;
 
 /** As `pick`, but other fields are kept, unchecked and uncopied. */
-export const whole = <S extends Shape, R extends Shape = Record<never, never>>(
+export const whole = <S extends Fields, R extends Fields = Record<never, never>>(
   shape: S,
   required?: R,
 ): z.ZodType<Optional<S> & z.output<z.ZodObject<R>>> => z.looseObject({ ...eachOptional(shape), ...required }) as never;

@@ -1,6 +1,6 @@
 // Most API records carry no time of their own, but the objects in them are stamped here and there.
-import type { JsonObject } from '../../src/domain/json.js';
-import { type Instant, later, parseTime, plusSeconds } from '../../src/domain/time.js';
+import type { JsonObject } from '../../src/core/json.js';
+import { type Instant, later, parseTime, plusSeconds } from '../../src/core/time.js';
 import { part, parts } from './schema.js';
 
 const newest = (times: readonly unknown[]): Instant | null => [...new Set(times)].map(parseTime).reduce(later, null);

@@ -1,7 +1,7 @@
 // The kinds through which a Rollout steers traffic.
 import { z } from 'zod';
-import type { JsonObject } from '../../src/domain/json.js';
-import type { DestinationRule, Ingress, Meta, Service, VirtualService } from '../../src/domain/objects.js';
+import type { JsonObject } from '../../src/core/json.js';
+import type { DestinationRule, Ingress, Meta, Service, VirtualService } from '../../src/kubernetes/objects.js';
 import { hashIn, type Metadata, metadata, numberAnnotated } from './metadata.js';
 import { count, opaque, pick, text } from './schema.js';
 

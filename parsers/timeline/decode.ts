@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/domain/json.js';
-import { type Decoded, observed, subjectOf } from '../../src/domain/observation.js';
-import type { InputRecord } from '../../src/domain/record.js';
-import { parseTime } from '../../src/domain/time.js';
+import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
+import type { InputRecord } from '../../src/core/record.js';
+import { parseTime } from '../../src/core/time.js';
 import {
   ACTUAL_STATUSES,
   COUNTERS,
   DEPLOYMENT_STATUSES,
   DESIRED_STATUSES,
   NO_SERVICE,
-  type Deployment,
+  type TaskDeployment,
   type Task,
-} from '../../src/domain/timeline.js';
+} from '../../src/controllers/timeline/facts.js';
 
 const integer = z.union(
   [
@@ -138,7 +138,7 @@ const misfit = (what: string, { issues: [issue] }: z.ZodError): Decoded => ({
 const serviceOf = ({ namespace, service_id }: z.infer<typeof deploymentSchema>): string =>
   subjectOf('Timeline', namespace, service_id);
 
-const toDeployment = (raw: z.infer<typeof deploymentSchema>): Deployment => ({
+const toDeployment = (raw: z.infer<typeof deploymentSchema>): TaskDeployment => ({
   id: raw.id,
   fromVersion: raw.from_version,
   toVersion: raw.to_version,

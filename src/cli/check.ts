@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CheckOptions } from '../check.js';
+import type { CheckOptions } from '../api/check.js';
 import { type FormatOptions, printReport, withFormats } from './formats.js';
 import { examples, withInputs, withScope } from './options.js';
 import { withProgress } from './progress.js';
@@ -22,7 +22,7 @@ export function register(program: Command): void {
       ),
     )
     .action(async (inputs: string[], { format, output, all, ...options }: CheckOptions & FormatOptions) => {
-      const { check } = await import('../check.js');
+      const { check } = await import('../api/check.js');
       const report = await withProgress((onProgress) => check(inputs, { ...options, onNotice: complain, onProgress }));
       await printReport(report, { format, output, all });
     });

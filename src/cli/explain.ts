@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .argument('[rule]', 'as a finding names it; without one, lists the rules')
     .addHelpText('after', examples('rollout-replay explain', 'rollout-replay explain availability-dip'))
     .action(async (rule: string | undefined) => {
-      const { pageOf, summaries } = await import('../explain.js');
+      const { pageOf, summaries } = await import('../api/explain.js');
       process.stdout.write(
         rule === undefined ? rulesAsText(await summaries()) : pageAsText(await pageOf(rule), wantsColour()),
       );

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { plural } from '../domain/words.js';
+import { plural } from '../core/words.js';
 import { printable } from '../output/printable.js';
 import { examples } from './options.js';
 
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .requiredOption('--db <file>', 'a database made by ingest')
     .addHelpText('after', EXAMPLES)
     .action(async (folder: string, options: { db: string }) => {
-      const { exportHistory } = await import('../export.js');
+      const { exportHistory } = await import('../api/export.js');
       for (const { cluster, rows } of await exportHistory(folder, options)) {
         const whose = cluster === null ? 'the unnamed cluster' : `cluster ${cluster}`;
         process.stdout.write(`${printable(`Exported ${plural(rows, 'row')} of ${whose} to ${folder}.`)}\n`);

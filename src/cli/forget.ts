@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { plural } from '../domain/words.js';
-import type { ForgetOptions } from '../forget.js';
+import { plural } from '../core/words.js';
+import type { ForgetOptions } from '../api/forget.js';
 import { printable } from '../output/printable.js';
 import { examples } from './options.js';
 import { withProgress } from './progress.js';
@@ -15,7 +15,7 @@ export function register(program: Command): void {
     .option('--cluster <name>', 'only in this cluster')
     .addHelpText('after', examples('rollout-replay forget --before 2026-01-01 --db history.duckdb'))
     .action(async (options: ForgetOptions) => {
-      const { forget } = await import('../forget.js');
+      const { forget } = await import('../api/forget.js');
       const { forgotten } = await withProgress((onProgress) => forget({ ...options, onProgress }));
       process.stdout.write(`Dropped ${plural(forgotten, 'record')} from ${printable(options.db)}.\n`);
     });

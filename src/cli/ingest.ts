@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { plural } from '../domain/words.js';
-import type { IngestOptions } from '../ingest.js';
+import { plural } from '../core/words.js';
+import type { IngestOptions } from '../api/ingest.js';
 import { printable } from '../output/printable.js';
 import { examples, repeatable, timeZone } from './options.js';
 import { withProgress } from './progress.js';
@@ -25,7 +25,7 @@ export function register(program: Command): void {
     .addOption(timeZone())
     .addHelpText('after', EXAMPLES)
     .action(async (inputs: string[], options: IngestOptions) => {
-      const { ingest } = await import('../ingest.js');
+      const { ingest } = await import('../api/ingest.js');
       const { added } = await withProgress((onProgress) =>
         ingest(inputs, { ...options, onNotice: complain, onProgress }),
       );

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import { plural } from '../domain/words.js';
+import { plural } from '../core/words.js';
 import { LEVELS } from '../output/logs/line.js';
-import type { LogOptions } from '../readable-log.js';
+import type { LogOptions } from '../api/logs.js';
 import { examples, withInputs, withScope } from './options.js';
 import { withProgress } from './progress.js';
 import { complain, wantsColour } from './terminal.js';
@@ -26,7 +26,7 @@ export function register(program: Command): void {
     )
     .action(async (inputs: string[], { format, ...options }: LogOptions & { format: string }) => {
       const [{ readableLog }, { linesAsJson, linesAsText }] = await Promise.all([
-        import('../readable-log.js'),
+        import('../api/logs.js'),
         import('../output/logs/print.js'),
       ]);
       const { lines, folded } = await withProgress((onProgress) =>

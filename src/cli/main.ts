@@ -2,7 +2,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { InputError } from '../domain/errors.js';
+import { InputError } from '../core/errors.js';
 import * as check from './check.js';
 import * as explain from './explain.js';
 import * as exporting from './export.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { InputError } from '../domain/errors.js';
-import { SEVERITIES } from '../domain/verdict.js';
+import { InputError } from '../core/errors.js';
+import { SEVERITIES } from '../core/verdict.js';
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

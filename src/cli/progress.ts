@@ -1,4 +1,4 @@
-import type { Progress } from '../read.js';
+import type { Progress } from '../../parsers/read.js';
 
 /** Short work shows nothing. */
 const QUIET_MS = 500;

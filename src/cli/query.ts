@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { listing } from '../output/text/listing.js';
-import type { Question } from '../query.js';
+import type { NamedQuery } from '../api/query.js';
 import { examples } from './options.js';
 import { type QueryOptions, runQuery, withQueryOptions } from './sql.js';
 
@@ -11,7 +11,7 @@ const EXAMPLES = examples(
   'rollout-replay query deploys --show > mine.sql',
 );
 
-const entryOf = ({ name, question, parameters }: Question): string[][] => [
+const entryOf = ({ name, question, parameters }: NamedQuery): string[][] => [
   [name, question],
   ...parameters.map(({ name, fallback, meaning }) => ['', `--param ${name}=${fallback || 'VALUE'}  ${meaning}`]),
 ];
@@ -22,7 +22,7 @@ export function register(program: Command): void {
     .option('--show', 'print its SQL, and run nothing')
     .addHelpText('after', EXAMPLES)
     .action(async (name: string | undefined, inputs: string[], options: QueryOptions & { show?: boolean }) => {
-      const { paramsFor, questionNamed, questions } = await import('../query.js');
+      const { paramsFor, questionNamed, questions } = await import('../api/query.js');
       if (name === undefined) return void process.stdout.write(listing((await questions()).flatMap(entryOf)));
       const question = await questionNamed(name);
       if (options.show) process.stdout.write(question.sql);

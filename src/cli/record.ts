@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Awaited } from '../awaited.js';
-import type { CheckOptions } from '../check.js';
-import { InputError } from '../domain/errors.js';
-import { DAY, SECOND, parseDuration } from '../domain/time.js';
-import { plural } from '../domain/words.js';
-import type { RecordOptions } from '../record.js';
+import type { Awaited } from '../api/common/awaited.js';
+import type { CheckOptions } from '../api/check.js';
+import { InputError } from '../core/errors.js';
+import { DAY, SECOND, parseDuration } from '../core/time.js';
+import { plural } from '../core/words.js';
+import type { RecordOptions } from '../api/record.js';
 import { type FormatOptions, printReport, withFormats } from './formats.js';
 import { examples, withPolicy } from './options.js';
 import { complain } from './terminal.js';
 
-type Options = Omit<RecordOptions, 'interrupt' | 'onNotice' | 'onProgress'> &
+type RecordFlags = Omit<RecordOptions, 'interrupt' | 'onNotice' | 'onProgress'> &
   Omit<CheckOptions, 'namespace'> &
   FormatOptions & { check?: boolean };
 
@@ -59,7 +59,7 @@ export function register(program: Command): void {
     .action(run);
 }
 
-async function run(command: string[], options: Options, self: Command): Promise<void> {
+async function run(command: string[], options: RecordFlags, self: Command): Promise<void> {
   if (options.image !== undefined && options.for === undefined)
     throw new InputError('--image needs --for, to say whose image it is: --for Deployment/web.');
   const idle = self.options.find(
@@ -68,7 +68,7 @@ async function run(command: string[], options: Options, self: Command): Promise<
   );
   if (idle && !options.check) throw new InputError(`${idle.long} has no effect without --check.`);
 
-  const { record, gateOf, checkRecorded } = await import('../record.js');
+  const { record, gateOf, checkRecorded } = await import('../api/record.js');
   // A mistake in the policy is told before anything is deployed.
   const gate = options.check && (await gateOf(options));
   const interrupt = new AbortController();

@@ -1,15 +1,15 @@
 import { type Command, Option } from 'commander';
-import type { CheckOptions } from '../check.js';
+import type { CheckOptions } from '../api/check.js';
 import { printableJson } from '../output/printable.js';
 import { whatIfAsText } from '../output/replay/simulation.js';
 import { entriesAsText, stateAsText } from '../output/replay/text.js';
 import { painter } from '../output/text/layout.js';
-import type { WhatIfOptions } from '../what-if.js';
+import type { WhatIfOptions } from '../api/what-if.js';
 import { examples, withInputs, withScope, withWhatIf } from './options.js';
 import { withProgress } from './progress.js';
 import { complain, wantsColour } from './terminal.js';
 
-interface Options extends CheckOptions, WhatIfOptions {
+interface ReplayFlags extends CheckOptions, WhatIfOptions {
   format: 'text' | 'json';
   at?: string;
   simulate?: boolean;
@@ -37,15 +37,15 @@ export function register(program: Command): void {
         'rollout-replay replay audit.jsonl --set maxUnavailable=0 --set maxSurge=1',
       ),
     )
-    .action(async (inputs: string[], options: Options) => {
+    .action(async (inputs: string[], options: ReplayFlags) => {
       process.stdout.write(await replay(inputs, options));
     });
 }
 
-async function replay(inputs: string[], { format, at, simulate: unchanged, ...options }: Options): Promise<string> {
+async function replay(inputs: string[], { format, at, simulate: unchanged, ...options }: ReplayFlags): Promise<string> {
   const [{ stepThrough }, { changesOf, simulate }] = await Promise.all([
-    import('../step-through.js'),
-    import('../what-if.js'),
+    import('../api/replay.js'),
+    import('../api/what-if.js'),
   ]);
   const simulated = changesOf(options) ?? unchanged;
   const history = await withProgress((onProgress) =>

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { printable } from '../output/printable.js';
-import type { ReportOptions } from '../report.js';
+import type { ReportOptions } from '../api/report.js';
 import { examples, withInputs, withScope, withWhatIf } from './options.js';
 import { withProgress } from './progress.js';
 import { complain } from './terminal.js';
@@ -18,7 +18,7 @@ export function register(program: Command): void {
     .requiredOption('-o, --output <file>', 'the file to write, ending in .html or .md')
     .addHelpText('after', EXAMPLES)
     .action(async (inputs: string[], options: ReportOptions) => {
-      const { writeReport } = await import('../report.js');
+      const { writeReport } = await import('../api/report.js');
       const { verdict } = await withProgress((onProgress) =>
         writeReport(inputs, { ...options, onNotice: complain, onProgress }),
       );

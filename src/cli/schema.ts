@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { listing } from '../output/text/listing.js';
-import type { Documented } from '../schema.js';
+import type { Documented } from '../api/schema.js';
 import { examples } from './options.js';
 
 const overview = (relations: readonly Documented[]): string =>
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .argument('[relation]', 'the one whose columns to show; without one, lists the relations')
     .addHelpText('after', examples('rollout-replay schema', 'rollout-replay schema updates'))
     .action(async (name: string | undefined) => {
-      const { SCHEMA, relationNamed } = await import('../schema.js');
+      const { SCHEMA, relationNamed } = await import('../api/schema.js');
       process.stdout.write(name === undefined ? overview(SCHEMA) : columnsOf(relationNamed(name)));
     });
 }

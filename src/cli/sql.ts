@@ -4,10 +4,10 @@ import { extname } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../domain/errors.js';
+import { InputError } from '../core/errors.js';
 import { ROW_FORMATS, type RowFormat } from '../output/rows.js';
-import type { ReadOptions } from '../read.js';
-import type { Params } from '../sql.js';
+import type { ReadOptions } from '../../parsers/read.js';
+import type { Params } from '../api/sql.js';
 import { examples, repeatable, timeZone } from './options.js';
 import { eraseProgress, withProgress } from './progress.js';
 import { complain } from './terminal.js';
@@ -19,14 +19,19 @@ const EXAMPLES = examples(
   'rollout-replay sql --db fleet/ "from findings" -o findings.parquet',
 );
 
-type Format = RowFormat | 'parquet';
+type ResultFormat = RowFormat | 'parquet';
 
-const EXTENSIONS: Record<string, Format> = { '.json': 'json', '.csv': 'csv', '.md': 'markdown', '.parquet': 'parquet' };
+const EXTENSIONS: Record<string, ResultFormat> = {
+  '.json': 'json',
+  '.csv': 'csv',
+  '.md': 'markdown',
+  '.parquet': 'parquet',
+};
 
 export interface QueryOptions extends ReadOptions {
   db?: string;
   param?: Params;
-  format?: Format;
+  format?: ResultFormat;
   output?: string;
 }
 
@@ -54,7 +59,7 @@ function addParam(pair: string, earlier: Params = {}): Params {
 
 /** Runs a query, and puts its rows where the options say. */
 export async function runQuery(text: string, inputs: readonly string[], options: QueryOptions): Promise<void> {
-  const { sql, sqlToParquet, withDatabase } = await import('../sql.js');
+  const { sql, sqlToParquet, withDatabase } = await import('../api/sql.js');
   const { param, output = '' } = options;
   const format = options.format ?? EXTENSIONS[extname(output).toLowerCase()] ?? 'table';
   if (format === 'parquet' && !output) throw new InputError('Parquet needs a file. Name it with -o FILE.');

@@ -4,7 +4,7 @@ import { type IncomingMessage, get as getPlain } from 'node:http';
 import { type RequestOptions, get as getSecure } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { KubeConfig } from '@kubernetes/client-node';
-import { InputError } from '../domain/errors.js';
+import { InputError } from '../core/errors.js';
 
 export interface ConnectOptions {
   kubeconfig?: string;

@@ -1,9 +1,9 @@
 // Lists and watches a cluster. When any watch cannot be resumed, all start again from one new listing.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError } from '../domain/errors.js';
-import type { RecordedEvent } from '../domain/recording.js';
-import { compareTimes, formatTime } from '../domain/time.js';
+import { InputError } from '../core/errors.js';
+import type { RecordedEvent } from '../core/recording.js';
+import { compareTimes, formatTime } from '../core/time.js';
 import { type Api, Refusal, reasonOf } from './api.js';
 import { now } from './clock.js';
 import { type Listing, listAll } from './list.js';

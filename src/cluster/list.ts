@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers';
-import type { JsonObject } from '../domain/json.js';
+import type { JsonObject } from '../core/json.js';
 import { type Api, type Query, isRefusal } from './api.js';
 import type { Collection } from './resources.js';
 

@@ -1,6 +1,6 @@
 // What is watched. deploy/role.yaml grants the same list.
 import { json } from 'node:stream/consumers';
-import { InputError } from '../domain/errors.js';
+import { InputError } from '../core/errors.js';
 import { type Api, type Query, isRefusal } from './api.js';
 
 export interface Resource {

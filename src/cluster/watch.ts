@@ -2,9 +2,9 @@
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import split from 'split2';
-import type { JsonObject } from '../domain/json.js';
-import type { RecordedEvent } from '../domain/recording.js';
-import { type Instant, SECOND, formatTime } from '../domain/time.js';
+import type { JsonObject } from '../core/json.js';
+import type { RecordedEvent } from '../core/recording.js';
+import { type Instant, SECOND, formatTime } from '../core/time.js';
 import { type Api, Refusal, SILENCE_SECONDS, Silence, isRefusal, reasonOf } from './api.js';
 import { now } from './clock.js';
 import type { Listing } from './list.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../domain/collections.js';
-import type { Evidence, Finding, Report } from '../domain/report.js';
+import { groupBy } from '../core/collections.js';
+import type { Evidence, Finding, Report } from '../core/report.js';
 
 export type Citation = Pick<Finding, 'id' | 'rule'> & Pick<Evidence, 'role'>;
 export type Place = Pick<Evidence, 'path' | 'line' | 'record'>;

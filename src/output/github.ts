@@ -1,7 +1,7 @@
 // Workflow commands, which GitHub Actions turns into annotations.
-import type { Report } from '../domain/report.js';
+import type { Report } from '../core/report.js';
 import {
-  type Placed,
+  type WorkloadFinding,
   findingInLines,
   inputTroubles,
   keyEvidence,
@@ -23,7 +23,7 @@ function command(level: string, properties: Record<string, string | number>, lin
   return `::${level} ${pairs.join(',')}::${lines.map(asData).join('%0A')}`;
 }
 
-function annotation({ finding, workload }: Placed): string {
+function annotation({ finding, workload }: WorkloadFinding): string {
   const place = keyEvidence(finding);
   return command(
     LEVELS[finding.severity],

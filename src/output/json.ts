@@ -1,4 +1,4 @@
-import type { Report } from '../domain/report.js';
+import type { Report } from '../core/report.js';
 import { printableJson } from './printable.js';
 
 const indented = (value: unknown, margin: string): string => printableJson(value, 2).replaceAll('\n', `\n${margin}`);

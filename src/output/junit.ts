@@ -1,6 +1,6 @@
 // One test case for each workload, so that a CI server follows it by name from run to run.
-import { groupBy } from '../domain/collections.js';
-import type { Finding, Report, Workload } from '../domain/report.js';
+import { groupBy } from '../core/collections.js';
+import type { Finding, Report, Workload } from '../core/report.js';
 import { findingInLines, inputTroubles, nameOf, unjudgedInWords, updateInWords, worstFirst } from './phrases.js';
 import { printable } from './printable.js';
 

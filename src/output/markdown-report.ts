@@ -1,15 +1,15 @@
 // A report for a merge request's comment or a job's summary.
-import type { Report, Verdict, Workload } from '../domain/report.js';
-import { plural } from '../domain/words.js';
+import type { Report, Verdict, Workload } from '../core/report.js';
+import { plural } from '../core/words.js';
 import { markdownTable, markdownTerms, markdownText } from './markdown-text.js';
 import {
-  type Placed,
+  type WorkloadFinding,
   countsInWords,
   inputTroubles,
   nameOf,
   recordsIn,
   replayInWords,
-  storyOf,
+  explanationWithRule,
   subjectInWords,
   unjudgedInWords,
   updateInWords,
@@ -22,7 +22,7 @@ const MOST = { findings: 10, workloads: 50 };
 
 const WORST_FIRST: readonly Verdict[] = ['fail', 'unknown', 'pass'];
 
-function roster(workloads: readonly Workload[]): string {
+function overview(workloads: readonly Workload[]): string {
   const rows = workloads.map((workload) => {
     const update = workload.updates.at(-1);
     return [nameOf(workload), workload.verdict, update ? updateInWords(update) : '', countsInWords(workload.findings)];
@@ -30,14 +30,14 @@ function roster(workloads: readonly Workload[]): string {
   return markdownTable([['Workload', 'Verdict', 'Latest update', 'Findings'], ...rows]);
 }
 
-function section({ finding, workload }: Placed): string[] {
+function section({ finding, workload }: WorkloadFinding): string[] {
   const { severity, ignored, message, evidence } = finding;
   const rows = evidence.map(({ time, path, line, role, shows }) => [time ?? '', `${path}:${line}`, role, shows]);
   return [
     `### ${markdownText(`${ignored === null ? severity : 'ignored'}: ${finding.rule} in ${subjectInWords(workload)}`)}`,
     markdownText(message),
     rows.length ? markdownTable([['Time', 'Source', 'Role', 'Shows'], ...rows]) : '',
-    markdownTerms(storyOf(finding)),
+    markdownTerms(explanationWithRule(finding)),
   ];
 }
 
@@ -55,7 +55,7 @@ export function reportAsMarkdown(report: Report, { all }: { all: boolean }): str
   const read = plural(recordsIn(report.inputs), 'record');
   const blocks = [
     `## rollout-replay: ${verdictInWords(report)}`,
-    listed.length ? roster(listed) : '',
+    listed.length ? overview(listed) : '',
     more(workloads.length - listed.length, 'workload'),
     ...told.flatMap(section),
     more(findings.length - told.length, 'finding'),

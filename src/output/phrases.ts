@@ -1,6 +1,6 @@
 // Parts of a report in words, the same in every format.
-import { sum } from '../domain/collections.js';
-import { isObject } from '../domain/json.js';
+import { sum } from '../core/collections.js';
+import { isObject } from '../core/json.js';
 import type {
   Controller,
   Evidence,
@@ -11,12 +11,12 @@ import type {
   Setting,
   Update,
   Workload,
-} from '../domain/report.js';
-import { SEVERITIES } from '../domain/verdict.js';
-import { listed, plural } from '../domain/words.js';
+} from '../core/report.js';
+import { SEVERITIES } from '../core/verdict.js';
+import { listed, plural } from '../core/words.js';
 import { findingsOf } from './citations.js';
 
-export interface Placed {
+export interface WorkloadFinding {
   finding: Finding;
   workload: Workload | null;
 }
@@ -26,7 +26,7 @@ const rank = ({ severity, ignored }: Finding): number =>
   ignored === null ? SEVERITIES.indexOf(severity) : SEVERITIES.length;
 
 /** Every finding, worst first: by severity, then by the share of pods lost, then the controller's own doing. */
-export const worstFirst = ({ workloads, findings }: Report): Placed[] =>
+export const worstFirst = ({ workloads, findings }: Report): WorkloadFinding[] =>
   [
     ...workloads.flatMap((workload) => workload.findings.map((finding) => ({ finding, workload }))),
     ...findings.map((finding) => ({ finding, workload: null })),
@@ -142,12 +142,13 @@ const matches = ({ affects, fixedIn, upstream }: KnownFault): Labelled => [
 ];
 
 /** What is told of a finding after its message and evidence. */
-export const storyOf = (finding: Finding): Labelled[] => [
+export const explanationWithRule = (finding: Finding): Labelled[] => [
   ...explanationOf(finding, matches),
   ['Rule', `${finding.rule} (${finding.severity}), finding ${finding.id}`],
 ];
 
-export const storyInLines = (finding: Finding): string[] => storyOf(finding).map((pair) => pair.join(': '));
+export const explanationInLines = (finding: Finding): string[] =>
+  explanationWithRule(finding).map((pair) => pair.join(': '));
 
 /** The line to point at, where there is room for only one. */
 export const keyEvidence = ({ evidence }: Finding): Evidence | undefined =>
@@ -157,5 +158,5 @@ export const keyEvidence = ({ evidence }: Finding): Evidence | undefined =>
 export const findingInLines = (finding: Finding): string[] => [
   finding.message,
   ...finding.evidence.map(({ path, line, role, shows }) => `  ${path}:${line} ${role}: ${shows}`),
-  ...storyInLines(finding),
+  ...explanationInLines(finding),
 ];

@@ -1,28 +1,28 @@
 // A draft for a post-mortem: what the records show, and the questions that only people can answer.
-import { lookUp, uniqueBy } from '../domain/collections.js';
-import { compareTimes, parseTime } from '../domain/time.js';
-import { plural, sentence } from '../domain/words.js';
-import { type Chapter, type PageData, type Place, type Shown, keyOf } from './html/data.js';
+import { lookUp, uniqueBy } from '../core/collections.js';
+import { compareTimes, parseTime } from '../core/time.js';
+import { plural, sentence } from '../core/words.js';
+import { type Section, type PageData, type Place, type PageFinding, keyOf } from './html/data.js';
 import { comparisonOf, shortTime } from './html/words.js';
 import { codeBlock, markdownTable, markdownTerms, markdownText } from './markdown-text.js';
 import { matters } from './phrases.js';
 
 /** How much a draft tells in full: workloads, findings of each, and rows of each timeline. */
-const MOST = { chapters: 5, findings: 5, rows: 40 };
+const MOST = { sections: 5, findings: 5, rows: 40 };
 
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${markdownText(item)}`).join('\n');
 const cite = ({ path, line }: Place): string => `${path}:${line}`;
 
-const toldOf = ({ findings }: Chapter): Shown[] => findings.filter(matters).slice(0, MOST.findings);
+const toldOf = ({ findings }: Section): PageFinding[] => findings.filter(matters).slice(0, MOST.findings);
 
-const summary = ({ verdict, name, state, headline }: Chapter): string =>
+const summary = ({ verdict, name, state, headline }: Section): string =>
   `- **${verdict.toUpperCase()}** ${markdownText(`${name}${state && ` (${state})`}: ${headline}`)}`;
 
-function impact(chapter: Chapter): string[] {
-  const told = toldOf(chapter);
-  if (!told.length) return [chapter.verdict === 'unknown' ? 'It could not be judged.' : 'No invariant was broken.'];
+function impact(section: Section): string[] {
+  const told = toldOf(section);
+  if (!told.length) return [section.verdict === 'unknown' ? 'It could not be judged.' : 'No invariant was broken.'];
   const rows = told.map(({ severity, from, to, message }) => [severity, shortTime(from), shortTime(to), message]);
-  const untold = chapter.findings.length - told.length;
+  const untold = section.findings.length - told.length;
   return [
     markdownTable([['Severity', 'From (UTC)', 'To (UTC)', 'What happened'], ...rows]),
     untold ? `\`rollout-replay check --all\` shows ${plural(untold, 'more finding')}.` : '',
@@ -30,13 +30,13 @@ function impact(chapter: Chapter): string[] {
 }
 
 /** The findings' evidence, among the actions and analyses nearest to the worst one. */
-function timeline(chapter: Chapter): string[] {
-  const told = toldOf(chapter);
-  const centre = told[0]?.span?.[0] ?? chapter.scenes.at(-1)?.t ?? 0;
+function timeline(section: Section): string[] {
+  const told = toldOf(section);
+  const centre = told[0]?.span?.[0] ?? section.points.at(-1)?.t ?? 0;
   const cited = told.flatMap(({ evidence }) =>
     evidence.map((place) => ({ time: place.time, text: place.shows, place })),
   );
-  const events = chapter.scenes
+  const events = section.points
     .flatMap(({ t, time, events }) => events.map((event) => ({ ...event, t, time })))
     .filter(({ lane }) => lane !== 'trouble')
     .sort((a, b) => Math.abs(a.t - centre) - Math.abs(b.t - centre));
@@ -52,15 +52,17 @@ function timeline(chapter: Chapter): string[] {
   ];
 }
 
-function cause(chapter: Chapter): string[] {
-  const { whatIf } = chapter;
-  const stories = toldOf(chapter).flatMap(({ message, story }, i, [worst]) => {
-    const news = i ? story.filter(([, text]) => !worst?.story.some(([, told]) => told === text)) : story;
+function cause(section: Section): string[] {
+  const { whatIf } = section;
+  const explanations = toldOf(section).flatMap(({ message, explanation }, i, [worst]) => {
+    const news = i
+      ? explanation.filter(([, text]) => !worst?.explanation.some(([, told]) => told === text))
+      : explanation;
     return news.length ? [markdownText(message), markdownTerms(news)] : [];
   });
-  if (!whatIf) return stories.length ? stories : ['The record shows no cause to report.'];
+  if (!whatIf) return explanations.length ? explanations : ['The record shows no cause to report.'];
   return [
-    ...stories,
+    ...explanations,
     markdownText(`A simulation, ${whatIf.changes.join(', ')}, beside what was observed:`),
     markdownTable(comparisonOf(whatIf)),
     'It assumes:',
@@ -68,8 +70,8 @@ function cause(chapter: Chapter): string[] {
   ];
 }
 
-function evidence(chapter: Chapter, lines: PageData['lines']): string[] {
-  const quoted = toldOf(chapter).flatMap(({ rule, id, evidence }) => [
+function evidence(section: Section, lines: PageData['lines']): string[] {
+  const quoted = toldOf(section).flatMap(({ rule, id, evidence }) => [
     markdownText(`Finding ${id} (${rule}):`),
     codeBlock(
       evidence.flatMap((cited) => [
@@ -78,16 +80,16 @@ function evidence(chapter: Chapter, lines: PageData['lines']): string[] {
       ]),
     ),
   ]);
-  return [markdownTerms(chapter.basis), ...quoted];
+  return [markdownTerms(section.basis), ...quoted];
 }
 
-export function postmortemOf({ verdict, totals, chapters, lines, notices }: PageData): string {
-  const troubled = chapters.filter((chapter) => toldOf(chapter).length);
-  const told = (troubled.length ? troubled : chapters).slice(0, MOST.chapters);
-  const each = (part: (chapter: Chapter) => string[]): string[] =>
-    told.flatMap((chapter) => {
-      const blocks = part(chapter).filter(Boolean);
-      return blocks.length && told.length > 1 ? [`### ${markdownText(chapter.name)}`, ...blocks] : blocks;
+export function postmortemOf({ verdict, totals, sections, lines, notices }: PageData): string {
+  const troubled = sections.filter((section) => toldOf(section).length);
+  const told = (troubled.length ? troubled : sections).slice(0, MOST.sections);
+  const each = (part: (section: Section) => string[]): string[] =>
+    told.flatMap((section) => {
+      const blocks = part(section).filter(Boolean);
+      return blocks.length && told.length > 1 ? [`### ${markdownText(section.name)}`, ...blocks] : blocks;
     });
   const untold = troubled.length - told.length;
   const blocks = [
@@ -103,7 +105,7 @@ export function postmortemOf({ verdict, totals, chapters, lines, notices }: Page
     '## Cause',
     ...each(cause),
     '## Evidence',
-    ...each((chapter) => evidence(chapter, lines)),
+    ...each((section) => evidence(section, lines)),
     '## What is unknown',
     'The records do not show what users saw, how it was noticed, or who responded. Add those.',
     bullets([

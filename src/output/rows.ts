@@ -1,11 +1,11 @@
 // A query's result as text, piece by piece, so that its size does not matter.
-import type { Cell, Rows } from '../domain/rows.js';
-import { plural } from '../domain/words.js';
+import type { Cell, QueryResult } from '../core/rows.js';
+import { plural } from '../core/words.js';
 import { printable, printableJson } from './printable.js';
 
 export const ROW_FORMATS = { table, json, csv, markdown } satisfies Record<
   string,
-  (rows: Rows) => AsyncGenerator<string>
+  (rows: QueryResult) => AsyncGenerator<string>
 >;
 
 export type RowFormat = keyof typeof ROW_FORMATS;
@@ -14,8 +14,8 @@ export type RowFormat = keyof typeof ROW_FORMATS;
 const WIDEST_COLUMN = 60;
 
 /** The first batch sets the widths of the columns. */
-async function* table({ columns, batches }: Rows): AsyncGenerator<string> {
-  let layout: Layout | undefined;
+async function* table({ columns, batches }: QueryResult): AsyncGenerator<string> {
+  let layout: ColumnLayout | undefined;
   let count = 0;
   for await (const rows of batches) {
     if (!layout) yield (layout = layOut(columns, rows)).heading;
@@ -25,12 +25,12 @@ async function* table({ columns, batches }: Rows): AsyncGenerator<string> {
   yield `${layout ? '' : layOut(columns, []).heading}(${plural(count, 'row')})\n`;
 }
 
-interface Layout {
+interface ColumnLayout {
   heading: string;
   line: (row: readonly Cell[]) => string;
 }
 
-function layOut(columns: readonly string[], sample: readonly Cell[][]): Layout {
+function layOut(columns: readonly string[], sample: readonly Cell[][]): ColumnLayout {
   const shown = (cell: Cell): string => (cell === null ? 'NULL' : printable(textOf(cell)));
   const shapes = columns.map((name, index) => {
     const cells = sample.map((row) => row[index] ?? null);
@@ -44,7 +44,7 @@ function layOut(columns: readonly string[], sample: readonly Cell[][]): Layout {
   return { heading: line(columns) + line(shapes.map(({ width }) => '-'.repeat(width))), line };
 }
 
-async function* json({ columns, batches }: Rows): AsyncGenerator<string> {
+async function* json({ columns, batches }: QueryResult): AsyncGenerator<string> {
   let before = '\n';
   yield '[';
   for await (const rows of batches) {
@@ -54,7 +54,7 @@ async function* json({ columns, batches }: Rows): AsyncGenerator<string> {
   yield '\n]\n';
 }
 
-async function* csv({ columns, batches }: Rows): AsyncGenerator<string> {
+async function* csv({ columns, batches }: QueryResult): AsyncGenerator<string> {
   const line = (row: readonly Cell[]): string => `${row.map(csvCell).join(',')}\n`;
   yield line(columns);
   for await (const rows of batches) yield rows.map(line).join('');
@@ -69,7 +69,7 @@ function csvCell(cell: Cell): string {
   return /^$|[",;\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-async function* markdown({ columns, batches }: Rows): AsyncGenerator<string> {
+async function* markdown({ columns, batches }: QueryResult): AsyncGenerator<string> {
   const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |\n`;
   yield line(columns.map(markdownCell)) + line(columns.map(() => '---'));
   for await (const rows of batches) yield rows.map((row) => line(row.map(markdownCell))).join('');

@@ -1,14 +1,14 @@
 // SARIF 2.1.0. A result points at the line that caused it, and its related locations are the rest of the evidence.
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { JsonObject } from '../domain/json.js';
-import type { Evidence, Report } from '../domain/report.js';
+import type { JsonObject } from '../core/json.js';
+import type { Evidence, Report } from '../core/report.js';
 import {
-  type Placed,
+  type WorkloadFinding,
   inputTroubles,
   keyEvidence,
   nameOf,
-  storyInLines,
+  explanationInLines,
   subjectInWords,
   unjudgedInWords,
   worstFirst,
@@ -34,14 +34,14 @@ const physicalLocation = ({ path, line }: Pick<Evidence, 'path' | 'line'>): Json
   region: { startLine: line },
 });
 
-function resultOf({ finding, workload }: Placed, { inputs: [input] }: Report): JsonObject {
+function resultOf({ finding, workload }: WorkloadFinding, { inputs: [input] }: Report): JsonObject {
   const { id, rule, severity, message, evidence, ignored, cause, from, to, facts } = finding;
   // Code scanning turns down a result that is in no file.
   const place = keyEvidence(finding) ?? workload?.latest.at(-1) ?? (input && { path: input.path, line: 1 });
   return {
     ruleId: rule,
     level: severity,
-    message: messageOf(`${subjectInWords(workload)}: ${message}`, ...storyInLines(finding)),
+    message: messageOf(`${subjectInWords(workload)}: ${message}`, ...explanationInLines(finding)),
     locations: [
       {
         ...(place && { physicalLocation: physicalLocation(place) }),

@@ -1,17 +1,18 @@
 // A node drain takes pods from many workloads at once. That is one event, and gets one line.
-import { type Instant, compareTimes, parseTime, secondsBetween } from '../domain/time.js';
-import type { Placed } from './phrases.js';
+import { type Instant, compareTimes, parseTime, secondsBetween } from '../core/time.js';
+import type { WorkloadFinding } from './phrases.js';
 
 /** Losses that follow each other this closely belong to one wave. */
 const WAVE_SECONDS = 300;
 const WAVE_WORKLOADS = 3;
 
-const startOf = ({ finding }: Placed): Instant | null => parseTime(finding.from);
+const startOf = ({ finding }: WorkloadFinding): Instant | null => parseTime(finding.from);
 
-export const workloadsIn = (wave: readonly Placed[]): number => new Set(wave.map(({ workload }) => workload)).size;
+export const workloadsIn = (wave: readonly WorkloadFinding[]): number =>
+  new Set(wave.map(({ workload }) => workload)).size;
 
 /** The dips from outside that hit several workloads in the same minutes, each wave oldest first. */
-export function wavesIn(findings: readonly Placed[]): Placed[][] {
+export function wavesIn(findings: readonly WorkloadFinding[]): WorkloadFinding[][] {
   const losses = findings.filter(
     ({ finding }) =>
       finding.rule === 'availability-dip' &&
@@ -19,7 +20,7 @@ export function wavesIn(findings: readonly Placed[]): Placed[][] {
       finding.from !== null &&
       finding.ignored === null,
   );
-  const waves: Placed[][] = [];
+  const waves: WorkloadFinding[][] = [];
   for (const loss of losses.sort((a, b) => compareTimes(startOf(a), startOf(b)))) {
     const wave = waves.at(-1);
     const last = wave?.at(-1);

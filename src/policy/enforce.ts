@@ -1,9 +1,9 @@
 // What a policy makes of a report: severities, tolerated dips, ignores and the verdict.
-import { matchesWorkload } from '../domain/pattern.js';
-import type { Duration, Ignore, Policy } from '../domain/policy.js';
-import type { Finding, Report, Workload } from '../domain/report.js';
-import { formatDuration, parseDuration } from '../domain/time.js';
-import { overallVerdict, verdictOf } from '../domain/verdict.js';
+import { matchesWorkload } from '../core/pattern.js';
+import type { Duration, Ignore, Policy } from '../core/policy.js';
+import type { Finding, Report, Workload } from '../core/report.js';
+import { formatDuration, parseDuration } from '../core/time.js';
+import { overallVerdict, verdictOf } from '../core/verdict.js';
 import { missingFromReport, missingFromWorkload } from './missing.js';
 import { levelFor, termsFor } from './terms.js';
 

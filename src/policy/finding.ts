@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Finding } from '../domain/report.js';
+import type { Finding } from '../core/report.js';
 
 /** A finding that no frame gave rise to. `occasion` tells it from the rule's others, in any run. */
 export const findingOf = (

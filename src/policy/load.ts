@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../domain/errors.js';
-import type { CustomRule, Policy } from '../domain/policy.js';
+import { InputError } from '../core/errors.js';
+import type { CustomRule, Policy } from '../core/policy.js';
 import { policySchema } from './schema.js';
 import { type Flags, withFlags } from './terms.js';
 

@@ -1,8 +1,8 @@
 // The part of the `policy` rule that is about what a report lacks. What cannot be known never meets a requirement.
-import { partsOf } from '../domain/observation.js';
-import { matchesWorkload } from '../domain/pattern.js';
-import type { Policy } from '../domain/policy.js';
-import type { Finding, Report, Workload } from '../domain/report.js';
+import { partsOf } from '../core/observation.js';
+import { matchesWorkload } from '../core/pattern.js';
+import type { Policy } from '../core/policy.js';
+import type { Finding, Report, Workload } from '../core/report.js';
 import { findingOf } from './finding.js';
 import { termsFor } from './terms.js';
 

@@ -1,11 +1,11 @@
 // The rows of a custom rule, as findings.
-import { compareText } from '../domain/collections.js';
-import type { CustomRule } from '../domain/policy.js';
-import type { Cause, Evidence, Finding, Workload } from '../domain/report.js';
-import { compareTimes, parseTime, timeOrNull, wholeSecond } from '../domain/time.js';
+import { compareText } from '../core/collections.js';
+import type { CustomRule } from '../core/policy.js';
+import type { Cause, Evidence, Finding, Workload } from '../core/report.js';
+import { compareTimes, parseTime, timeOrNull, wholeSecond } from '../core/time.js';
 import { findingOf } from './finding.js';
 
-export type Row = Record<string, unknown>;
+export type RuleRow = Record<string, unknown>;
 
 const CAUSES: readonly Cause[] = ['controller', 'configuration', 'external'];
 
@@ -19,7 +19,7 @@ const textOf = (cell: unknown): string | null =>
 /** `rows` are those about one workload, or about none. `paths` are by the number of each source. */
 export function findingsFrom(
   rule: CustomRule,
-  rows: readonly Row[],
+  rows: readonly RuleRow[],
   workload: Workload | null,
   paths: ReadonlyMap<unknown, unknown>,
 ): Finding[] {
@@ -59,12 +59,12 @@ export function findingsFrom(
     });
 }
 
-function describe({ id }: CustomRule, facts: Row): string {
+function describe({ id }: CustomRule, facts: RuleRow): string {
   const values = Object.entries(facts).map(([name, value]) => `${name} ${textOf(value)}`);
   return `The rule ${id} is broken${values.length ? `: ${values.join(', ')}` : ''}.`;
 }
 
-function evidenceIn({ line, record }: Row, path: unknown, time: string | null, shows: string): Evidence[] {
+function evidenceIn({ line, record }: RuleRow, path: unknown, time: string | null, shows: string): Evidence[] {
   if (typeof path !== 'string' || typeof line !== 'number') return [];
   return [{ path, line, record: typeof record === 'number' ? record : line, role: 'symptom', time, shows }];
 }

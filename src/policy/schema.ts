@@ -1,7 +1,7 @@
 // A policy's shape: it validates the file, and gives editors their JSON Schema.
 import { z } from 'zod';
-import { DEFAULT_THRESHOLDS, type Policy, type Thresholds } from '../domain/policy.js';
-import { parseDuration } from '../domain/time.js';
+import { DEFAULT_THRESHOLDS, type Policy, type Thresholds } from '../core/policy.js';
+import { parseDuration } from '../core/time.js';
 import { RULES } from '../rules/index.js';
 
 const BUILT_IN = RULES.map(({ id }) => id);

@@ -1,8 +1,8 @@
 // The layers of a policy: its own terms, then the overrides in order, then the flags.
-import { lookUp } from '../domain/collections.js';
-import { matchesWorkload } from '../domain/pattern.js';
-import { DEFAULT_THRESHOLDS, type Level, type Policy, type RuleConfig, type Terms } from '../domain/policy.js';
-import type { Finding } from '../domain/report.js';
+import { lookUp } from '../core/collections.js';
+import { matchesWorkload } from '../core/pattern.js';
+import { DEFAULT_THRESHOLDS, type RuleLevel, type Policy, type RuleConfig, type Terms } from '../core/policy.js';
+import type { Finding } from '../core/report.js';
 
 export type Flags = Pick<Policy, 'failOn' | 'minAvailable' | 'requireOutcome' | 'requireWorkload'>;
 
@@ -36,8 +36,8 @@ export const termsFor = (policy: Policy, workload: string | null): Omit<Terms, '
     { thresholds: DEFAULT_THRESHOLDS },
   );
 
-export const levelFor = (policy: Policy, workload: string | null, { rule, cause, severity }: Finding): Level =>
-  layersOf(policy, workload).reduce<Level>((level, { rules }) => {
+export const levelFor = (policy: Policy, workload: string | null, { rule, cause, severity }: Finding): RuleLevel =>
+  layersOf(policy, workload).reduce<RuleLevel>((level, { rules }) => {
     const set = lookUp(rules, rule);
     return (typeof set === 'object' ? (set[cause] ?? set.default) : set) ?? level;
   }, severity);

@@ -1,11 +1,11 @@
-import { sum } from '../domain/collections.js';
-import type { Frame, Loss } from '../domain/frame.js';
-import type { Severity } from '../domain/report.js';
-import type { Moment } from '../domain/segment.js';
-import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
+import { sum } from '../core/collections.js';
+import type { Frame, Loss } from '../core/frame.js';
+import type { Severity } from '../core/report.js';
+import type { Moment } from '../core/segment.js';
+import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
 import { explainLosses } from './losses.js';
-import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
-import { followTriggers } from './triggers.js';
+import { type RawEvidence, type RawFinding, type Rule, cite, keepFew } from './rule.js';
+import { trackTriggers } from './triggers.js';
 
 interface Dip {
   began: Moment;
@@ -15,8 +15,8 @@ interface Dip {
   guessed: boolean;
   /** It is bad enough for an error under every floor that the evidence allows. */
   proven: boolean;
-  lowest: Cited & { available: number };
-  triggers: Cited[];
+  lowest: RawEvidence & { available: number };
+  triggers: RawEvidence[];
   losses: Loss[];
   levels: { at: Instant | null; available: number; short: number }[];
 }
@@ -28,7 +28,7 @@ const isDeep = (available: number, bar: number): boolean =>
 export const availabilityDip: Rule = {
   id: 'availability-dip',
   watch(report) {
-    const triggers = followTriggers();
+    const triggers = trackTriggers();
     let bar = 0;
     let dip: Dip | null = null;
 
@@ -36,7 +36,7 @@ export const availabilityDip: Rule = {
       if (!dip) return;
       const back = available > dip.bar ? `${available} available` : `${available} of ${dip.bar}`;
       const text = available >= dip.bar ? `${back} again` : `the floor falls to ${bar}`;
-      report(draftOf(dip, at, cite('symptom', { ref, at, text }), available));
+      report(findingOf(dip, at, cite('symptom', { ref, at, text }), available));
       dip = null;
     }
 
@@ -80,7 +80,7 @@ export const availabilityDip: Rule = {
         dip.proven ||= isDeep(available, certainBar) || (cuts.length > 0 && available < certainBar);
       },
       end(at) {
-        if (dip) report(draftOf(dip, at, null, null));
+        if (dip) report(findingOf(dip, at, null, null));
       },
     };
   },
@@ -98,7 +98,7 @@ const doubtAbout = ({ controller }: Frame): string =>
     ? 'The floor assumes the default maxUnavailable: --spec would settle it.'
     : 'The floor is a guess, since the record does not state maxUnavailable.';
 
-function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovered: number | null): Draft {
+function findingOf(dip: Dip, end: Instant | null, recovery: RawEvidence | null, recovered: number | null): RawFinding {
   const { began, bar, lowest, losses } = dip;
   const from = began.frame.at;
   const spans = dip.levels.map((level, i) => ({
@@ -111,7 +111,7 @@ function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovere
   const byController = cause === 'controller';
   const severity: Severity = dip.proven ? 'error' : began.update !== null || byController ? 'warning' : 'note';
   const doubt = dip.guessed && !dip.proven ? ` ${doubtAbout(began.frame)}` : '';
-  const cited: Cited[] = [];
+  const cited: RawEvidence[] = [];
   const telling = byController && losses.length > 6 ? losses.filter(({ cause }) => cause === 'controller') : losses;
   for (const loss of telling) keepFew(cited, cite('cause', loss));
   const isCited = cited.some(
@@ -140,7 +140,7 @@ function draftOf(dip: Dip, end: Instant | null, recovery: Cited | null, recovere
       ...(isCited ? [] : [lowest]),
       ...(recovery ? [recovery] : []),
     ],
-    signs: losses.flatMap(({ signs = [] }) => signs),
+    tags: losses.flatMap(({ tags = [] }) => tags),
   };
 }
 

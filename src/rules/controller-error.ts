@@ -1,8 +1,8 @@
-import type { SyncSummary } from '../domain/frame.js';
-import type { Moment } from '../domain/segment.js';
-import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
-import { plural } from '../domain/words.js';
-import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
+import type { SyncSummary } from '../core/frame.js';
+import type { Moment } from '../core/segment.js';
+import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
+import { plural } from '../core/words.js';
+import { type RawEvidence, type RawFinding, type Rule, cite, keepFew } from './rule.js';
 
 type Failure = NonNullable<SyncSummary['error']>;
 
@@ -12,7 +12,7 @@ interface Streak {
   failure: Failure;
   syncs: number;
   last: Instant | null;
-  evidence: Cited[];
+  evidence: RawEvidence[];
 }
 
 /** Panics, errors that persist, and conflicts that never resolve. A conflict that a retry settles is routine. */
@@ -28,7 +28,7 @@ export const controllerError: Rule = {
         syncs >= thresholds.failedSyncs &&
         (ongoing ||
           (failure.kind !== 'conflict' && secondsBetween(began.frame.at, last) >= thresholds.failureStreakSeconds));
-      if (persistent || failure.kind === 'panic') report(draftOf(streak, ongoing));
+      if (persistent || failure.kind === 'panic') report(findingOf(streak, ongoing));
       streak = null;
     }
 
@@ -57,7 +57,7 @@ const ADVICE: Partial<Record<Failure['kind'], string>> = {
     'Find the other writer of that object in an audit log. If there is none, the controller’s cache is stuck: restart it.',
 };
 
-function draftOf({ began, failure: { kind, text }, syncs, last, evidence }: Streak, ongoing: boolean): Draft {
+function findingOf({ began, failure: { kind, text }, syncs, last, evidence }: Streak, ongoing: boolean): RawFinding {
   const seconds = secondsBetween(began.frame.at, last);
   const streak = `${plural(syncs, 'sync')}${syncs > 1 ? ' in a row' : ''} failed${seconds ? ` over ${formatDuration(seconds)}` : ''}`;
   const since = ongoing ? ', and none has succeeded since' : '';

@@ -1,20 +1,20 @@
 // The part of `controller-error` that is about no one workload: crashes, restarts, and who was leading.
-import { NO_CAPACITY, UNEVENTFUL } from '../domain/frame.js';
-import type { Observation } from '../domain/observation.js';
-import type { Thresholds } from '../domain/policy.js';
-import { UNKNOWN } from '../domain/range.js';
-import { formatDuration, secondsBetween } from '../domain/time.js';
-import { type Draft, cite } from './rule.js';
+import { NO_CAPACITY, UNEVENTFUL } from '../core/frame.js';
+import type { Observation } from '../core/observation.js';
+import type { Thresholds } from '../core/policy.js';
+import { UNKNOWN } from '../core/range.js';
+import { formatDuration, secondsBetween } from '../core/time.js';
+import { type RawFinding, cite } from './rule.js';
 
-type Line = [observation: Observation, text: string];
+type CitedLine = [observation: Observation, text: string];
 
 function trouble(
   key: string,
-  severity: Draft['severity'],
+  severity: RawFinding['severity'],
   message: string,
   advice: string | undefined,
-  ...lines: Line[]
-): Draft {
+  ...lines: CitedLine[]
+): RawFinding {
   const [ref, last] = [lines[0]?.[0] as Observation, lines.at(-1)?.[0] as Observation];
   const frame = {
     ...UNEVENTFUL,
@@ -40,8 +40,8 @@ function trouble(
   };
 }
 
-export function controllerTroubles(history: readonly Observation[], thresholds: Thresholds): Draft[] {
-  const troubles: Draft[] = [];
+export function controllerTroubles(history: readonly Observation[], thresholds: Thresholds): RawFinding[] {
+  const troubles: RawFinding[] = [];
   const leaders = new Map<string, Observation>();
   let worked = false;
   let stopped: Observation | null = null;
@@ -87,8 +87,8 @@ export function controllerTroubles(history: readonly Observation[], thresholds: 
     if (change !== 'working') continue;
 
     const seconds = secondsBetween(stopped?.at ?? null, at);
-    const lines: Line[] = [
-      ...(stopped ? [[stopped, 'the controller stops'] satisfies Line] : []),
+    const lines: CitedLine[] = [
+      ...(stopped ? [[stopped, 'the controller stops'] satisfies CitedLine] : []),
       [line, 'a controller starts work'],
     ];
     if (seconds > thresholds.leaderlessSeconds) {

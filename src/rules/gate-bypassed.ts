@@ -1,6 +1,6 @@
-import { ruleOfBreaches } from './breaches.js';
+import { ruleOfViolations } from './violations.js';
 
 /** An update goes on past an analysis or a pause that should have held it. */
-export const gateBypassed = ruleOfBreaches('gate-bypassed', {
+export const gateBypassed = ruleOfViolations('gate-bypassed', {
   severity: ({ basis }) => (basis === 'refused' ? 'note' : 'error'),
 });

@@ -1,5 +1,5 @@
-import type { Basis } from '../domain/kubernetes.js';
-import { ruleOfBreaches } from './breaches.js';
+import type { Basis } from '../kubernetes/facts.js';
+import { ruleOfViolations } from './violations.js';
 
 const FATE: Record<Basis, string> = {
   stored: '',
@@ -8,7 +8,7 @@ const FATE: Record<Basis, string> = {
 };
 
 /** A change that the state machine forbids, or a state that it cannot reach. A refused write is a guard that held. */
-export const illegalTransition = ruleOfBreaches('illegal-transition', {
+export const illegalTransition = ruleOfViolations('illegal-transition', {
   severity: ({ basis }) => (basis === 'refused' ? 'note' : 'error'),
   message: ({ message, basis }) => (message.includes('refused') ? message : message + FATE[basis]),
 });

@@ -1,9 +1,9 @@
 // The part of `record-gap` that is about no one workload: inputs that were not read in full.
-import { NO_CAPACITY, UNEVENTFUL } from '../domain/frame.js';
-import { UNKNOWN } from '../domain/range.js';
-import type { Source } from '../domain/record.js';
-import { plural } from '../domain/words.js';
-import { cite, type Draft } from './rule.js';
+import { NO_CAPACITY, UNEVENTFUL } from '../core/frame.js';
+import { UNKNOWN } from '../core/range.js';
+import type { Source } from '../core/record.js';
+import { plural } from '../core/words.js';
+import { cite, type RawFinding } from './rule.js';
 
 /** A heading or two above a log hides nothing. */
 const HARMLESS_LINES = 5;
@@ -16,9 +16,13 @@ const lostMuch = ({ skipped, skippedAt, records }: Source): boolean =>
   skipped > records * HARMLESS_SHARE &&
   (skipped > HARMLESS_LINES || skippedAt.some(({ why }) => WAS_A_RECORD.test(why)));
 
-function gap(source: Source): Draft {
+function gap(source: Source): RawFinding {
   const { id, lines, records, skipped, skippedAt, truncated } = source;
-  const refAt = (line: number): Draft['began']['frame']['ref'] => ({ source: id, line, record: Math.max(1, records) });
+  const refAt = (line: number): RawFinding['began']['frame']['ref'] => ({
+    source: id,
+    line,
+    record: Math.max(1, records),
+  });
   const places = truncated ? [{ line: Math.max(1, lines), why: 'the input breaks off' }] : skippedAt;
   const controller = { name: 'unknown', versions: UNKNOWN };
   const frame = { ...UNEVENTFUL, at: null, ref: refAt(1), controller, progress: null, capacity: NO_CAPACITY };
@@ -41,5 +45,5 @@ function gap(source: Source): Draft {
   };
 }
 
-export const inputGaps = (sources: readonly Source[]): Draft[] =>
+export const inputGaps = (sources: readonly Source[]): RawFinding[] =>
   sources.filter((source) => source.role === 'records' && (source.truncated || lostMuch(source))).map(gap);

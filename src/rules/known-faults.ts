@@ -1,8 +1,8 @@
-import { intersect } from '../domain/range.js';
-import type { KnownFault } from '../domain/report.js';
-import { parseVersion } from '../domain/version.js';
-import { CATALOGUE, type Fault } from './catalogue.js';
-import type { Draft } from './rule.js';
+import { intersect } from '../core/range.js';
+import type { KnownFault } from '../core/report.js';
+import { parseVersion } from '../core/release.js';
+import { CATALOGUE, type Fault } from '../controllers/argo/faults.js';
+import type { RawFinding } from './rule.js';
 
 const versionsOf = ({ since, fixedIn }: Fault): { min: number; max: number } => ({
   min: parseVersion(since ?? '') ?? 0,
@@ -10,11 +10,11 @@ const versionsOf = ({ since, fixedIn }: Fault): { min: number; max: number } => 
 });
 
 /** The catalogue's entry for a finding that a general rule made: by its behaviour, if the version allows. */
-export function faultBehind(rule: string, { began, cause, signs = [] }: Draft): Fault | undefined {
+export function faultBehind(rule: string, { began, cause, tags = [] }: RawFinding): Fault | undefined {
   const { name, versions } = began.frame.controller;
   if (name !== 'argo-rollouts' || cause !== 'controller') return undefined;
   return CATALOGUE.find(
-    (fault) => fault.shows[rule]?.every((sign) => signs.includes(sign)) && intersect(versionsOf(fault), versions),
+    (fault) => fault.shows[rule]?.every((sign) => tags.includes(sign)) && intersect(versionsOf(fault), versions),
   );
 }
 

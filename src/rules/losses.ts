@@ -1,7 +1,7 @@
-import { groupBy, sum } from '../domain/collections.js';
-import type { Loss } from '../domain/frame.js';
-import type { Cause } from '../domain/report.js';
-import { listed, plural, sentence } from '../domain/words.js';
+import { groupBy, sum } from '../core/collections.js';
+import type { Loss } from '../core/frame.js';
+import type { Cause } from '../core/report.js';
+import { listed, plural, sentence } from '../core/words.js';
 
 const WENT: Record<Loss['how'], string> = {
   'scaled-down': 'scaled away',
@@ -23,7 +23,7 @@ const ADVICE: Partial<Record<Loss['how'], string>> = {
 
 /** Whose doing a dip was, how it came about, and what to do. */
 export function explainLosses(losses: readonly Loss[]): { cause: Cause; why: string; advice: string } {
-  if (losses.some(({ signs }) => signs?.includes('proportional-scaling'))) {
+  if (losses.some(({ tags }) => tags?.includes('proportional-scaling'))) {
     return {
       cause: 'controller',
       why: 'A change of replicas in mid-update is shared out by size, whichever pods are available.',

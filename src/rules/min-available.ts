@@ -1,15 +1,15 @@
 // The part of `policy` that holds a workload to the user's own floor.
-import type { Frame, Loss } from '../domain/frame.js';
-import type { Range } from '../domain/range.js';
-import type { Moment } from '../domain/segment.js';
-import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
+import type { Frame, Loss } from '../core/frame.js';
+import type { Range } from '../core/range.js';
+import type { Moment } from '../core/segment.js';
+import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
 import { explainLosses } from './losses.js';
-import { type Cited, type Draft, type Watcher, cite } from './rule.js';
+import { type RawEvidence, type RawFinding, type Watcher, cite } from './rule.js';
 
 interface Shortfall {
   began: Moment;
   required: number;
-  lowest: Cited & { available: number };
+  lowest: RawEvidence & { available: number };
   losses: Loss[];
 }
 
@@ -31,7 +31,7 @@ function shortfallAt(began: Moment, available: number, required: number): Shortf
 }
 
 /** As in `availability-dip`, the bar follows the pods up after a first deploy or a scale-up. They must get there. */
-export function watchMinAvailable(report: (draft: Draft) => void, minAvailable: number | string): Watcher {
+export function watchMinAvailable(report: (finding: RawFinding) => void, minAvailable: number | string): Watcher {
   let [bar, lastRequired] = [0, 0];
   /** The record opened below the floor, for a reason that it does not show. */
   let openedShort: boolean | null = null;
@@ -71,13 +71,13 @@ export function watchMinAvailable(report: (draft: Draft) => void, minAvailable: 
         if (available < shortfall.lowest.available) shortfall.lowest = now.lowest;
         shortfall.losses.push(...frame.losses);
       } else if (shortfall) {
-        report(draftOf(shortfall, minAvailable, at, cite('symptom', { ref, at, text: `${available} available` })));
+        report(findingOf(shortfall, minAvailable, at, cite('symptom', { ref, at, text: `${available} available` })));
         shortfall = null;
       }
     },
     end(at) {
       const open = shortfall ?? climbing;
-      if (open) report(draftOf(open, minAvailable, at, null));
+      if (open) report(findingOf(open, minAvailable, at, null));
       for (const { began, counted, doubt } of updates.values()) {
         if (!counted) report(unknowable(began, minAvailable, 'the available pods during this update'));
         else if (doubt) report(unknowable(doubt, minAvailable, 'how many replicas were wanted'));
@@ -86,12 +86,12 @@ export function watchMinAvailable(report: (draft: Draft) => void, minAvailable: 
   };
 }
 
-function draftOf(
+function findingOf(
   { began, required, lowest, losses }: Shortfall,
   minAvailable: number | string,
   end: Instant | null,
-  recovery: Cited | null,
-): Draft {
+  recovery: RawEvidence | null,
+): RawFinding {
   const seconds = secondsBetween(began.frame.at, end);
   const share = String(minAvailable).endsWith('%') ? ` (${minAvailable})` : '';
   const lasted = recovery ? `for ${seconds ? formatDuration(seconds) : 'a moment'}` : 'until the record ends';
@@ -113,7 +113,7 @@ function draftOf(
   };
 }
 
-function unknowable(began: Moment, minAvailable: number | string, what: string): Draft {
+function unknowable(began: Moment, minAvailable: number | string, what: string): RawFinding {
   const { ref, at } = began.frame;
   return {
     began,

@@ -1,19 +1,19 @@
-import { describeDecision } from '../domain/telling.js';
-import { listed, plural } from '../domain/words.js';
-import { type Draft, type Rule, cite, keepFew } from './rule.js';
+import { describeDecision } from '../core/describe.js';
+import { listed, plural } from '../core/words.js';
+import { type RawFinding, type Rule, cite, keepFew } from './rule.js';
 
 /** A decision differs from the model under every setting that the evidence allows. One finding for each update. */
 export const modelDivergence: Rule = {
   id: 'model-divergence',
   watch(report) {
-    const found = new Map<number | null, Draft & { facts: { decisions: number } }>();
+    const found = new Map<number | null, RawFinding & { facts: { decisions: number } }>();
     return {
       next(moment) {
         const { at, decisions } = moment.frame;
         for (const { seen, expected, result, ref } of decisions) {
           if (result !== 'diverged') continue;
           const text = `${describeDecision(seen)}, where the model ${expected.length ? `gives ${listed(expected.map((decision) => describeDecision(decision)))}` : 'holds still'}`;
-          const draft = found.get(moment.update) ?? {
+          const finding = found.get(moment.update) ?? {
             began: moment,
             severity: 'warning',
             cause: 'unknown',
@@ -25,14 +25,14 @@ export const modelDivergence: Rule = {
             facts: { decisions: 0 },
             evidence: [],
           };
-          keepFew(draft.evidence, cite('symptom', { ref, at, text }));
-          draft.facts.decisions++;
-          draft.to = at;
-          draft.message = `The model does not explain ${plural(draft.facts.decisions, 'decision')}: ${draft.evidence[0]?.text}.`;
-          found.set(moment.update, draft);
+          keepFew(finding.evidence, cite('symptom', { ref, at, text }));
+          finding.facts.decisions++;
+          finding.to = at;
+          finding.message = `The model does not explain ${plural(finding.facts.decisions, 'decision')}: ${finding.evidence[0]?.text}.`;
+          found.set(moment.update, finding);
         }
       },
-      end: () => found.forEach((draft) => report(draft)),
+      end: () => found.forEach((finding) => report(finding)),
     };
   },
 };

@@ -1,11 +1,11 @@
-import type { RuleConfig } from '../domain/policy.js';
-import type { Update } from '../domain/report.js';
-import type { Moment } from '../domain/segment.js';
-import { type Instant, formatDuration, parseDuration, parseTime, secondsBetween } from '../domain/time.js';
+import type { RuleConfig } from '../core/policy.js';
+import type { Update } from '../core/report.js';
+import type { Moment } from '../core/segment.js';
+import { type Instant, formatDuration, parseDuration, parseTime, secondsBetween } from '../core/time.js';
 import { watchMinAvailable } from './min-available.js';
-import { type Cited, type Draft, type Rule, cite } from './rule.js';
+import { type RawEvidence, type RawFinding, type Rule, cite } from './rule.js';
 
-interface Course {
+interface UpdateBounds {
   began: Moment;
   last: Moment;
 }
@@ -17,7 +17,7 @@ export const policy: Rule = {
     const { minAvailable, requireOutcome, maxDuration } = config;
     if (minAvailable == null && !requireOutcome && maxDuration == null) return { next: () => undefined };
     const floor = minAvailable == null ? null : watchMinAvailable(report, minAvailable);
-    const courses: Course[] = [];
+    const courses: UpdateBounds[] = [];
     return {
       next(moment) {
         floor?.next(moment);
@@ -29,8 +29,8 @@ export const policy: Rule = {
         floor?.end?.(at, updates);
         courses.forEach((course, i) => {
           const update = updates[i] as Update;
-          for (const draft of [wrongOutcome(course, update, config), tooLong(course, update, at, config)])
-            if (draft) report(draft);
+          for (const finding of [wrongOutcome(course, update, config), tooLong(course, update, at, config)])
+            if (finding) report(finding);
         });
       },
     };
@@ -38,14 +38,14 @@ export const policy: Rule = {
 };
 
 const nameOf = ({ revision }: Update): string => (revision ? `Revision ${revision}` : 'The update');
-const citing = (role: Cited['role'], { frame: { ref, at } }: Moment, text: string): Cited =>
+const citing = (role: RawEvidence['role'], { frame: { ref, at } }: Moment, text: string): RawEvidence =>
   cite(role, { ref, at, text });
 
-function spanOf({ began }: Course, { from, to }: Update): Pick<Draft, 'began' | 'cause' | 'from' | 'to'> {
+function spanOf({ began }: UpdateBounds, { from, to }: Update): Pick<RawFinding, 'began' | 'cause' | 'from' | 'to'> {
   return { began, cause: 'unknown', from: parseTime(from) ?? began.frame.at, to: parseTime(to) };
 }
 
-function wrongOutcome(course: Course, update: Update, { requireOutcome }: RuleConfig): Draft | null {
+function wrongOutcome(course: UpdateBounds, update: Update, { requireOutcome }: RuleConfig): RawFinding | null {
   const { outcome, reason } = update;
   if (!requireOutcome || requireOutcome.includes(outcome)) return null;
   return {
@@ -60,7 +60,12 @@ function wrongOutcome(course: Course, update: Update, { requireOutcome }: RuleCo
   };
 }
 
-function tooLong(course: Course, update: Update, end: Instant | null, { maxDuration }: RuleConfig): Draft | null {
+function tooLong(
+  course: UpdateBounds,
+  update: Update,
+  end: Instant | null,
+  { maxDuration }: RuleConfig,
+): RawFinding | null {
   const limit = maxDuration == null ? null : parseDuration(maxDuration);
   if (limit === null) return null;
   const span = spanOf(course, update);

@@ -1,12 +1,12 @@
-import type { Frame, Touch } from '../domain/frame.js';
-import type { Thresholds } from '../domain/policy.js';
-import type { Moment } from '../domain/segment.js';
-import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
-import { plural } from '../domain/words.js';
-import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
-import { followTriggers } from './triggers.js';
+import type { Frame, StatusWrite } from '../core/frame.js';
+import type { Thresholds } from '../core/policy.js';
+import type { Moment } from '../core/segment.js';
+import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
+import { plural } from '../core/words.js';
+import { type RawEvidence, type RawFinding, type Rule, cite, keepFew } from './rule.js';
+import { trackTriggers } from './triggers.js';
 
-const IDLE: Touch = { target: 'idle', value: '' };
+const IDLE: StatusWrite = { target: 'idle', value: '' };
 
 const TARGETS = { resize: 'the size of ', traffic: 'the routing of ', step: 'the ' };
 
@@ -18,14 +18,14 @@ interface Cycle {
   last: Instant | null;
   /** No traffic depends on it. */
   harmless: boolean;
-  evidence: Cited[];
+  evidence: RawEvidence[];
 }
 
-function writesIn({ decisions, touches = [], sync }: Frame): Touch[] {
-  if (!decisions.length && !touches.length) return sync?.idle && !sync.error ? [IDLE] : [];
+function writesIn({ decisions, statusWrites = [], sync }: Frame): StatusWrite[] {
+  if (!decisions.length && !statusWrites.length) return sync?.idle && !sync.error ? [IDLE] : [];
   return [
     ...decisions.map(({ seen }) => ({ target: TARGETS[seen.kind] + seen.target, value: String(seen.to) })),
-    ...touches,
+    ...statusWrites,
   ];
 }
 
@@ -46,7 +46,7 @@ const isStillTurning = ({ began, last, repeats }: Cycle, end: Instant): boolean 
 export const reconcileLoop: Rule = {
   id: 'reconcile-loop',
   watch(report, { thresholds }) {
-    const triggers = followTriggers();
+    const triggers = trackTriggers();
     const cycles = new Map<string, Cycle>();
     let before: Frame | undefined;
 
@@ -61,18 +61,18 @@ export const reconcileLoop: Rule = {
       const loop = loops.find(([target]) => target !== IDLE.target) ?? loops[0];
       if (!loop) return;
       const [target, cycle] = loop;
-      report(draftOf(target, cycle, end !== null && isStillTurning(cycle, end)));
+      report(findingOf(target, cycle, end !== null && isStillTurning(cycle, end)));
     }
 
     return {
       next(moment) {
         const { frame } = moment;
-        const { at, ref, capacity, progress, happenings } = frame;
+        const { at, ref, capacity, progress, events } = frame;
         triggers.next(frame);
         const disturbed =
           progress?.key !== before?.progress?.key ||
           capacity.available !== before?.capacity.available ||
-          happenings.length > 0;
+          events.length > 0;
         before = frame;
         // Once it is a loop, pods that come and go are its doing.
         if (cycles.size)
@@ -82,7 +82,7 @@ export const reconcileLoop: Rule = {
               (disturbed && !isLoop(target, cycle, thresholds) && !target.startsWith('the size')),
             null,
           );
-        if (happenings.some((happening) => happening.type === 'action')) close(() => true, null);
+        if (events.some((event) => event.type === 'action')) close(() => true, null);
 
         for (const { target, value } of writesIn(frame)) {
           const cycle = cycles.get(target) ?? {
@@ -114,7 +114,11 @@ export const reconcileLoop: Rule = {
   },
 };
 
-function draftOf(target: string, { began, values, repeats, last, harmless, evidence }: Cycle, ongoing: boolean): Draft {
+function findingOf(
+  target: string,
+  { began, values, repeats, last, harmless, evidence }: Cycle,
+  ongoing: boolean,
+): RawFinding {
   const seconds = secondsBetween(began.frame.at, last);
   const perSecond = Number((repeats / Math.max(seconds, 1)).toPrecision(2));
   const rate = `${plural(repeats, 'time')}${seconds ? ` in ${formatDuration(seconds)} (${perSecond} a second)` : ''}`;
@@ -137,7 +141,7 @@ function draftOf(target: string, { began, values, repeats, last, harmless, evide
     ongoing,
     facts: { target, cycle: idle ? null : cycle, writes: repeats, seconds, perSecond },
     evidence,
-    signs: [
+    tags: [
       target.replace(/^the | of .*/g, ''),
       ...values,
       `${began.frame.progress?.strategy}`,

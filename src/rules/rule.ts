@@ -1,13 +1,13 @@
-import type { RuleConfig } from '../domain/policy.js';
-import type { SourceRef } from '../domain/record.js';
-import type { Cause, Evidence, Severity, Update } from '../domain/report.js';
-import type { Moment } from '../domain/segment.js';
-import type { Instant } from '../domain/time.js';
+import type { RuleConfig } from '../core/policy.js';
+import type { SourceRef } from '../core/record.js';
+import type { Cause, Evidence, Severity, Update } from '../core/report.js';
+import type { Moment } from '../core/segment.js';
+import type { Instant } from '../core/time.js';
 
 /** One invariant over a workload's frames. */
 export interface Rule {
   id: string;
-  watch(report: (draft: Draft) => void, config: RuleConfig): Watcher;
+  watch(report: (finding: RawFinding) => void, config: RuleConfig): Watcher;
 }
 
 /** Is pushed one segment's moments in order, and keeps bounded state. */
@@ -18,7 +18,7 @@ export interface Watcher {
 }
 
 /** A finding, before it has an id, paths and a known fault. */
-export interface Draft {
+export interface RawFinding {
   /** Where it began: this gives the update, the strategy and the controller's version. */
   began: Moment;
   /** Tells it from other findings of the rule that begin in the same second. */
@@ -32,19 +32,24 @@ export interface Draft {
   to: Instant | null;
   ongoing?: boolean;
   facts?: Record<string, unknown>;
-  evidence: Cited[];
+  evidence: RawEvidence[];
   /** Traits of the behaviour, which the catalogue of known faults matches on. */
-  signs?: readonly string[];
+  tags?: readonly string[];
 }
 
-export interface Cited {
+export interface RawEvidence {
   role: Evidence['role'];
   ref: SourceRef;
   at: Instant | null;
   text: string;
 }
 
-export const cite = (role: Cited['role'], { ref, at, text }: Omit<Cited, 'role'>): Cited => ({ role, ref, at, text });
+export const cite = (role: RawEvidence['role'], { ref, at, text }: Omit<RawEvidence, 'role'>): RawEvidence => ({
+  role,
+  ref,
+  at,
+  text,
+});
 
 /** Keeps the first few and the latest, so that a finding cites a handful of lines however long it lasts. */
 export function keepFew<T>(kept: T[], item: T, most = 6): void {

@@ -1,10 +1,10 @@
-import type { Wait } from '../domain/frame.js';
-import type { Thresholds } from '../domain/policy.js';
-import type { Moment } from '../domain/segment.js';
-import { describeWait } from '../domain/telling.js';
-import { type Instant, formatDuration, secondsBetween } from '../domain/time.js';
-import { type Cited, type Draft, type Rule, cite } from './rule.js';
-import { followTriggers } from './triggers.js';
+import type { Wait } from '../core/frame.js';
+import type { Thresholds } from '../core/policy.js';
+import type { Moment } from '../core/segment.js';
+import { describeWait } from '../core/describe.js';
+import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
+import { type RawEvidence, type RawFinding, type Rule, cite } from './rule.js';
+import { trackTriggers } from './triggers.js';
 
 /** How long a wait may last before it is worth a warning. */
 const longWait = (kind: Wait['kind'], thresholds: Thresholds): number =>
@@ -24,9 +24,9 @@ const ADVICE: Record<Wait['kind'], string> = {
 interface Waiting {
   began: Moment;
   wait: Wait;
-  triggers: Cited[];
+  triggers: RawEvidence[];
   /** The latest sync that ran to its end and left the move unmade. */
-  passedOver: Cited | null;
+  passedOver: RawEvidence | null;
   timedOut: boolean;
 }
 
@@ -34,7 +34,7 @@ interface Waiting {
 export const stalled: Rule = {
   id: 'stalled',
   watch(report, { thresholds }) {
-    const triggers = followTriggers();
+    const triggers = trackTriggers();
     let waiting: Waiting | null = null;
 
     function close(at: Instant | null, ongoing: boolean): void {
@@ -45,7 +45,7 @@ export const stalled: Rule = {
       // An invalid spec counts at once, unless it was soon put right.
       const endedLimit = kind === 'spec' ? thresholds.moveWaitSeconds : limit;
       if (ongoing ? seconds >= limit || waiting.timedOut : seconds >= endedLimit)
-        report(draftOf(waiting, at, seconds, ongoing, thresholds));
+        report(findingOf(waiting, at, seconds, ongoing, thresholds));
       waiting = null;
     }
 
@@ -69,14 +69,14 @@ export const stalled: Rule = {
   },
 };
 
-function draftOf(
+function findingOf(
   { began, wait, triggers, passedOver }: Waiting,
   end: Instant | null,
   seconds: number,
   ongoing: boolean,
   thresholds: Thresholds,
-): Draft {
-  const { kind, text, certain = false, signs } = wait;
+): RawFinding {
+  const { kind, text, certain = false, tags } = wait;
   const { ref, at } = began.frame;
   const isMove = kind === 'move';
   const length = formatDuration(seconds);
@@ -105,6 +105,6 @@ function draftOf(
       cite('symptom', { ref, at, text: describeWait(began.frame.wait ?? wait) }),
       ...(isMove && passedOver ? [passedOver] : []),
     ],
-    signs,
+    tags,
   };
 }

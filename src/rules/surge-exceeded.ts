@@ -1,11 +1,11 @@
-import { sum } from '../domain/collections.js';
-import { type Draft, type Rule, cite, keepFew } from './rule.js';
+import { sum } from '../core/collections.js';
+import { type RawFinding, type Rule, cite, keepFew } from './rule.js';
 
 /** The controller asks for more pods than the ceiling. Only growing counts: lowering the ceiling breaks nothing. */
 export const surgeExceeded: Rule = {
   id: 'surge-exceeded',
   watch(report) {
-    let open: (Draft & { facts: { ceiling: number; highest: number } }) | null = null;
+    let open: (RawFinding & { facts: { ceiling: number; highest: number } }) | null = null;
     return {
       next(moment) {
         const { at, capacity, decisions } = moment.frame;

@@ -1,6 +1,6 @@
-import type { Moment } from '../domain/segment.js';
-import { type Instant, formatDuration, formatTime, secondsBetween } from '../domain/time.js';
-import { plural } from '../domain/words.js';
+import type { Moment } from '../core/segment.js';
+import { type Instant, formatDuration, formatTime, secondsBetween } from '../core/time.js';
+import { plural } from '../core/words.js';
 import { type Rule, cite } from './rule.js';
 
 interface Doomed {

@@ -1,34 +1,34 @@
-import type { Frame, Route } from '../domain/frame.js';
-import type { Cause } from '../domain/report.js';
-import type { Moment } from '../domain/segment.js';
-import { describeDecision } from '../domain/telling.js';
-import { type Instant, SECOND, formatDuration, secondsBetween } from '../domain/time.js';
-import { plural } from '../domain/words.js';
-import { type Cited, type Draft, type Rule, cite, keepFew } from './rule.js';
-import { followTriggers } from './triggers.js';
+import type { Frame, Route } from '../core/frame.js';
+import type { Cause } from '../core/report.js';
+import type { Moment } from '../core/segment.js';
+import { describeDecision } from '../core/describe.js';
+import { type Instant, SECOND, formatDuration, secondsBetween } from '../core/time.js';
+import { plural } from '../core/words.js';
+import { type RawEvidence, type RawFinding, type Rule, cite, keepFew } from './rule.js';
+import { trackTriggers } from './triggers.js';
 
 /** Two writes of one sync, which a clock of whole seconds may put a second apart. */
 const ONE_SYNC_SECONDS = 1;
 
 const LEVELS = ['fine', 'thin', 'empty', 'absurd'] as const;
-type Level = (typeof LEVELS)[number];
+type RouteLevel = (typeof LEVELS)[number];
 
-function levelOf({ share, available, needed }: Route): Level {
+function levelOf({ share, available, needed }: Route): RouteLevel {
   if (share < 0 || share > 100) return 'absurd';
   if (share === 0 || available === null || needed === 0) return 'fine';
   return available === 0 ? 'empty' : available < needed / 2 ? 'thin' : 'fine';
 }
 
-interface Gap {
+interface TrafficGap {
   began: Moment;
   /** The route at its worst. */
   route: Route;
   cause: Cause;
-  evidence: Cited[];
-  signs: string[];
+  evidence: RawEvidence[];
+  tags: string[];
 }
 
-const routingIn = ({ decisions, at }: Frame): Cited[] =>
+const routingIn = ({ decisions, at }: Frame): RawEvidence[] =>
   decisions
     .filter(({ seen }) => seen.kind === 'traffic')
     .map(({ seen, ref }) => cite('cause', { ref, at, text: describeDecision(seen) }));
@@ -38,8 +38,8 @@ function worsening(
   frame: Frame,
   was: Route,
   route: Route,
-  lastRouting: readonly Cited[],
-): Omit<Gap, 'began' | 'route'> | null {
+  lastRouting: readonly RawEvidence[],
+): Omit<TrafficGap, 'began' | 'route'> | null {
   const lost = (route.available ?? 0) < (was.available ?? 0);
   const cuts = frame.losses.filter(({ cause }) => cause === 'controller');
   const routing = routingIn(frame);
@@ -48,26 +48,26 @@ function worsening(
     const evidence = routing.length
       ? routing
       : [cite('cause', { ref: frame.ref, at: frame.at, text: `${route.name} gets ${route.share}% of traffic` })];
-    return { cause: own, evidence, signs: ['weight-moves', `${route.name}-route`] };
+    return { cause: own, evidence, tags: ['weight-moves', `${route.name}-route`] };
   }
   if (!lost) return null;
   if (cuts.length)
     return {
       cause: own,
       evidence: [...lastRouting, ...cuts.map((cut) => cite('cause', cut))],
-      signs: cuts.flatMap(({ signs = [] }) => signs),
+      tags: cuts.flatMap(({ tags = [] }) => tags),
     };
   if (frame.losses.length)
     return {
       cause: frame.losses[0]?.cause ?? 'unknown',
       evidence: frame.losses.map((loss) => cite('cause', loss)),
-      signs: [],
+      tags: [],
     };
   const text = `${route.name} is pointed at ${plural(route.available ?? 0, 'available pod')}`;
   return {
     cause: own,
     evidence: [cite('cause', { ref: frame.ref, at: frame.at, text })],
-    signs: ['selector-moves', `${route.name}-route`],
+    tags: ['selector-moves', `${route.name}-route`],
   };
 }
 
@@ -75,10 +75,10 @@ function worsening(
 export const trafficWithoutCapacity: Rule = {
   id: 'traffic-without-capacity',
   watch(report, { thresholds }) {
-    const triggers = followTriggers();
+    const triggers = trackTriggers();
     const last = new Map<string, Route>();
-    const gaps = new Map<string, Gap>();
-    let lastRouting: Cited[] = [];
+    const gaps = new Map<string, TrafficGap>();
+    let lastRouting: RawEvidence[] = [];
     return {
       next(moment) {
         const { frame } = moment;
@@ -91,7 +91,7 @@ export const trafficWithoutCapacity: Rule = {
             ? `${name} has ${plural(route.available ?? 0, 'pod')} for ${route.share}%`
             : `${name} gets no traffic`;
           report(
-            draftOf(
+            findingOf(
               gap,
               at,
               cite('symptom', { ref, at, text }),
@@ -124,14 +124,14 @@ export const trafficWithoutCapacity: Rule = {
               began: moment,
               route,
               evidence: [...before, ...worse.evidence],
-              signs: [...worse.signs, level, settled],
+              tags: [...worse.tags, level, settled],
             });
           }
         }
         const routing = routingIn(frame);
         if (routing.length) lastRouting = routing.slice(-1).map((cited) => ({ ...cited, role: 'trigger' }));
       },
-      end: (at) => gaps.forEach((gap) => report(draftOf(gap, at, null, false, thresholds.trafficBlipSeconds))),
+      end: (at) => gaps.forEach((gap) => report(findingOf(gap, at, null, false, thresholds.trafficBlipSeconds))),
     };
   },
 };
@@ -143,13 +143,13 @@ const WHY: Record<Cause, string> = {
   unknown: 'The record does not show how its pods went.',
 };
 
-function draftOf(
-  { began, route, cause, evidence, signs }: Gap,
+function findingOf(
+  { began, route, cause, evidence, tags }: TrafficGap,
   end: Instant | null,
-  recovery: Cited | null,
+  recovery: RawEvidence | null,
   rerouted: boolean,
   blipSeconds: number,
-): Draft {
+): RawFinding {
   const { name, share, available, needed, observed } = route;
   const from = began.frame.at;
   const seconds = secondsBetween(from, end);
@@ -193,6 +193,6 @@ function draftOf(
     ongoing: recovery === null,
     facts: { route: name, share, available, needed, seconds, observed },
     evidence: recovery ? [...evidence, recovery] : evidence,
-    signs: blip ? [...signs, 'blip'] : signs,
+    tags: blip ? [...tags, 'blip'] : tags,
   };
 }

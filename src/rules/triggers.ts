@@ -1,30 +1,28 @@
-import type { Frame } from '../domain/frame.js';
-import type { Happening } from '../domain/happening.js';
-import { secondsBetween } from '../domain/time.js';
-import { type Cited, cite } from './rule.js';
+import type { Frame } from '../core/frame.js';
+import type { FrameEvent } from '../core/events.js';
+import { secondsBetween } from '../core/time.js';
+import { type RawEvidence, cite } from './rule.js';
 
 /** An action longer ago than this is no longer offered as what set a finding off. */
 const TRIGGER_SECONDS = 3600;
 
-const wentBadly = (happening: Happening): boolean =>
-  happening.type === 'analysis' && happening.level === 'metric' && happening.phase !== 'Successful';
+const wentBadly = (event: FrameEvent): boolean =>
+  event.type === 'analysis' && event.level === 'metric' && event.phase !== 'Successful';
 
 /** Follows what last set the controller in motion: an action, and the failed metric behind an automatic one. */
-export function followTriggers(): { next(frame: Frame): void; before(frame: Frame): Cited[] } {
-  let metric: Happening | null = null;
-  let latest: Happening[] = [];
+export function trackTriggers(): { next(frame: Frame): void; before(frame: Frame): RawEvidence[] } {
+  let metric: FrameEvent | null = null;
+  let latest: FrameEvent[] = [];
   return {
-    next({ happenings }) {
-      for (const happening of happenings) {
-        if (wentBadly(happening)) metric = happening;
-        if (happening.type !== 'action' || happening.action === 'evict' || happening.action === 'delete-pod') continue;
-        latest = happening.automatic && metric ? [metric, happening] : [happening];
+    next({ events }) {
+      for (const event of events) {
+        if (wentBadly(event)) metric = event;
+        if (event.type !== 'action' || event.action === 'evict' || event.action === 'delete-pod') continue;
+        latest = event.automatic && metric ? [metric, event] : [event];
         metric = null;
       }
     },
     before: (frame) =>
-      latest
-        .filter(({ at }) => secondsBetween(at, frame.at) <= TRIGGER_SECONDS)
-        .map((happening) => cite('trigger', happening)),
+      latest.filter(({ at }) => secondsBetween(at, frame.at) <= TRIGGER_SECONDS).map((event) => cite('trigger', event)),
   };
 }

@@ -1,17 +1,17 @@
 // The part of Kubernetes that a simulation needs: ReplicaSets that keep their size, with pods that take time to start.
-import { joined, sum } from '../domain/collections.js';
-import type { Group } from '../domain/frame.js';
+import { flatten, sum } from '../core/collections.js';
+import type { Group } from '../core/frame.js';
 import { DEFAULT_START_SECONDS } from './starts.js';
 
 /** A clock of whole seconds shows some starts as instant, and no pod is quicker than a sync. */
 const QUICKEST_START_SECONDS = 0.25;
 
-interface Pod {
+interface SimulatedPod {
   bornAt: number;
   readyAt: number;
 }
 
-export interface Cluster {
+export interface SimulatedCluster {
   /** Seconds since the simulation began. */
   now: number;
   hashes(): string[];
@@ -26,12 +26,12 @@ export interface Cluster {
   nextReady(): number;
 }
 
-export function clusterOf(groups: readonly Group[], starts: ReadonlyMap<string, readonly number[]>): Cluster {
-  const sets = new Map<string, Pod[]>();
+export function clusterOf(groups: readonly Group[], starts: ReadonlyMap<string, readonly number[]>): SimulatedCluster {
+  const sets = new Map<string, SimulatedPod[]>();
   const started = new Map<string, number>();
-  const isReady = ({ readyAt }: Pod): boolean => readyAt <= cluster.now;
+  const isReady = ({ readyAt }: SimulatedPod): boolean => readyAt <= cluster.now;
 
-  function start(hash: string): Pod {
+  function start(hash: string): SimulatedPod {
     const [seconds = [], nth = 0] = [starts.get(hash), started.get(hash)];
     started.set(hash, nth + 1);
     return {
@@ -40,12 +40,12 @@ export function clusterOf(groups: readonly Group[], starts: ReadonlyMap<string, 
     };
   }
 
-  const cluster: Cluster = {
+  const cluster: SimulatedCluster = {
     now: 0,
     hashes: () => [...sets.keys()],
     size: (hash) => sets.get(hash)?.length ?? 0,
     available: (hash) =>
-      (hash === undefined ? joined([...sets.values()]) : (sets.get(hash) ?? [])).filter(isReady).length,
+      (hash === undefined ? flatten([...sets.values()]) : (sets.get(hash) ?? [])).filter(isReady).length,
     resize(hash, size) {
       // Pods that are not ready go first.
       const pods = (sets.get(hash) ?? []).toSorted((a, b) => Number(isReady(b)) - Number(isReady(a))).slice(0, size);
@@ -65,7 +65,7 @@ export function clusterOf(groups: readonly Group[], starts: ReadonlyMap<string, 
       return false;
     },
     nextReady: () =>
-      joined([...sets.values()]).reduce(
+      flatten([...sets.values()]).reduce(
         (next, { readyAt }) => (readyAt > cluster.now ? Math.min(next, readyAt) : next),
         Infinity,
       ),
@@ -81,4 +81,4 @@ export function clusterOf(groups: readonly Group[], starts: ReadonlyMap<string, 
   return cluster;
 }
 
-export const podsIn = (cluster: Cluster): number => sum(cluster.hashes(), (hash) => cluster.size(hash));
+export const podsIn = (cluster: SimulatedCluster): number => sum(cluster.hashes(), (hash) => cluster.size(hash));

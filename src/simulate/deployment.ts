@@ -1,17 +1,23 @@
 // The Deployment controller in a closed loop.
-import type { Frame } from '../domain/frame.js';
-import type { DeploymentSpec } from '../domain/objects.js';
-import { reconcile } from '../models/deployment/controller.js';
-import { type DeploymentSettings, type SetState, ceilingOf, floorOf, settingsOf } from '../models/deployment/state.js';
-import { type Cluster, podsIn } from './cluster.js';
-import type { Operator } from './loop.js';
-import { newGroupOf } from './script.js';
+import type { Frame } from '../core/frame.js';
+import type { DeploymentSpec } from '../kubernetes/objects.js';
+import { reconcile } from '../controllers/deployment/model/reconcile.js';
+import {
+  type DeploymentSettings,
+  type SetState,
+  ceilingOf,
+  floorOf,
+  settingsOf,
+} from '../controllers/deployment/model/state.js';
+import { type SimulatedCluster, podsIn } from './cluster.js';
+import type { SimulatedController } from './loop.js';
+import { newGroupOf } from './scenario.js';
 
-export function deploymentOperator(
-  cluster: Cluster,
+export function simulatedDeployment(
+  cluster: SimulatedCluster,
   first: Frame,
   specOf: (spec: unknown) => DeploymentSpec,
-): Operator {
+): SimulatedController {
   // A template goes by the hash that its ReplicaSet has in the record.
   let settings: DeploymentSettings = { ...settingsOf(specOf(first.spec)), template: newGroupOf(first) ?? '' };
   const stamp = (): Pick<SetState, 'desiredReplicas' | 'maxReplicas'> => ({
@@ -45,10 +51,10 @@ export function deploymentOperator(
 
   return {
     sync,
-    take(deed) {
-      if (deed.type === 'loss') cluster.lose(deed.hash, deed.seconds);
-      else if (deed.type === 'spec') settings = { ...settingsOf(specOf(deed.spec)), template: settings.template };
-      else if (deed.type === 'template') settings = { ...settings, template: deed.hash };
+    take(event) {
+      if (event.type === 'loss') cluster.lose(event.hash, event.seconds);
+      else if (event.type === 'spec') settings = { ...settingsOf(specOf(event.spec)), template: settings.template };
+      else if (event.type === 'template') settings = { ...settings, template: event.hash };
     },
     stage: () =>
       cluster.available(settings.template) === settings.replicas && podsIn(cluster) === settings.replicas

@@ -1,11 +1,11 @@
 // The closed loop: the model's decisions change the cluster that it reads next.
-import type { Level } from '../domain/simulation.js';
-import { type Cluster, podsIn } from './cluster.js';
-import { type Deed, type Script, isTurn, phaseName } from './script.js';
+import type { PodLevel } from '../core/simulation.js';
+import { type SimulatedCluster, podsIn } from './cluster.js';
+import { type ExternalEvent, type Scenario, isTurn, phaseName } from './scenario.js';
 
 /** A controller, with the state of the one workload that it runs. */
-export interface Operator {
-  take(deed: Deed): void;
+export interface SimulatedController {
+  take(event: ExternalEvent): void;
   /** One sync; true if it wrote anything. `due`: the present phase has lasted as long as it did in the record. */
   sync(due: boolean): boolean;
   stage(): number | string;
@@ -18,19 +18,23 @@ export interface Operator {
 /** A model that goes on writing at one instant is in a loop, as some releases are. */
 const MOST_SYNCS_AT_ONCE = 10_000;
 
-export function runLoop(cluster: Cluster, operator: Operator, { cues, lengths, horizon }: Script): Level[] {
-  const levels: Level[] = [];
+export function runLoop(
+  cluster: SimulatedCluster,
+  controller: SimulatedController,
+  { schedule, lengths, horizon }: Scenario,
+): PodLevel[] {
+  const levels: PodLevel[] = [];
   const began = new Map<string, number>();
   let [turn, next] = [0, 0];
-  const phase = (): string => phaseName(turn, operator.stage());
+  const phase = (): string => phaseName(turn, controller.stage());
 
   function observe(): void {
     if (!began.has(phase())) began.set(phase(), cluster.now);
     const level = {
       seconds: cluster.now,
-      available: operator.serving(),
+      available: controller.serving(),
       pods: podsIn(cluster),
-      floor: operator.floor(),
+      floor: controller.floor(),
     };
     const last = levels.at(-1);
     if (last?.available !== level.available || last.pods !== level.pods || last.floor !== level.floor)
@@ -41,26 +45,30 @@ export function runLoop(cluster: Cluster, operator: Operator, { cues, lengths, h
 
   observe();
   for (;;) {
-    for (let syncs = 0; syncs < MOST_SYNCS_AT_ONCE && operator.sync(dueAt() <= cluster.now); syncs++) observe();
-    const cue = cues[next];
-    const timer = cue || operator.stage() !== 'rest' || operator.wakeAt() <= horizon ? operator.wakeAt() : Infinity;
+    for (let syncs = 0; syncs < MOST_SYNCS_AT_ONCE && controller.sync(dueAt() <= cluster.now); syncs++) observe();
+    const scheduled = schedule[next];
+    const timer =
+      scheduled || controller.stage() !== 'rest' || controller.wakeAt() <= horizon ? controller.wakeAt() : Infinity;
     const wake = Math.min(...[cluster.nextReady(), timer, dueAt()].filter((time) => time > cluster.now));
-    // A phase that this simulation never reaches cannot hold a deed back for ever.
-    const cueAt = !cue
+    // A phase that this simulation never reaches cannot hold a event back for ever.
+    const scheduledAt = !scheduled
       ? Infinity
-      : began.has(cue.phase) || wake < Infinity
-        ? endOf(cue.phase, cue.after)
-        : cluster.now + cue.after;
-    if (Math.min(wake, cueAt) === Infinity) return levels;
-    cluster.now = Math.max(cluster.now, Math.min(wake, cueAt));
-    // Deeds of one write, such as a new template with new replicas, come before the next sync.
+      : began.has(scheduled.phase) || wake < Infinity
+        ? endOf(scheduled.phase, scheduled.after)
+        : cluster.now + scheduled.after;
+    if (Math.min(wake, scheduledAt) === Infinity) return levels;
+    cluster.now = Math.max(cluster.now, Math.min(wake, scheduledAt));
+    // Events of one write, such as a new template with new replicas, come before the next sync.
     for (
-      let deed = cueAt <= wake ? cue?.deed : undefined;
-      deed;
-      deed = cues[next]?.after === cue?.after && cues[next]?.phase === cue?.phase ? cues[next]?.deed : undefined
+      let event = scheduledAt <= wake ? scheduled?.event : undefined;
+      event;
+      event =
+        schedule[next]?.after === scheduled?.after && schedule[next]?.phase === scheduled?.phase
+          ? schedule[next]?.event
+          : undefined
     ) {
-      operator.take(deed);
-      if (isTurn(deed)) began.set(phaseName(++turn, 'start'), cluster.now);
+      controller.take(event);
+      if (isTurn(event)) began.set(phaseName(++turn, 'start'), cluster.now);
       next++;
     }
     observe();

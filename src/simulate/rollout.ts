@@ -1,17 +1,17 @@
 // Argo Rollouts in a closed loop. The model decides sizes, weights and steps; this keeps the status between its syncs.
-import type { Frame } from '../domain/frame.js';
-import type { RolloutSpec, RolloutStatus } from '../domain/rollout.js';
-import { parseDuration, plusSeconds } from '../domain/time.js';
-import { planOf } from '../models/argo/plan.js';
-import { resizes } from '../models/argo/resizes.js';
-import { type RolloutState, isPromoted } from '../models/argo/state.js';
-import { stepCompletes } from '../models/argo/steps.js';
-import { isWeightWithheld, trafficWeight } from '../models/argo/traffic.js';
-import type { Traits } from '../models/argo/traits.js';
-import { recordedWeight } from '../models/argo/weights.js';
-import { type Cluster, podsIn } from './cluster.js';
-import type { Operator } from './loop.js';
-import { newGroupOf } from './script.js';
+import type { Frame } from '../core/frame.js';
+import type { RolloutSpec, RolloutStatus } from '../controllers/argo/rollout.js';
+import { parseDuration, plusSeconds } from '../core/time.js';
+import { resolveSpec } from '../controllers/argo/model/spec.js';
+import { resizes } from '../controllers/argo/model/resizes.js';
+import { type RolloutState, isPromoted } from '../controllers/argo/model/state.js';
+import { stepCompletes } from '../controllers/argo/model/steps.js';
+import { isWeightWithheld, trafficWeight } from '../controllers/argo/model/traffic.js';
+import type { Behaviours } from '../controllers/argo/model/releases.js';
+import { recordedWeight } from '../controllers/argo/model/weights.js';
+import { type SimulatedCluster, podsIn } from './cluster.js';
+import type { SimulatedController } from './loop.js';
+import { newGroupOf } from './scenario.js';
 
 const DEFAULT_DELAY_SECONDS = 30;
 /** A pause starts at a whole second. */
@@ -30,17 +30,17 @@ function openingStatus(frame: Frame, template: string, steps: number): RolloutSt
   };
 }
 
-export function rolloutOperator(
-  cluster: Cluster,
+export function simulatedRollout(
+  cluster: SimulatedCluster,
   first: Frame,
   specOf: (spec: unknown) => RolloutSpec,
-  traits: Traits,
-): Operator {
+  behaviours: Behaviours,
+): SimulatedController {
   let spec = specOf(first.spec);
-  let plan = planOf(spec, traits);
-  let recordedSteps = planOf(first.spec as RolloutSpec, traits).steps;
+  let resolved = resolveSpec(spec, behaviours);
+  let recordedSteps = resolveSpec(first.spec as RolloutSpec, behaviours).steps;
   let template = newGroupOf(first) ?? '';
-  let status = openingStatus(first, template, plan.steps.length);
+  let status = openingStatus(first, template, resolved.steps.length);
   const revisions = [...cluster.hashes().filter((hash) => hash !== template), template];
   const deadlines = new Map<string, number>();
   let [scalingEvent, restartAt, stepBegan, canarySelects] = [false, -Infinity, 0, template];
@@ -48,8 +48,8 @@ export function rolloutOperator(
   const strategy = (): { scaleDownDelaySeconds?: number; abortScaleDownDelaySeconds?: number } =>
     spec.strategy?.canary ?? spec.strategy?.blueGreen ?? {};
   const isFull = (hash = template): boolean =>
-    cluster.size(hash) === plan.replicas && cluster.available(hash) >= plan.replicas;
-  const pauseSeconds = (steps = plan.steps): number | null =>
+    cluster.size(hash) === resolved.replicas && cluster.available(hash) >= resolved.replicas;
+  const pauseSeconds = (steps = resolved.steps): number | null =>
     parseDuration(steps[status.currentStepIndex ?? 0]?.pause?.duration ?? '');
   function write(change: RolloutStatus): true {
     status = { ...status, ...change };
@@ -68,18 +68,19 @@ export function rolloutOperator(
         scaleDownAt: deadline === undefined ? null : plusSeconds(0n, deadline),
       };
     });
-    const selected = spec.strategy?.canary?.canaryService || plan.strategy === 'routed-canary' ? [canarySelects] : [];
+    const selected =
+      spec.strategy?.canary?.canaryService || resolved.strategy === 'routed-canary' ? [canarySelects] : [];
     return { template, status, replicaSets, selected, scalingEvent, now: plusSeconds(0n, cluster.now) };
   }
 
   function route(): boolean {
     if (status.abort || cluster.available(template) > 0)
       canarySelects = status.abort ? (status.stableRS ?? template) : template;
-    if (plan.strategy !== 'routed-canary') return false;
-    const weight = trafficWeight(plan, read(), traits);
+    if (resolved.strategy !== 'routed-canary') return false;
+    const weight = trafficWeight(resolved, read(), behaviours);
     const weights = { canary: { weight, podTemplateHash: template }, stable: { podTemplateHash: status.stableRS } };
     if (
-      isWeightWithheld(plan, read(), weight, traits) ||
+      isWeightWithheld(resolved, read(), weight, behaviours) ||
       JSON.stringify(weights) === JSON.stringify(status.canary?.weights)
     )
       return false;
@@ -90,14 +91,14 @@ export function rolloutOperator(
   }
 
   function promote(): true {
-    if (status.stableRS && plan.strategy !== 'canary')
+    if (status.stableRS && resolved.strategy !== 'canary')
       deadlines.set(status.stableRS, cluster.now + (strategy().scaleDownDelaySeconds ?? DEFAULT_DELAY_SECONDS));
     return write({ stableRS: template, promoteFull: false });
   }
 
   function advanceCanary(due: boolean): boolean {
     const index = status.currentStepIndex ?? 0;
-    const step = plan.steps[index];
+    const step = resolved.steps[index];
     if (!step) return isFull() && promote();
     const [timer, recorded] = [pauseSeconds(), pauseSeconds(recordedSteps)];
     const elapsed = cluster.now - stepBegan;
@@ -106,8 +107,8 @@ export function rolloutOperator(
     const outside = step.pause ?? step.analysis ?? step.experiment ?? step.plugin;
     const done = outside
       ? (due && !retimed) || (timer !== null && cluster.now >= stepBegan + timer)
-      : stepCompletes(plan, read(), false, traits);
-    return done && !plan.paused && write({ currentStepIndex: index + 1 });
+      : stepCompletes(resolved, read(), false, behaviours);
+    return done && !resolved.paused && write({ currentStepIndex: index + 1 });
   }
 
   function advanceBlueGreen(due: boolean): boolean {
@@ -117,7 +118,7 @@ export function rolloutOperator(
     if (isFull())
       return (cleared || scaleUpPreviewCheckPoint === true) && write({ blueGreen: { activeSelector: template } });
     const previewed =
-      cluster.size(template) === plan.previewReplicas && cluster.available(template) === plan.previewReplicas;
+      cluster.size(template) === resolved.previewReplicas && cluster.available(template) === resolved.previewReplicas;
     return (
       previewed &&
       cleared &&
@@ -129,9 +130,9 @@ export function rolloutOperator(
   function retreat(): boolean {
     const { stableRS = template, blueGreen } = status;
     if (!isFull(stableRS)) return false;
-    if (plan.strategy === 'blue-green' && blueGreen?.activeSelector !== stableRS)
+    if (resolved.strategy === 'blue-green' && blueGreen?.activeSelector !== stableRS)
       return write({ blueGreen: { activeSelector: stableRS } });
-    if (!status.abort || !plan.abortDelay || stableRS === template || deadlines.has(template)) return false;
+    if (!status.abort || !resolved.abortDelay || stableRS === template || deadlines.has(template)) return false;
     deadlines.set(template, cluster.now + (strategy().abortScaleDownDelaySeconds ?? DEFAULT_DELAY_SECONDS));
     return true;
   }
@@ -141,47 +142,48 @@ export function rolloutOperator(
       const blueGreen = { activeSelector: status.blueGreen?.activeSelector };
       return write({
         currentPodHash: template,
-        currentStepIndex: template === status.stableRS ? plan.steps.length : 0,
+        currentStepIndex: template === status.stableRS ? resolved.steps.length : 0,
         abort: false,
         promoteFull: false,
         blueGreen,
       });
     }
-    const spare = cluster.available() - (Math.max(plan.replicas, podsIn(cluster)) - Math.max(plan.maxUnavailable, 1));
+    const spare =
+      cluster.available() - (Math.max(resolved.replicas, podsIn(cluster)) - Math.max(resolved.maxUnavailable, 1));
     if (spare > 0 && cluster.restart(restartAt)) return true;
 
     const before = read();
     const routed = !scalingEvent && route();
-    const writes = resizes(plan, before, traits, recordedWeight({ status }));
+    const writes = resizes(resolved, before, behaviours, recordedWeight({ status }));
     for (const { hash, to } of writes) cluster.resize(hash, to);
     if (!cluster.hashes().includes(template)) cluster.resize(template, 0);
     if (writes.length || routed) return true;
     if (scalingEvent) return !(scalingEvent = false);
     if (status.abort || isPromoted(status)) return retreat();
-    return plan.strategy === 'blue-green' ? advanceBlueGreen(due) : advanceCanary(due);
+    return resolved.strategy === 'blue-green' ? advanceBlueGreen(due) : advanceCanary(due);
   }
 
   return {
     sync,
-    take(deed) {
-      if (deed.type === 'loss') cluster.lose(deed.hash, deed.seconds);
-      else if (deed.type === 'spec') {
-        const { replicas } = plan;
-        plan = planOf((spec = specOf(deed.spec)), traits);
-        recordedSteps = planOf(deed.spec as RolloutSpec, traits).steps;
-        scalingEvent ||= plan.replicas !== replicas;
-      } else if (deed.type === 'template') {
-        revisions.push((template = deed.hash));
+    take(event) {
+      if (event.type === 'loss') cluster.lose(event.hash, event.seconds);
+      else if (event.type === 'spec') {
+        const { replicas } = resolved;
+        resolved = resolveSpec((spec = specOf(event.spec)), behaviours);
+        recordedSteps = resolveSpec(event.spec as RolloutSpec, behaviours).steps;
+        scalingEvent ||= resolved.replicas !== replicas;
+      } else if (event.type === 'template') {
+        revisions.push((template = event.hash));
         deadlines.delete(template);
-      } else if (deed.action === 'restart') restartAt = cluster.now;
-      else if (deed.action === 'promote-full')
-        write({ promoteFull: true, abort: false, currentStepIndex: plan.steps.length });
-      else if (deed.action === 'abort')
+      } else if (event.action === 'restart') restartAt = cluster.now;
+      else if (event.action === 'promote-full')
+        write({ promoteFull: true, abort: false, currentStepIndex: resolved.steps.length });
+      else if (event.action === 'abort')
         write({
-          abort: !isPromoted(status) || traits.abortEmptiesPromoted,
-          currentStepIndex: isPromoted(status) ? plan.steps.length : 0,
+          abort: !isPromoted(status) || behaviours.abortEmptiesPromoted,
+          currentStepIndex: isPromoted(status) ? resolved.steps.length : 0,
         });
-      else if (deed.action === 'retry') {
+      else if (event.action === 'retry') {
         deadlines.delete(template);
         write({ abort: false, currentStepIndex: status.currentStepIndex });
       }
@@ -190,7 +192,7 @@ export function rolloutOperator(
       const { abort, currentPodHash, currentStepIndex: index = 0, blueGreen, stableRS } = status;
       if (currentPodHash !== template) return 'start';
       if ((abort || isPromoted(status)) && isFull(stableRS)) return 'rest';
-      if (plan.strategy !== 'blue-green') return abort || index >= plan.steps.length ? 'end' : index;
+      if (resolved.strategy !== 'blue-green') return abort || index >= resolved.steps.length ? 'end' : index;
       return blueGreen?.activeSelector === template
         ? 'active'
         : blueGreen?.scaleUpPreviewCheckPoint
@@ -201,7 +203,7 @@ export function rolloutOperator(
       Math.min(
         ...[...deadlines.values(), stepBegan + (pauseSeconds() ?? Infinity)].filter((time) => time > cluster.now),
       ),
-    serving: () => cluster.available(plan.strategy === 'blue-green' ? status.blueGreen?.activeSelector : undefined),
-    floor: () => (plan.strategy === 'blue-green' ? plan.replicas : plan.replicas - plan.maxUnavailable),
+    serving: () => cluster.available(resolved.strategy === 'blue-green' ? status.blueGreen?.activeSelector : undefined),
+    floor: () => (resolved.strategy === 'blue-green' ? resolved.replicas : resolved.replicas - resolved.maxUnavailable),
   };
 }

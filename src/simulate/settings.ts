@@ -1,6 +1,6 @@
 // `--set maxUnavailable=0`: a change to the settings that a simulation runs with.
-import { InputError } from '../domain/errors.js';
-import { type JsonObject, isObject } from '../domain/json.js';
+import { InputError } from '../core/errors.js';
+import { type JsonObject, isObject } from '../core/json.js';
 
 const COUNT = /^\d{1,5}$/;
 const BUDGET = /^(\d{1,5}|\d{1,3}%)$/;
@@ -20,12 +20,12 @@ const SETTABLE: Record<string, [pattern: RegExp, example: string]> = {
   abortScaleDownDelaySeconds: [COUNT, '30'],
 };
 
-export interface Setting {
+export interface SettingChange {
   path: string[];
   value: number | string | boolean;
 }
 
-export function parseSetting(text: string): Setting {
+export function parseSetting(text: string): SettingChange {
   const [name = '', value = ''] = text.split(/=(.*)/);
   const key = name.replace(/\.\d+\./, '.N.');
   if (!Object.hasOwn(SETTABLE, key) || name.includes('.N.'))
@@ -39,7 +39,7 @@ export function parseSetting(text: string): Setting {
 }
 
 /** Where in a spec the strategy's own settings lie. */
-function pathIn(spec: JsonObject, kind: string, { path }: Setting): string[] {
+function pathIn(spec: JsonObject, kind: string, { path }: SettingChange): string[] {
   const [name = ''] = path;
   if (name === 'replicas') return path;
   const strategy = isObject(spec.strategy) ? spec.strategy : {};
@@ -68,7 +68,7 @@ function withValue(target: unknown, [key, ...rest]: string[], value: unknown): u
   return steps.with(Number(key), withValue(step, rest, value));
 }
 
-export const applySettings = <S extends object>(spec: S, kind: string, settings: readonly Setting[]): S =>
+export const applySettings = <S extends object>(spec: S, kind: string, settings: readonly SettingChange[]): S =>
   settings.reduce(
     (changed, setting) => withValue(changed, pathIn(changed as JsonObject, kind, setting), setting.value) as S,
     spec,

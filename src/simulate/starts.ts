@@ -1,6 +1,6 @@
 // How long pods took to start. A record shows counts, so the pod that has waited longest is taken to be the next ready.
-import type { Frame } from '../domain/frame.js';
-import { type Instant, secondsBetween } from '../domain/time.js';
+import type { Frame } from '../core/frame.js';
+import { type Instant, secondsBetween } from '../core/time.js';
 
 interface Lost {
   hash: string;
@@ -14,13 +14,13 @@ interface Pending {
   index: number;
 }
 
-export interface Starts {
+export interface StartupTimes {
   /** Fills in the seconds of `lost` as the pods come back. */
   next(frame: Frame, lost: readonly Lost[]): void;
   end(at: Instant | null): Map<string, number[]>;
 }
 
-export function followStarts(first: Frame): Starts {
+export function trackStartups(first: Frame): StartupTimes {
   const starts = new Map<string, number[]>();
   const pending = new Map<string, Pending[]>();
   const waited = new Map<string, number>();

@@ -1,23 +1,23 @@
-import { sum } from '../domain/collections.js';
-import { InputError } from '../domain/errors.js';
-import type { Frame } from '../domain/frame.js';
-import type { DeploymentSpec } from '../domain/objects.js';
-import { partsOf } from '../domain/observation.js';
-import type { RolloutSpec } from '../domain/rollout.js';
-import type { Course, Level, WhatIf } from '../domain/simulation.js';
-import { secondsBetween, timeOrNull } from '../domain/time.js';
-import { type Version, formatVersion } from '../domain/version.js';
-import { eraOf } from '../models/argo/traits.js';
+import { sum } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import type { Frame } from '../core/frame.js';
+import type { DeploymentSpec } from '../kubernetes/objects.js';
+import { partsOf } from '../core/observation.js';
+import type { RolloutSpec } from '../controllers/argo/rollout.js';
+import type { PodSeries, PodLevel, WhatIf } from '../core/simulation.js';
+import { secondsBetween, timeOrNull } from '../core/time.js';
+import { type Release, formatVersion } from '../core/release.js';
+import { releaseRangeOf } from '../controllers/argo/model/releases.js';
 import { clusterOf } from './cluster.js';
-import { deploymentOperator } from './deployment.js';
+import { simulatedDeployment } from './deployment.js';
 import { runLoop } from './loop.js';
-import { rolloutOperator } from './rollout.js';
-import { scriptOf } from './script.js';
-import { type Setting, applySettings } from './settings.js';
+import { simulatedRollout } from './rollout.js';
+import { scenarioOf } from './scenario.js';
+import { type SettingChange, applySettings } from './settings.js';
 
 export interface Changes {
-  version?: Version;
-  settings?: readonly Setting[];
+  version?: Release;
+  settings?: readonly SettingChange[];
 }
 
 const ASSUMPTIONS = [
@@ -39,7 +39,7 @@ export function simulable(frames: readonly Frame[]): readonly Frame[] {
   return start < 0 ? [] : frames.slice(start);
 }
 
-function courseOf(levels: Level[]): Course {
+function seriesOf(levels: PodLevel[]): PodSeries {
   let bar = 0;
   const under = levels.map(({ available, floor }) => available < (bar = Math.min(floor, Math.max(bar, available))));
   return {
@@ -53,8 +53,8 @@ function courseOf(levels: Level[]): Course {
   };
 }
 
-function observedLevels(frames: readonly Frame[]): Level[] {
-  const levels: Level[] = [];
+function observedLevels(frames: readonly Frame[]): PodLevel[] {
+  const levels: PodLevel[] = [];
   for (const {
     at,
     capacity: { available, groups, floor, likelyFloor },
@@ -85,14 +85,14 @@ export function whatIf(workload: string, frames: readonly Frame[], { version, se
   if (kind === 'Deployment' && version !== undefined)
     throw new InputError(`${workload} is not run by Argo Rollouts: leave out --as-version.`);
 
-  const script = scriptOf(frames);
-  const cluster = clusterOf(first.capacity.groups, script.starts);
+  const scenario = scenarioOf(frames);
+  const cluster = clusterOf(first.capacity.groups, scenario.starts);
   const changed = <S extends object>(spec: unknown): S => applySettings(spec as S, kind, settings);
-  const { traits } = eraOf(version ?? frames.at(-1)?.modelVersion ?? Infinity);
-  const operator =
+  const { behaviours } = releaseRangeOf(version ?? frames.at(-1)?.modelVersion ?? Infinity);
+  const controller =
     kind === 'Rollout'
-      ? rolloutOperator(cluster, first, changed<RolloutSpec>, traits)
-      : deploymentOperator(cluster, first, changed<DeploymentSpec>);
+      ? simulatedRollout(cluster, first, changed<RolloutSpec>, behaviours)
+      : simulatedDeployment(cluster, first, changed<DeploymentSpec>);
   const inferred =
     frames.some(({ capacity }) => capacity.from === 'log') &&
     frames.some(
@@ -110,7 +110,7 @@ export function whatIf(workload: string, frames: readonly Frame[], { version, se
     assumptions: inferred
       ? [...ASSUMPTIONS, 'Settings that the log does not state are those that fit it best.']
       : ASSUMPTIONS,
-    observed: courseOf(observedLevels(frames)),
-    simulated: courseOf(runLoop(cluster, operator, script)),
+    observed: seriesOf(observedLevels(frames)),
+    simulated: seriesOf(runLoop(cluster, controller, scenario)),
   };
 }

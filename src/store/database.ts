@@ -4,9 +4,9 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { InputError } from '../domain/errors.js';
+import { InputError } from '../core/errors.js';
 import { resetDerived } from './derived.js';
-import { withEngine } from './engine.js';
+import { withEngine } from './duckdb.js';
 import { MIGRATIONS } from './migrations.js';
 import { quoted } from './table.js';
 

@@ -2,14 +2,14 @@
 import { mkdir, readdir, rename } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { InputError } from '../domain/errors.js';
+import { InputError } from '../core/errors.js';
 import { reading } from './database.js';
-import { withParquet } from './engine.js';
+import { withParquet } from './duckdb.js';
 import { inScratchFolder } from './folder.js';
 import { identifier } from './parquet.js';
 import { quoted } from './table.js';
 
-interface Relation {
+interface ExportedRelation {
   name: string;
   columns: { name: string; type: string }[];
 }
@@ -41,7 +41,7 @@ export const writeDataset = (db: string, folder: string): Promise<Exported[]> =>
 
 async function replace(
   connection: DuckDBConnection,
-  relations: Relation[],
+  relations: ExportedRelation[],
   clusters: Exported['cluster'][],
   stage: string,
 ): Promise<Exported[]> {
@@ -73,7 +73,7 @@ function partitionOf(cluster: string | null): string {
 
 async function writePart(
   connection: DuckDBConnection,
-  { name, columns }: Relation,
+  { name, columns }: ExportedRelation,
   cluster: string | null,
   folder: string,
 ): Promise<number> {
@@ -101,16 +101,16 @@ async function writePart(
   return rowsChanged;
 }
 
-async function relationsIn(connection: DuckDBConnection): Promise<Relation[]> {
+async function relationsIn(connection: DuckDBConnection): Promise<ExportedRelation[]> {
   const result = await connection.runAndReadAll(
     `SELECT table_name AS name, list({name: column_name, type: data_type} ORDER BY column_index) AS columns
      FROM duckdb_columns() WHERE database_name = 'history' AND schema_name = 'main' AND comment IS NOT NULL
      GROUP BY ALL HAVING bool_or(column_name = 'cluster') ORDER BY name`,
   );
-  return result.getRowObjectsJS() as unknown as Relation[];
+  return result.getRowObjectsJS() as unknown as ExportedRelation[];
 }
 
-async function clustersIn(connection: DuckDBConnection, relations: Relation[]): Promise<Exported['cluster'][]> {
+async function clustersIn(connection: DuckDBConnection, relations: ExportedRelation[]): Promise<Exported['cluster'][]> {
   const selects = relations.map(({ name }) => `SELECT cluster FROM ${identifier(name)}`);
   const result = await connection.runAndReadAll(`${selects.join(' UNION ')} ORDER BY 1`);
   return result.getRows().flat() as Exported['cluster'][];

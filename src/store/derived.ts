@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { serialize } from 'node:v8';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { Rows, insert } from './insert.js';
-import { DERIVED, type Judgement } from './relations.js';
+import { DERIVED, type WorkloadResult } from './relations.js';
 import { type Cluster, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
 import { LINKS, SEGMENTS } from './segments.js';
 import { SPANS } from './spans.js';
@@ -77,23 +77,23 @@ export async function dropDerived(
 }
 
 /**
- * Adds what `dropDerived` made room for. A judgement has all of its workload's segments, but the kept ones have no
- * frames. Judgements are taken one at a time, as a year of them need not fit in memory.
+ * Adds what `dropDerived` made room for. A result has all of its workload's segments, but the kept ones have no
+ * frames. Results are taken one at a time, as a year of them need not fit in memory.
  */
 export async function addDerived(
   connection: DuckDBConnection,
   cluster: Cluster,
-  judgements: AsyncIterable<Judgement & { kept: number }>,
+  results: AsyncIterable<WorkloadResult & { kept: number }>,
 ): Promise<void> {
   const queues = [SEGMENTS, ...DERIVED].map((relation) => ({
     relation,
     segmentOf: relation.columns.find(({ name }) => name === 'segment')?.of,
     rows: new Rows(inCluster(cluster, relation)),
   }));
-  for await (const judgement of judgements) {
+  for await (const result of results) {
     for (const { relation, segmentOf, rows } of queues) {
-      for (const item of relation.itemsOf(judgement)) {
-        const isKept = Number(segmentOf?.(item) ?? Infinity) < judgement.kept;
+      for (const item of relation.itemsOf(result)) {
+        const isKept = Number(segmentOf?.(item) ?? Infinity) < result.kept;
         if (!isKept && rows.add(item)) await rows.insert(connection);
       }
     }

@@ -1,9 +1,9 @@
 // What of a new source, waiting in the table `incoming`, the database has already.
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { groupBy } from '../domain/collections.js';
-import { alignRuns } from '../domain/overlap.js';
-import type { Source } from '../domain/record.js';
-import { SECOND } from '../domain/time.js';
+import { groupBy } from '../core/collections.js';
+import { alignRuns } from '../core/overlap.js';
+import type { Source } from '../core/record.js';
+import { SECOND } from '../core/time.js';
 import { insert } from './insert.js';
 import { type Cluster, ofCluster } from './schema.js';
 import { column, type Table } from './table.js';
@@ -91,7 +91,7 @@ const RUNS: Pick<Table<Run>, 'name' | 'columns'> = {
 };
 
 /** `source` is null for an incoming line. */
-type Line = [second: number, source: number | null, position: number, digest: bigint];
+type LineDigest = [second: number, source: number | null, position: number, digest: bigint];
 
 async function knownRuns(connection: DuckDBConnection, cluster: Cluster): Promise<Run[]> {
   const result = await connection.stream(
@@ -102,9 +102,9 @@ async function knownRuns(connection: DuckDBConnection, cluster: Cluster): Promis
      ORDER BY ALL`,
   );
   const runs: Run[] = [];
-  let lines: Line[] = [];
+  let lines: LineDigest[] = [];
   for await (const rows of result.yieldRows()) {
-    for (const line of rows as Line[]) {
+    for (const line of rows as LineDigest[]) {
       if (line[0] !== lines[0]?.[0]) {
         runs.push(...runsIn(lines));
         lines = [];
@@ -115,11 +115,11 @@ async function knownRuns(connection: DuckDBConnection, cluster: Cluster): Promis
   return runs.concat(runsIn(lines));
 }
 
-function runsIn(linesOfSecond: readonly Line[]): Run[] {
+function runsIn(linesOfSecond: readonly LineDigest[]): Run[] {
   const pieces = groupBy(linesOfSecond, ([, source]) => source);
   const incoming = pieces.get(null) ?? [];
   pieces.delete(null);
-  const digests = (piece: readonly Line[]): bigint[] => piece.map(([, , , digest]) => digest);
+  const digests = (piece: readonly LineDigest[]): bigint[] => piece.map(([, , , digest]) => digest);
   return [...pieces.values()].flatMap((stored) => {
     const start = alignRuns(digests(incoming), digests(stored));
     const shared = start === null ? [] : incoming.slice(Math.max(start, 0), start + stored.length);

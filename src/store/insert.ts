@@ -3,7 +3,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Column, Table } from './table.js';
 
 type Type = Column<never>['type'];
-type Cell = NonNullable<ReturnType<Column<never>['of']>>;
+type StoredCell = NonNullable<ReturnType<Column<never>['of']>>;
 
 /** `JSON.stringify` escapes half a surrogate pair, which DuckDB refuses. */
 function wellFormedJson(value: unknown): string {
@@ -12,7 +12,7 @@ function wellFormedJson(value: unknown): string {
 }
 
 /** A figure that its column cannot hold, such as a time after 2262, is unknown. */
-function asJson(value: Cell, type: Type): unknown {
+function asJson(value: StoredCell, type: Type): unknown {
   if (typeof value === 'number') return Math.abs(value) < 2 ** 53 ? value : null;
   if (typeof value === 'bigint') return value < 2n ** 63n - 1n ? String(value) : null;
   if (type === 'BLOB') return Buffer.from(value as Uint8Array).toString('base64');
@@ -31,7 +31,7 @@ function cellsIn(parameter: string, type: Type): string {
 const BATCH_BYTES = 4 * 2 ** 20;
 const CELL_BYTES = 16;
 
-type Target<Item> = Pick<Table<Item>, 'name' | 'columns'>;
+type InsertTarget<Item> = Pick<Table<Item>, 'name' | 'columns'>;
 
 /** Rows that wait for a table. They hold on to nothing of the items that they were made from. */
 export class Rows<Item> {
@@ -40,7 +40,7 @@ export class Rows<Item> {
   #bytes = 0;
 
   /** The table is in `schema`; `main` holds the temporary ones. */
-  constructor({ name, columns }: Target<Item>, schema: '_store' | 'main' = '_store') {
+  constructor({ name, columns }: InsertTarget<Item>, schema: '_store' | 'main' = '_store') {
     this.#columns = columns.map((column) => ({ cells: [], ...column }));
     const selection = columns.map(({ type }, index) => cellsIn(`$${index + 1}`, type));
     this.#statement = `INSERT INTO ${schema}.${name} SELECT ${selection.join(', ')}`;
@@ -70,7 +70,7 @@ export class Rows<Item> {
 
 export async function insert<Item>(
   connection: DuckDBConnection,
-  table: Target<Item>,
+  table: InsertTarget<Item>,
   items: Iterable<Item>,
   schema?: '_store' | 'main',
 ): Promise<void> {

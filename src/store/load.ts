@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import type { Source } from '../domain/record.js';
+import type { Source } from '../core/record.js';
 import { markRepeats } from './identity.js';
 import { Rows, insert } from './insert.js';
-import { type Cluster, type Entry, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
+import { type Cluster, type RecordEntry, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
 
 /** Some records of one source. A source's parts come together, and its account is complete once `last` is set. */
 export interface Part {
   /** Its id is the one to store, from `nextSource` on. */
   source: Source;
-  entries: Entry[];
+  entries: RecordEntry[];
   /** What the source has had records of so far. */
   subjects: ReadonlySet<string>;
   last: boolean;

@@ -1,7 +1,7 @@
 // A query's $name parameters. Their values are bound, and never become part of its text.
 import { type DuckDBPreparedStatement, DuckDBTypeId } from '@duckdb/node-api';
-import { InputError } from '../domain/errors.js';
-import { parseTime, timeOrNull } from '../domain/time.js';
+import { InputError } from '../core/errors.js';
+import { parseTime, timeOrNull } from '../core/time.js';
 
 export type Params = Readonly<Record<string, string | null>>;
 

@@ -1,7 +1,7 @@
 // A query's result as one Parquet file. A second DuckDB writes it, so that the one with the user's query stays shut in.
 import { resolve } from 'node:path';
 import { type DuckDBDataChunk, type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
-import { withParquet } from './engine.js';
+import { withParquet } from './duckdb.js';
 import { quoted } from './table.js';
 
 /** A result in DuckDB's own types. */

@@ -1,5 +1,5 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { type Instant, SECOND } from '../domain/time.js';
+import { type Instant, SECOND } from '../core/time.js';
 import { ofCluster } from './schema.js';
 
 /** Deletes the records from before a time, in one cluster or in all, and counts them. Manifests have no time, and stay. */

@@ -8,14 +8,14 @@ import {
   type DuckDBValueConverter,
   JsonDuckDBValueConverter,
 } from '@duckdb/node-api';
-import { InputError } from '../domain/errors.js';
-import type { Cell, Rows } from '../domain/rows.js';
+import { InputError } from '../core/errors.js';
+import type { Cell, QueryResult } from '../core/rows.js';
 import { bind, type Params } from './params.js';
 import type { Chunks } from './parquet.js';
 import { assertReadOnly } from './read-only.js';
 
 /** The connection must be one that `reading` or `readingDataset` has shut off from other files. */
-export async function query(connection: DuckDBConnection, text: string, params: Params = {}): Promise<Rows> {
+export async function query(connection: DuckDBConnection, text: string, params: Params = {}): Promise<QueryResult> {
   const result = await start(connection, text, params).catch(explain);
   return { columns: result.deduplicatedColumnNames(), batches: drain(result, result.yieldConvertedRows(toCell)) };
 }

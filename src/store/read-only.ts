@@ -1,7 +1,7 @@
 // Whether a query only reads, judged on DuckDB's own parse of it, before any of it is bound or run.
 // The statement's type would not do: a SELECT may hold a COPY in its WITH clause.
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { InputError } from '../domain/errors.js';
+import { InputError } from '../core/errors.js';
 
 /** The others open files, change state, or run SQL that this check would not see. */
 const TABLE_FUNCTIONS =

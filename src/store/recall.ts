@@ -1,7 +1,7 @@
 // Sources and records, back as they went in. Stored sources count from 1; here they count from `firstId`.
 import type { DuckDBConnection } from '@duckdb/node-api';
-import type { InputRecord, Source } from '../domain/record.js';
-import type { Instant } from '../domain/time.js';
+import type { InputRecord, Source } from '../core/record.js';
+import type { Instant } from '../core/time.js';
 import { type Cluster, ofCluster } from './schema.js';
 
 export type StoredRecord = Omit<InputRecord, 'content'> & { text: string };

@@ -7,7 +7,7 @@ import { availability, steps, traffic, waits } from './relations/intervals.js';
 import type { Relation } from './relations/relation.js';
 import { updates, workloads } from './relations/workloads.js';
 
-export type { Judgement, Relation } from './relations/relation.js';
+export type { WorkloadResult, Relation } from './relations/relation.js';
 
 export const DERIVED: readonly Relation[] = [
   workloads,

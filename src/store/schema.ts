@@ -1,10 +1,10 @@
 // The database's truth: its sources and their records. A change to these columns needs a migration.
-import type { InputRecord, Source } from '../domain/record.js';
-import { type Instant, SECOND } from '../domain/time.js';
+import type { InputRecord, Source } from '../core/record.js';
+import { type Instant, SECOND } from '../core/time.js';
 import { type Column, column, quoted, type Table } from './table.js';
 
 /** A record, and what finds it again. */
-export interface Entry {
+export interface RecordEntry {
   record: InputRecord;
   text: string;
   subject: string | null;
@@ -49,7 +49,7 @@ export const SOURCES: Table<Source & { digest: string }> = {
   ],
 };
 
-export const RECORDS: Table<Entry> = {
+export const RECORDS: Table<RecordEntry> = {
   name: 'records',
   comment: 'One row for each log entry or document. Where files overlap, it belongs to the one loaded first.',
   visible: 'NOT repeated',

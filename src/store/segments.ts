@@ -1,34 +1,34 @@
-// What lets a workload's replay resume: its judged segments with their carries, and the subjects that it refers to.
+// What lets a workload's replay resume: its judged segments with their checkpoints, and the subjects that it refers to.
 import { deserialize, serialize } from 'node:v8';
 import type { DuckDBBlobValue, DuckDBConnection } from '@duckdb/node-api';
-import { groupBy } from '../domain/collections.js';
-import type { Carry, Segment } from '../domain/segment.js';
-import type { Instant } from '../domain/time.js';
-import type { Judgement, Relation } from './relations.js';
+import { groupBy } from '../core/collections.js';
+import type { Checkpoint, Segment } from '../core/segment.js';
+import type { Instant } from '../core/time.js';
+import type { WorkloadResult, Relation } from './relations.js';
 import { CLUSTER, type Cluster, ofCluster } from './schema.js';
 import { column, type Table } from './table.js';
 
-interface Row {
+interface SegmentRow {
   workload: string;
   index: number;
   segment: Omit<Segment, 'frames'>;
 }
 
-/** JSON would lose a carry's bigints, infinities and undefineds. V8's form keeps them, and refuses a function. */
+/** JSON would lose a checkpoint's bigints, infinities and undefineds. V8's form keeps them, and refuses a function. */
 export const SEGMENTS = {
   name: 'segments',
-  itemsOf: ({ workload, segments }: Judgement): Row[] =>
+  itemsOf: ({ workload, segments }: WorkloadResult): SegmentRow[] =>
     workload
       ? segments.map((segment, index) => ({ workload: workload.id, index, segment: { ...segment, frames: [] } }))
       : [],
   columns: [
-    column('workload', 'VARCHAR', null, (row: Row) => row.workload),
+    column('workload', 'VARCHAR', null, (row: SegmentRow) => row.workload),
     CLUSTER,
-    column('segment', 'BIGINT', null, (row: Row) => row.index),
-    column('ended_at', 'TIMESTAMP_NS', null, (row: Row) => row.segment.to),
-    column('cut_at', 'TIMESTAMP_NS', null, (row: Row) => row.segment.carry?.until ?? null),
-    column('judged', 'BLOB', null, (row: Row) => serialize({ ...row.segment, carry: null })),
-    column('carry', 'BLOB', null, (row: Row) => serialize(row.segment.carry)),
+    column('segment', 'BIGINT', null, (row: SegmentRow) => row.index),
+    column('ended_at', 'TIMESTAMP_NS', null, (row: SegmentRow) => row.segment.to),
+    column('cut_at', 'TIMESTAMP_NS', null, (row: SegmentRow) => row.segment.checkpoint?.until ?? null),
+    column('judged', 'BLOB', null, (row: SegmentRow) => serialize({ ...row.segment, checkpoint: null })),
+    column('carry', 'BLOB', null, (row: SegmentRow) => serialize(row.segment.checkpoint)),
   ],
 } as Omit<Relation, 'comment'>;
 
@@ -75,14 +75,14 @@ export async function storedReplays(connection: DuckDBConnection, cluster: Clust
   );
 }
 
-/** A workload's first segments, without their frames, and the carry of the last of them. */
+/** A workload's first segments, without their frames, and the checkpoint of the last of them. */
 export async function keptSegments(
   connection: DuckDBConnection,
   cluster: Cluster,
   workload: string,
   count: number,
-): Promise<{ segments: Segment[]; carry: Carry | null }> {
-  if (!count) return { segments: [], carry: null };
+): Promise<{ segments: Segment[]; checkpoint: Checkpoint | null }> {
+  if (!count) return { segments: [], checkpoint: null };
   const result = await connection.runAndReadAll(
     `SELECT judged, if(segment = $2 - 1, carry, NULL) FROM _store.segments
      WHERE ${ofCluster(cluster)} AND workload = $1 AND segment < $2 ORDER BY segment`,
@@ -92,6 +92,6 @@ export async function keptSegments(
   const last = rows.at(-1);
   return {
     segments: rows.map(([judged]) => deserialize(judged.bytes) as Segment),
-    carry: last ? (deserialize(last[1].bytes) as Carry) : null,
+    checkpoint: last ? (deserialize(last[1].bytes) as Checkpoint) : null,
   };
 }

@@ -1,15 +1,15 @@
 // An index of the records by subject and time, so that a replay reads back only those that it needs.
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { groupBy } from '../domain/collections.js';
-import { type Observation, ofType } from '../domain/observation.js';
-import type { Source } from '../domain/record.js';
-import { DAY, END_OF_TIME, type Instant, later } from '../domain/time.js';
+import { groupBy } from '../core/collections.js';
+import { type Observation, ofType } from '../core/observation.js';
+import type { Source } from '../core/record.js';
+import { DAY, END_OF_TIME, type Instant, later } from '../core/time.js';
 import { insert } from './insert.js';
 import { CLUSTER, type Cluster, ofCluster } from './schema.js';
 import { column, type Table } from './table.js';
 
 /** Some records of one source about one subject, which are read back together. */
-export interface Span {
+export interface RecordSpan {
   subject: string;
   source: number;
   records: number[];
@@ -18,7 +18,7 @@ export interface Span {
   until: Instant;
 }
 
-export const SPANS: Pick<Table<Span>, 'name' | 'columns'> = {
+export const SPANS: Pick<Table<RecordSpan>, 'name' | 'columns'> = {
   name: 'spans',
   columns: [
     CLUSTER,
@@ -37,8 +37,8 @@ const earliest = (observations: readonly Observation[]): Instant =>
   observations.reduce((least, { at }) => (at !== null && at < least ? at : least), END_OF_TIME);
 
 /** Of one subject's observations in one source, in the order of its records. */
-export function spansOf(subject: string, source: Source, observations: readonly Observation[]): Span[] {
-  const span = (own: readonly Observation[], since: Instant, until: Instant): Span => {
+export function spansOf(subject: string, source: Source, observations: readonly Observation[]): RecordSpan[] {
+  const span = (own: readonly Observation[], since: Instant, until: Instant): RecordSpan => {
     return { subject, source: source.id, records: [...new Set(own.map(({ record }) => record))], since, until };
   };
   if (observations.some(isManifest)) return [span(observations, 0n, END_OF_TIME)];
@@ -55,18 +55,18 @@ export function spansOf(subject: string, source: Source, observations: readonly 
 }
 
 /** Asks for a subject's spans that last until `from` or later, but not until `below`. */
-export interface Wish {
+export interface RangeRequest {
   subject: string;
   from: Instant;
   below: Instant | null;
 }
 
-const WISHES: Pick<Table<Wish>, 'name' | 'columns'> = {
+const REQUESTS: Pick<Table<RangeRequest>, 'name' | 'columns'> = {
   name: 'wishes',
   columns: [
-    column('subject', 'VARCHAR', null, (wish) => wish.subject),
-    column('low', 'TIMESTAMP_NS', null, (wish) => wish.from),
-    column('high', 'TIMESTAMP_NS', null, (wish) => wish.below),
+    column('subject', 'VARCHAR', null, (request) => request.subject),
+    column('low', 'TIMESTAMP_NS', null, (request) => request.from),
+    column('high', 'TIMESTAMP_NS', null, (request) => request.below),
   ],
 };
 
@@ -74,10 +74,10 @@ const WISHES: Pick<Table<Wish>, 'name' | 'columns'> = {
 export async function findSpans(
   connection: DuckDBConnection,
   cluster: Cluster,
-  wishes: readonly Wish[],
-): Promise<{ spans: Omit<Span, 'records' | 'until'>[]; condition: string }> {
+  requests: readonly RangeRequest[],
+): Promise<{ spans: Omit<RecordSpan, 'records' | 'until'>[]; condition: string }> {
   await connection.run('CREATE OR REPLACE TEMP TABLE wishes (subject VARCHAR, low TIMESTAMP_NS, high TIMESTAMP_NS)');
-  await insert(connection, WISHES, wishes, 'main');
+  await insert(connection, REQUESTS, requests, 'main');
   await connection.run(
     `CREATE OR REPLACE TEMP TABLE wanted AS FROM _store.spans JOIN wishes USING (subject)
      WHERE ${ofCluster(cluster)} AND until >= low AND coalesce(until < high, true)`,
@@ -85,7 +85,7 @@ export async function findSpans(
   const result = await connection.runAndReadAll(
     'SELECT subject, source::DOUBLE AS source, epoch_ns(since) AS since FROM wanted',
   );
-  const spans = result.getRowObjects() as unknown as Span[];
+  const spans = result.getRowObjects() as unknown as RecordSpan[];
   // Naming the sources lets DuckDB pass over the others' row groups.
   const condition = `source IN (${[...new Set(spans.map(({ source }) => source))].join()})
     AND (source, record) IN (SELECT source, unnest(records::BIGINT[]) FROM wanted)`;

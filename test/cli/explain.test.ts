@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { pageOf } from '../../src/explain.js';
+import { pageOf } from '../../src/api/explain.js';
 import { pageAsText } from '../../src/output/text/page.js';
 import { RULES } from '../../src/rules/index.js';
 

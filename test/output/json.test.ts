@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { check } from '../../src/check.js';
+import { check } from '../../src/api/check.js';
 import { reportAsJson } from '../../src/output/json.js';
 
 test('the pieces make up the report, as JSON.stringify indents it', async () => {

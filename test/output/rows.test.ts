@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import type { Cell } from '../../src/domain/rows.js';
+import type { Cell } from '../../src/core/rows.js';
 import { ROW_FORMATS, type RowFormat } from '../../src/output/rows.js';
 
 const print = (format: RowFormat, columns: string[], ...batches: Cell[][][]): Promise<string> =>

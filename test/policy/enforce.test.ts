@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Policy } from '../../src/domain/policy.js';
+import type { Policy } from '../../src/core/policy.js';
 import { type Report, check } from '../../src/index.js';
 import { enforce } from '../../src/policy/enforce.js';
 import { folderWith, logLine } from '../parsers/input/fixtures.js';

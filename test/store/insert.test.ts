@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withEngine } from '../../src/store/engine.js';
+import { withEngine } from '../../src/store/duckdb.js';
 import { insert } from '../../src/store/insert.js';
 import { column } from '../../src/store/table.js';
 

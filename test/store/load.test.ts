@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import type { Source } from '../../src/domain/record.js';
-import { SECOND } from '../../src/domain/time.js';
+import type { Source } from '../../src/core/record.js';
+import { SECOND } from '../../src/core/time.js';
 import { reading, writing } from '../../src/store/database.js';
 import { load, nextSource } from '../../src/store/load.js';
 import { storedRecords, storedSources } from '../../src/store/recall.js';
-import type { Entry } from '../../src/store/schema.js';
+import type { RecordEntry } from '../../src/store/schema.js';
 import { scratch, select } from './scratch.js';
 
 const SOURCE: Source = {
@@ -20,7 +20,7 @@ const SOURCE: Source = {
   end: 1_602_590_976_123_456_789n,
 };
 
-async function add(db: string, entries: Entry[], source = SOURCE): Promise<number> {
+async function add(db: string, entries: RecordEntry[], source = SOURCE): Promise<number> {
   async function* parts(id: number) {
     const part = { source: { ...source, id }, subjects: new Set<string>() };
     yield { ...part, entries: entries.slice(0, 2), last: false };
@@ -31,7 +31,7 @@ async function add(db: string, entries: Entry[], source = SOURCE): Promise<numbe
 }
 
 /** `2b` is the log line b of second 2, `x` a line with no time, and `{a}` a document. */
-const entriesOf = (words: string): Entry[] =>
+const entriesOf = (words: string): RecordEntry[] =>
   words.split(' ').map((text, i) => ({
     record: { source: 0, line: i + 1, record: i + 1, content: text, time: null, origin: null },
     text,

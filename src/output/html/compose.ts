@@ -1,17 +1,17 @@
 // Chooses what goes into a report, so that its size has a bound whatever the input's.
-import { groupBy, sum } from '../../domain/collections.js';
-import type { Frame } from '../../domain/frame.js';
-import type { SourceRef } from '../../domain/record.js';
-import type { Report, Workload } from '../../domain/report.js';
-import type { WhatIf } from '../../domain/simulation.js';
-import { SECOND } from '../../domain/time.js';
-import { plural } from '../../domain/words.js';
+import { groupBy, sum } from '../../core/collections.js';
+import type { Frame } from '../../core/frame.js';
+import type { SourceRef } from '../../core/record.js';
+import type { Report, Workload } from '../../core/report.js';
+import type { WhatIf } from '../../core/simulation.js';
+import { SECOND } from '../../core/time.js';
+import { plural } from '../../core/words.js';
 import { findingsOf } from '../citations.js';
 import { countsInWords, recordsIn, worstFirst } from '../phrases.js';
-import { LATEST_UPDATES, chapterOf, generalChapter } from './chapters.js';
+import { LATEST_UPDATES, sectionOf, generalSection } from './sections.js';
 import { type PageData, type Place, keyOf, placesIn } from './data.js';
 import { nearestToFindings } from './excerpt.js';
-import { notable, scenesOf } from './scenes.js';
+import { notable, pointsOf } from './points.js';
 import { flawsOf } from './words.js';
 
 export interface Material {
@@ -22,7 +22,7 @@ export interface Material {
   linesWhere: (wanted: (ref: SourceRef) => boolean) => (SourceRef & { text: string })[];
 }
 
-const ROOM = { scenes: 5000, findings: 500, characters: 6000 };
+const ROOM = { points: 5000, findings: 500, characters: 6000 };
 
 const VERDICTS = ['fail', 'pass', 'unknown'];
 
@@ -61,21 +61,21 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Mater
   const order = new Set<Workload | null>([...leading.map(([workload]) => workload), ...rest, ...byWorkload.keys()]);
 
   const isCited = among(evidence);
-  const reels = [...order].map((workload) => ({
+  const histories = [...order].map((workload) => ({
     workload,
     findings: (byWorkload.get(workload) ?? []).map(({ finding }) => finding),
     frames: workload ? notable(framesOf(workload.id), isCited) : [],
   }));
-  const kept = nearestToFindings(reels, room.scenes);
-  const chapters = reels.map(({ workload, findings, frames }) => {
-    if (!workload) return generalChapter(findings, report);
+  const kept = nearestToFindings(histories, room.points);
+  const sections = histories.map(({ workload, findings, frames }) => {
+    if (!workload) return generalSection(findings, report);
     const origin = originOf(frames);
     const whatIf = whatIfs.find((each) => each.workload === workload.id);
-    return chapterOf(workload, findings, { origin, scenes: scenesOf(frames, kept, origin, placeOf) }, whatIf);
+    return sectionOf(workload, findings, { origin, points: pointsOf(frames, kept, origin, placeOf) }, whatIf);
   });
 
-  const lines = linesWhere(among([...evidence, ...chapters.flatMap(({ scenes }) => scenes.flatMap(placesIn))]));
-  const moments = sum(reels, ({ frames }) => frames.length);
+  const lines = linesWhere(among([...evidence, ...sections.flatMap(({ points }) => points.flatMap(placesIn))]));
+  const moments = sum(histories, ({ frames }) => frames.length);
   const notices = [
     !report.workloads.length && 'No workload was found in the input.',
     kept.size < moments &&
@@ -88,7 +88,7 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Mater
   return {
     verdict: report.verdict,
     totals: totalsOf(report),
-    chapters,
+    sections,
     lines: Object.fromEntries(lines.map((line) => [keyOf(placeOf(line)), clipped(line.text, room.characters)])),
     notices: notices.filter((notice) => notice !== false),
   };

@@ -1,9 +1,9 @@
 // What the page is given. It is plain JSON, and the page's script knows nothing else of a history.
-import type { Group, Judged } from '../../domain/frame.js';
-import type { SpecChange } from '../../domain/happening.js';
-import type { Range } from '../../domain/range.js';
-import type { Evidence, Finding, Time, Verdict } from '../../domain/report.js';
-import type { WhatIf } from '../../domain/simulation.js';
+import type { Group, CheckedDecision } from '../../core/frame.js';
+import type { SpecChange } from '../../core/events.js';
+import type { Range } from '../../core/range.js';
+import type { Evidence, Finding, Time, Verdict } from '../../core/report.js';
+import type { WhatIf } from '../../core/simulation.js';
 import { type Place, keyOf } from '../citations.js';
 import type { Labelled } from '../phrases.js';
 
@@ -13,7 +13,7 @@ export interface PageData {
   verdict: Verdict;
   totals: string;
   /** Worst first. */
-  chapters: Chapter[];
+  sections: Section[];
   /** The text of each cited record, by `keyOf`. */
   lines: Record<string, string>;
   /** What the page leaves out, and what the inputs lack. */
@@ -21,7 +21,7 @@ export interface PageData {
 }
 
 /** One workload, or the controller itself. */
-export interface Chapter {
+export interface Section {
   name: string;
   verdict: Verdict;
   /** Of the update with the worst finding, or else of the latest. */
@@ -30,27 +30,27 @@ export interface Chapter {
   counts: string;
   day: string | null;
   /** Worst first. */
-  findings: Shown[];
+  findings: PageFinding[];
   updates: string[][];
   basis: Labelled[];
   unknowns: string[];
   /** The second since 1970 from which every `t` counts. Null if the record has no times: `t` then counts frames. */
   origin: number | null;
-  scenes: Scene[];
+  points: Point[];
   whatIf: (WhatIf & { t: number }) | null;
 }
 
-export interface Shown extends Pick<Finding, 'id' | 'rule' | 'severity' | 'message' | 'from' | 'to' | 'ignored'> {
+export interface PageFinding extends Pick<Finding, 'id' | 'rule' | 'severity' | 'message' | 'from' | 'to' | 'ignored'> {
   span: Span | null;
-  story: Labelled[];
-  /** `scene` is an index in the chapter's scenes. */
-  evidence: (Evidence & { scene: number | null })[];
+  explanation: Labelled[];
+  /** `point` is an index in the section's points. */
+  evidence: (Evidence & { point: number | null })[];
 }
 
 export type Span = [from: number, to: number];
 
 /** A frame in which something happened or changed. */
-export interface Scene {
+export interface Point {
   t: number;
   time: Time | null;
   place: Place;
@@ -65,13 +65,19 @@ export interface Scene {
   step: string | null;
   wait: string | null;
   groups: (Omit<Group, 'scaleDownAt'> & { revision: string | null })[];
-  decisions: { text: string; result: Judged['result']; expected: string[]; why: string | null; place: Place }[];
+  decisions: {
+    text: string;
+    result: CheckedDecision['result'];
+    expected: string[];
+    why: string | null;
+    place: Place;
+  }[];
   events: { lane: Lane; text: string; bad: boolean; changes: readonly SpecChange[]; place: Place }[];
 }
 
 export type Lane = 'action' | 'analysis' | 'trouble';
 
-export const placesIn = ({ place, decisions, events }: Scene): Place[] => [
+export const placesIn = ({ place, decisions, events }: Point): Place[] => [
   ...[...events, ...decisions].map((part) => part.place),
   place,
 ];

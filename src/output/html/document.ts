@@ -23,7 +23,7 @@ export function documentOf(data: PageData, summary: string, { script, style }: A
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escaped(`${data.verdict.toUpperCase()} ${data.chapters[0]?.name ?? ''}`)} · rollout-replay</title>
+<title>${escaped(`${data.verdict.toUpperCase()} ${data.sections[0]?.name ?? ''}`)} · rollout-replay</title>
 <style>${style}</style>
 </head>
 <body>

@@ -1,9 +1,9 @@
 // Which frames a page keeps when there is no room for all.
-import type { Frame } from '../../domain/frame.js';
-import type { Finding } from '../../domain/report.js';
-import { parseTime } from '../../domain/time.js';
+import type { Frame } from '../../core/frame.js';
+import type { Finding } from '../../core/report.js';
+import { parseTime } from '../../core/time.js';
 
-export interface Reel {
+export interface WorkloadFrames {
   frames: readonly Frame[];
   findings: readonly Finding[];
 }
@@ -12,7 +12,7 @@ export interface Reel {
 const HANDICAP = { error: 0, warning: 20, note: 40, ending: 40 };
 
 /** Each frame's distance, in frames, from the nearest line of evidence or else from the record's end. */
-function distances({ frames, findings }: Reel): number[] {
+function distances({ frames, findings }: WorkloadFrames): number[] {
   const far = frames.map((_, i) => HANDICAP.ending + frames.length - 1 - i);
   for (const { severity, evidence } of findings)
     for (const { time, record } of evidence) {
@@ -27,13 +27,13 @@ function distances({ frames, findings }: Reel): number[] {
   return spread(spread(far));
 }
 
-/** At most `room` frames of all the workloads together. In a tie, the earlier reel wins. */
-export const nearestToFindings = (reels: readonly Reel[], room: number): Set<Frame> =>
+/** At most `room` frames of all the workloads together. In a tie, the earlier workload wins. */
+export const nearestToFindings = (histories: readonly WorkloadFrames[], room: number): Set<Frame> =>
   new Set(
-    reels
-      .flatMap((reel) => {
-        const far = distances(reel);
-        return reel.frames.map((frame, i) => ({ frame, distance: far[i] ?? Infinity }));
+    histories
+      .flatMap((history) => {
+        const far = distances(history);
+        return history.frames.map((frame, i) => ({ frame, distance: far[i] ?? Infinity }));
       })
       .sort((a, b) => a.distance - b.distance)
       .slice(0, room)

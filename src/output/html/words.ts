@@ -1,9 +1,9 @@
 // What the page and the post-mortem both say of a finding, a workload and a simulation.
-import { sum } from '../../domain/collections.js';
-import type { Finding, Input, KnownFault, Time, Update, Workload } from '../../domain/report.js';
-import type { Course, WhatIf } from '../../domain/simulation.js';
-import { formatDuration, parseTime, secondsBetween } from '../../domain/time.js';
-import { plural, sentence } from '../../domain/words.js';
+import { sum } from '../../core/collections.js';
+import type { Finding, Input, KnownFault, Time, Update, Workload } from '../../core/report.js';
+import type { PodSeries, WhatIf } from '../../core/simulation.js';
+import { formatDuration, parseTime, secondsBetween } from '../../core/time.js';
+import { plural, sentence } from '../../core/words.js';
 import {
   type Labelled,
   controllerInWords,
@@ -80,7 +80,7 @@ export const updateRow = ({ revision, strategy, from, to, lowestAvailable, outco
 
 /** A table, with its head first. */
 export function comparisonOf({ observed, simulated }: WhatIf): string[][] {
-  const measures: Record<string, (course: Course) => string> = {
+  const measures: Record<string, (course: PodSeries) => string> = {
     'Fewest available pods': ({ lowestAvailable }) => `${lowestAvailable}`,
     'Time under the floor': ({ secondsUnderFloor }) => formatDuration(secondsUnderFloor),
     'Most pods': ({ peakPods }) => `${peakPods}`,

@@ -1,13 +1,13 @@
 // The API's records and a timeline's, each as one line: who wrote what.
-import type { Basis, ObjectFact, RequestFact } from '../../domain/kubernetes.js';
-import type { ApiObject } from '../../domain/objects.js';
-import type { Fact, Observation } from '../../domain/observation.js';
-import { refOf } from '../../domain/record.js';
-import type { Stage } from '../../domain/timeline.js';
+import type { Basis, ObjectFact, RequestFact } from '../../kubernetes/facts.js';
+import type { ApiObject } from '../../kubernetes/objects.js';
+import type { Fact, Observation } from '../../core/observation.js';
+import { refOf } from '../../core/record.js';
+import type { Stage } from '../../controllers/timeline/facts.js';
 import { changesBetween } from './changes.js';
-import type { Said } from './line.js';
+import type { DescribedRecord } from './line.js';
 
-type Words = Pick<Said, 'message'> & Partial<Pick<Said, 'level' | 'routine'>>;
+type Words = Pick<DescribedRecord, 'message'> & Partial<Pick<DescribedRecord, 'level' | 'routine'>>;
 
 const DONE = {
   create: 'created',
@@ -70,7 +70,7 @@ const outlineOf = ({ deployment: { status }, counters, tasks }: Stage): object =
 });
 
 /** Is given the records in order, and remembers each object's last version. */
-export function apiNarrator(): (observation: Observation) => Said {
+export function apiNarrator(): (observation: Observation) => DescribedRecord {
   const objects = new Map<string, ApiObject>();
   const stages = new Map<string, Stage>();
 

@@ -1,6 +1,6 @@
 // The difference between two versions of a document: `availableReplicas 10 → 7`.
-import { isObject } from '../../domain/json.js';
-import { formatTime } from '../../domain/time.js';
+import { isObject } from '../../core/json.js';
+import { formatTime } from '../../core/time.js';
 
 /** Bookkeeping, which changes with every write or only repeats another field. */
 const UNTOLD = new Set([

@@ -1,15 +1,15 @@
-import type { SourceRef } from '../../domain/record.js';
-import type { Instant } from '../../domain/time.js';
+import type { SourceRef } from '../../core/record.js';
+import type { Instant } from '../../core/time.js';
 import type { Citation } from '../citations.js';
 
 /** pino's numbers. */
 export const LEVELS = { trace: 10, debug: 20, info: 30, warn: 40, error: 50, fatal: 60 } as const;
-export type Level = keyof typeof LEVELS;
+export type LogLevel = keyof typeof LEVELS;
 
 /** One record in words, whatever its kind. */
-export interface Said extends SourceRef {
+export interface DescribedRecord extends SourceRef {
   at: Instant | null;
-  level: Level;
+  level: LogLevel;
   /** As in an observation. */
   subject: string;
   message: string;
@@ -17,7 +17,7 @@ export interface Said extends SourceRef {
   routine: boolean;
 }
 
-export interface LogLine extends Said {
+export interface LogLine extends DescribedRecord {
   path: string;
   /** The workload in whose story the subject is. */
   workload: string | null;

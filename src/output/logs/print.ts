@@ -1,6 +1,6 @@
 import { prettyFactory } from 'pino-pretty';
-import { partsOf } from '../../domain/observation.js';
-import { formatTime } from '../../domain/time.js';
+import { partsOf } from '../../core/observation.js';
+import { formatTime } from '../../core/time.js';
 import { citationsInWords } from '../citations.js';
 import { printable, printableJson } from '../printable.js';
 import { painter } from '../text/layout.js';

@@ -1,38 +1,38 @@
 // A workload's frames as the entries that `replay` prints. They are plain data, and also its JSON.
-import type { Decision, Frame, Group, Judged } from '../../domain/frame.js';
-import type { Range } from '../../domain/range.js';
-import type { SourceRef } from '../../domain/record.js';
-import type { Time } from '../../domain/report.js';
-import { timeOrNull } from '../../domain/time.js';
+import type { Decision, Frame, Group, CheckedDecision } from '../../core/frame.js';
+import type { Range } from '../../core/range.js';
+import type { SourceRef } from '../../core/record.js';
+import type { Time } from '../../core/report.js';
+import { timeOrNull } from '../../core/time.js';
 import type { Citation, Place } from '../citations.js';
 
-export type Cited = Place & { findings: Citation[] };
-export type Cite = (ref: SourceRef) => Cited;
-export type Pods = Pick<Group, 'id' | 'role' | 'size' | 'available'>;
+export type CitedPlace = Place & { findings: Citation[] };
+export type Cite = (ref: SourceRef) => CitedPlace;
+export type GroupCounts = Pick<Group, 'id' | 'role' | 'size' | 'available'>;
 
 export interface Bounds {
   min: number;
   max: number | null;
 }
 
-export interface Write extends Cited {
+export interface DecisionEntry extends CitedPlace {
   observed: Decision;
   expected: readonly Decision[];
-  result: Judged['result'];
+  result: CheckedDecision['result'];
   stale: boolean;
   why: string | null;
 }
 
 /** A sync in a log, or a write in the API's records. */
-export interface Turn extends Cited {
+export interface FrameEntry extends CitedPlace {
   type: 'sync' | 'write';
   time: Time | null;
   revision: string | null;
   /** Set where the update begins, or its outcome changes. */
   outcome: string | null;
-  read: { groups: Pods[]; step: NonNullable<Frame['progress']>['step'] | null };
-  events: (Cited & { text: string })[];
-  decisions: Write[];
+  read: { groups: GroupCounts[]; step: NonNullable<Frame['progress']>['step'] | null };
+  events: (CitedPlace & { text: string })[];
+  decisions: DecisionEntry[];
   /** As the turn leaves them. */
   available: number | null;
   floor: Bounds | null;
@@ -42,18 +42,18 @@ export interface Turn extends Cited {
 export interface Idle {
   type: 'idle';
   count: number;
-  of: Turn['type'];
+  of: FrameEntry['type'];
   time: Time | null;
   until: Time | null;
 }
 
-export type Entry = Turn | Idle;
+export type ReplayEntry = FrameEntry | Idle;
 
 export const boundsOf = (range: Range | null): Bounds | null =>
   range && { min: range.min, max: range.max < Infinity ? range.max : null };
 
 /** A frame holds what its sync left. This takes back the sync's own resizes, and the pods that they removed. */
-function groupsRead({ capacity, decisions, losses }: Frame, previous: Frame | undefined): Pods[] {
+function groupsRead({ capacity, decisions, losses }: Frame, previous: Frame | undefined): GroupCounts[] {
   return capacity.groups.map(({ id, role, size, available }) => {
     const resize = decisions.find(({ seen }) => seen.kind === 'resize' && seen.target === id);
     if (!resize) return { id, role, size, available };
@@ -67,17 +67,17 @@ function groupsRead({ capacity, decisions, losses }: Frame, previous: Frame | un
   });
 }
 
-function eventsIn({ happenings, losses, breaches, sync }: Frame): { text: string; ref: SourceRef }[] {
+function eventsIn({ events, losses, violations, sync }: Frame): { text: string; ref: SourceRef }[] {
   return [
-    ...happenings,
+    ...events,
     // A cut is told as the decision that it was.
     ...losses.filter(({ how }) => how !== 'scaled-down'),
-    ...breaches.map(({ message, ref }) => ({ text: message, ref })),
+    ...violations.map(({ message, ref }) => ({ text: message, ref })),
     ...(sync?.error ? [{ text: `the sync fails: ${sync.error.text}`, ref: sync.error.ref }] : []),
   ];
 }
 
-export function turnOf(frame: Frame, previous: Frame | undefined, cite: Cite): Turn {
+export function frameEntryOf(frame: Frame, previous: Frame | undefined, cite: Cite): FrameEntry {
   const { at, ref, progress, capacity, decisions, sync } = frame;
   const before = previous?.progress;
   const stepped = decisions.some(({ seen }) => seen.kind === 'step');
@@ -107,12 +107,12 @@ const countsOf = ({ capacity: { available, groups } }: Frame): string =>
   JSON.stringify([available, groups.map(({ id, size, available }) => [id, size, available])]);
 
 /** The entries for the frames that `shown` chooses. The others still tell what came before. */
-export function entriesOf(frames: readonly Frame[], shown: (frame: Frame) => boolean, cite: Cite): Entry[] {
-  const entries: Entry[] = [];
+export function entriesOf(frames: readonly Frame[], shown: (frame: Frame) => boolean, cite: Cite): ReplayEntry[] {
+  const entries: ReplayEntry[] = [];
   for (const [index, frame] of frames.entries()) {
     if (!shown(frame)) continue;
     const previous = frames[index - 1];
-    const turn = turnOf(frame, previous, cite);
+    const turn = frameEntryOf(frame, previous, cite);
     const last = entries.at(-1);
     const told = turn.decisions.length || turn.events.length || turn.findings.length || turn.outcome;
     if (told || !last || !previous || countsOf(previous) !== countsOf(frame)) entries.push(turn);

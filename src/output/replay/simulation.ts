@@ -1,11 +1,11 @@
 // What was observed, beside what was simulated.
-import type { Course, WhatIf } from '../../domain/simulation.js';
-import { formatDuration } from '../../domain/time.js';
+import type { PodSeries, WhatIf } from '../../core/simulation.js';
+import { formatDuration } from '../../core/time.js';
 import { type Paint, WIDTH, barOf, blocks, labelled, wrap } from '../text/layout.js';
 
 const CELLS = 60;
 
-const MEASURES: [label: string, of: (course: Course) => string][] = [
+const MEASURES: [label: string, of: (course: PodSeries) => string][] = [
   ['Lowest available', ({ lowestAvailable }) => String(lowestAvailable)],
   ['Time under the floor', ({ secondsUnderFloor }) => formatDuration(secondsUnderFloor)],
   ['Peak pods', ({ peakPods }) => String(peakPods)],
@@ -13,9 +13,9 @@ const MEASURES: [label: string, of: (course: Course) => string][] = [
 ];
 
 /** Each cell shows the lowest level in its time, so that no dip is too brief to see. */
-function sparkline({ levels }: Course, seconds: number, top: number, paint: Paint): string {
+function sparkline({ levels }: PodSeries, seconds: number, top: number, paint: Paint): string {
   const cellOf = (at: number): number => Math.max(0, Math.min(CELLS - 1, Math.floor((at / (seconds || 1)) * CELLS)));
-  const cells: Course['levels'] = [];
+  const cells: PodSeries['levels'] = [];
   for (const [index, level] of levels.entries()) {
     for (let cell = cellOf(level.seconds); cell <= cellOf(levels[index + 1]?.seconds ?? Infinity); cell++)
       if (level.available < (cells[cell]?.available ?? Infinity)) cells[cell] = level;

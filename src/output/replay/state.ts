@@ -1,28 +1,28 @@
 // All that is known of a workload at one moment.
-import { describeController } from '../../domain/controller.js';
-import type { Frame, Route } from '../../domain/frame.js';
-import type { Controller, Outcome, Setting, Strategy, Time } from '../../domain/report.js';
-import { describeWait } from '../../domain/telling.js';
-import { timeOrNull } from '../../domain/time.js';
-import { type Bounds, type Cite, type Pods, type Turn, boundsOf, turnOf } from './entries.js';
+import { describeController } from '../../core/controller.js';
+import type { Frame, Route } from '../../core/frame.js';
+import type { Controller, Outcome, Setting, Strategy, Time } from '../../core/report.js';
+import { describeWait } from '../../core/describe.js';
+import { timeOrNull } from '../../core/time.js';
+import { type Bounds, type Cite, type GroupCounts, type FrameEntry, boundsOf, frameEntryOf } from './entries.js';
 
-export interface State {
+export interface WorkloadState {
   time: Time | null;
   controller: Controller;
   update: { revision: string | null; strategy: Strategy | null; outcome: Outcome; reason: string | null } | null;
-  step: Turn['read']['step'];
+  step: FrameEntry['read']['step'];
   settings: Record<string, Bounds & Pick<Setting, 'source'>>;
   available: number | null;
   floor: Bounds | null;
   ceiling: Bounds | null;
-  groups: (Pods & { scaleDownAt: Time | null })[];
+  groups: (GroupCounts & { scaleDownAt: Time | null })[];
   routes: readonly Route[];
   wait: string | null;
   /** The sync or write that left it so. */
-  turn: Turn;
+  turn: FrameEntry;
 }
 
-export function stateOf(frame: Frame, previous: Frame | undefined, cite: Cite): State {
+export function stateOf(frame: Frame, previous: Frame | undefined, cite: Cite): WorkloadState {
   const { at, controller, progress, capacity, routes = [], wait } = frame;
   return {
     time: timeOrNull(at),
@@ -48,6 +48,6 @@ export function stateOf(frame: Frame, previous: Frame | undefined, cite: Cite): 
     }),
     routes,
     wait: wait ? describeWait(wait) : null,
-    turn: turnOf(frame, previous, cite),
+    turn: frameEntryOf(frame, previous, cite),
   };
 }

@@ -1,13 +1,13 @@
-import type { Time } from '../../domain/report.js';
-import { describeDecision } from '../../domain/telling.js';
-import { formatDuration, parseTime, secondsBetween } from '../../domain/time.js';
-import { plural, sentence } from '../../domain/words.js';
+import type { Time } from '../../core/report.js';
+import { describeDecision } from '../../core/describe.js';
+import { formatDuration, parseTime, secondsBetween } from '../../core/time.js';
+import { plural, sentence } from '../../core/words.js';
 import { type Place, citationsInWords } from '../citations.js';
 import { controllerInWords, updateInWords } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, type Tone, WIDTH, blocks, labelled, wrap } from '../text/layout.js';
-import type { Bounds, Cited, Entry, Idle, Pods, Turn, Write } from './entries.js';
-import type { State } from './state.js';
+import type { Bounds, CitedPlace, ReplayEntry, Idle, GroupCounts, FrameEntry, DecisionEntry } from './entries.js';
+import type { WorkloadState } from './state.js';
 
 const MARGIN = 10;
 
@@ -28,33 +28,39 @@ const clockOf = (time: Time | null): string =>
 const boundsInWords = ({ min, max }: Bounds): string =>
   min === max ? `${min}` : max === null ? (min ? `${min} or more` : 'unknown') : `${min} to ${max}`;
 
-const podsInWords = ({ id, role, size, available }: Pods): string => `${role} ${id} ${available ?? '?'}/${size ?? '?'}`;
+const podsInWords = ({ id, role, size, available }: GroupCounts): string =>
+  `${role} ${id} ${available ?? '?'}/${size ?? '?'}`;
 
-const stepInWords = (step: Turn['read']['step']): string =>
+const stepInWords = (step: FrameEntry['read']['step']): string =>
   step
     ? `step ${step.index}${step.text ? ` (${step.text})` : ''}${step.weight === null ? '' : `, weight ${step.weight}`}`
     : '';
 
-const isUnder = ({ available, floor }: Turn): boolean => available !== null && floor !== null && available < floor.min;
+const isUnder = ({ available, floor }: FrameEntry): boolean =>
+  available !== null && floor !== null && available < floor.min;
 
-const levelInWords = ({ available, floor }: Pick<Turn, 'available' | 'floor'>): string =>
+const levelInWords = ({ available, floor }: Pick<FrameEntry, 'available' | 'floor'>): string =>
   `${available ?? 'unknown'} available${floor ? `, floor ${boundsInWords(floor)}` : ''}`;
 
-function modelInWords({ observed, expected, result, stale, why }: Write, groups: readonly Pods[]): string {
+function modelInWords(
+  { observed, expected, result, stale, why }: DecisionEntry,
+  groups: readonly GroupCounts[],
+): string {
   if (result === 'undetermined') return 'the record does not tell what it would decide';
   const wanted = result === 'reproduced' ? [observed] : expected;
   const decision = wanted.map((each) => describeDecision(each, groups)).join(', ') || 'no change';
   return `${decision}${stale ? ', from a stale cache' : ''}${why ? `: ${why}` : ''}`;
 }
 
-function turnAsText(turn: Turn, name: (place: Place) => string, paint: Paint): string[] {
+function turnAsText(turn: FrameEntry, name: (place: Place) => string, paint: Paint): string[] {
   const { time, revision, outcome, read, events, decisions, findings } = turn;
   const row = (label: string, text: string, tone?: Tone): string[] =>
     wrap(text, WIDTH - MARGIN).map(
       (line, i) => paint('faint', (i ? '' : `  ${label}`).padEnd(MARGIN)) + (tone ? paint(tone, line) : line),
     );
-  const cited = (text: string, place: Cited): string => `${text} (${name(place)}) ${citationsInWords(place.findings)}`;
-  const toneOf = ({ findings }: Cited): Tone | undefined => (findings.length ? 'warning' : undefined);
+  const cited = (text: string, place: CitedPlace): string =>
+    `${text} (${name(place)}) ${citationsInWords(place.findings)}`;
+  const toneOf = ({ findings }: CitedPlace): Tone | undefined => (findings.length ? 'warning' : undefined);
   const pods = read.groups.filter(({ role, size, available }) => role !== 'old' || size !== 0 || available);
   const margin = `${clockOf(time)}  ${name(turn)}`.trimStart().padEnd(20) + ' ';
   const toldBelow = [...events, ...decisions].some(({ path, record }) => path === turn.path && record === turn.record);
@@ -90,7 +96,7 @@ function idleAsText({ count, of, time, until }: Idle): string {
 
 export function entriesAsText(
   workload: string,
-  entries: readonly Entry[],
+  entries: readonly ReplayEntry[],
   paths: readonly string[],
   paint: Paint,
 ): string {
@@ -105,7 +111,7 @@ export function entriesAsText(
   return `${blocks([paint('strong', printable(workload)), paint('faint', key), ...legend], lines).join('\n')}\n`;
 }
 
-export function stateAsText(workload: string, state: State, paths: readonly string[], paint: Paint): string {
+export function stateAsText(workload: string, state: WorkloadState, paths: readonly string[], paint: Paint): string {
   const { time, controller, update, step, settings, ceiling, groups, routes, wait, turn } = state;
   const { name, legend } = placeNamer(paths);
   const row = (label: string, ...paragraphs: (string | null)[]): string[] => labelled(label, paragraphs, paint);

@@ -1,6 +1,6 @@
-import type { Evidence, Finding } from '../../domain/report.js';
-import { parseTime, secondsBetween } from '../../domain/time.js';
-import { storyOf } from '../phrases.js';
+import type { Evidence, Finding } from '../../core/report.js';
+import { parseTime, secondsBetween } from '../../core/time.js';
+import { explanationWithRule } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, WIDTH, barOf, blocks, labelled, wrap } from './layout.js';
 
@@ -55,5 +55,5 @@ export const findingInFull = (finding: Finding, manyInputs: boolean, paint: Pain
     wrap(finding.message, WIDTH).map((line) => paint('strong', line)),
     sparkline(finding.facts, paint),
     evidenceTable(finding.evidence, manyInputs, paint),
-    storyOf(finding).flatMap(([label, text]) => labelled(label, [text], paint)),
+    explanationWithRule(finding).flatMap(([label, text]) => labelled(label, [text], paint)),
   );

@@ -1,4 +1,4 @@
-import type { Severity, Verdict } from '../../domain/report.js';
+import type { Severity, Verdict } from '../../core/report.js';
 import { printable } from '../printable.js';
 
 export const WIDTH = 80;

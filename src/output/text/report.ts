@@ -1,9 +1,9 @@
-import { sum, uniqueBy } from '../../domain/collections.js';
-import type { Finding, Input, Report, Update, Verdict, Workload } from '../../domain/report.js';
-import { SEVERITIES } from '../../domain/verdict.js';
-import { plural } from '../../domain/words.js';
+import { sum, uniqueBy } from '../../core/collections.js';
+import type { Finding, Input, Report, Update, Verdict, Workload } from '../../core/report.js';
+import { SEVERITIES } from '../../core/verdict.js';
+import { plural } from '../../core/words.js';
 import {
-  type Placed,
+  type WorkloadFinding,
   countsInWords,
   inputTroubles,
   matters,
@@ -44,7 +44,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   const [only] = report.workloads.length === 1 ? report.workloads : [];
   const focus = only ?? full[0]?.workload;
 
-  const stories = full.map(({ finding, workload }, i) => {
+  const fullFindings = full.map(({ finding, workload }, i) => {
     const repeats = i > 0 && workload === full[i - 1]?.workload && finding.update === full[i - 1]?.finding.update;
     return blocks(
       repeats ? [] : heading(workload, finding, report.verdict, paint),
@@ -70,16 +70,20 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     ...labelled('Unjudged', [unjudgedInWords(report.workloads, all)], paint),
     ...labelled('Input', inputTroubles(report.inputs, all), paint),
   ];
-  const roster = only || (full.length && !all) ? [] : workloadLines(report.workloads, all, paint);
+  const overview = only || (full.length && !all) ? [] : workloadLines(report.workloads, all, paint);
   const body =
-    stories.length === 1 && !roster.length
-      ? [...(stories[0] ?? []), ...details]
-      : blocks(...stories, only && !stories.length ? heading(only, null, report.verdict, paint) : roster, details);
+    fullFindings.length === 1 && !overview.length
+      ? [...(fullFindings[0] ?? []), ...details]
+      : blocks(
+          ...fullFindings,
+          only && !fullFindings.length ? heading(only, null, report.verdict, paint) : overview,
+          details,
+        );
   return `${blocks(body, footer(report, findings, paint)).join('\n')}\n`;
 }
 
 /** The `Input` line tells of it, and the heading stays with the workload. */
-const isAboutInput = ({ finding, workload }: Placed): boolean => !workload && finding.rule === 'record-gap';
+const isAboutInput = ({ finding, workload }: WorkloadFinding): boolean => !workload && finding.rule === 'record-gap';
 
 function heading(workload: Workload | null, finding: Finding | null, overall: Verdict, paint: Paint): string[] {
   const verdict = workload?.verdict ?? overall;
@@ -113,7 +117,7 @@ function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[
   return labelled(updates.length > 1 ? 'Updates' : 'Outcome', [earlier, ...told], paint);
 }
 
-function waveLine(wave: readonly Placed[]): string {
+function waveLine(wave: readonly WorkloadFinding[]): string {
   const findings = wave.map(({ finding }) => finding);
   const worst = SEVERITIES.find((name) => findings.some(({ severity }) => severity === name));
   const [from = '', to = ''] = [findings[0]?.from ?? '', findings.at(-1)?.from ?? ''];
@@ -121,7 +125,7 @@ function waveLine(wave: readonly Placed[]): string {
   return `${worst}: ${workloadsIn(wave)} workloads lost pods from outside, ${when}`;
 }
 
-function findingLine({ finding, workload }: Placed, focus: Workload | null | undefined): string {
+function findingLine({ finding, workload }: WorkloadFinding, focus: Workload | null | undefined): string {
   const lines = finding.evidence.map(({ line }) => `L${line}`);
   const where = lines.length ? ` (${[...new Set([lines[0], lines.at(-1)])].join('…')})` : '';
   const message = finding.message.replace(/\.$/, '');
@@ -130,7 +134,7 @@ function findingLine({ finding, workload }: Placed, focus: Workload | null | und
   return `${finding.severity}: ${clip(message, 2 * WIDTH - 50)}${where}`;
 }
 
-function otherFindings(rest: readonly Placed[], focus: Workload | null | undefined, paint: Paint): string[] {
+function otherFindings(rest: readonly WorkloadFinding[], focus: Workload | null | undefined, paint: Paint): string[] {
   const waves = wavesIn(rest).slice(-FEW / 2);
   const folded = new Set(waves.flat());
   const single = rest.filter((placed) => !folded.has(placed));
@@ -175,7 +179,7 @@ function workloadLines(workloads: readonly Workload[], all: boolean, paint: Pain
     : lines;
 }
 
-function footer({ verdict, inputs, workloads }: Report, findings: readonly Placed[], paint: Paint): string[] {
+function footer({ verdict, inputs, workloads }: Report, findings: readonly WorkloadFinding[], paint: Paint): string[] {
   const count = (field: 'lines' | 'records' | 'skipped' | 'unrelated'): number => sum(inputs, (input) => input[field]);
   const read = [
     plural(count('lines'), 'line'),

@@ -1,13 +1,13 @@
-import { groupBy } from '../../domain/collections.js';
-import type { Analysis, RunChange } from '../../domain/happening.js';
-import type { Segment } from '../../domain/segment.js';
+import { groupBy } from '../../core/collections.js';
+import type { Analysis, RunChange } from '../../core/events.js';
+import type { Segment } from '../../core/segment.js';
 import { column } from '../table.js';
-import { happeningsIn } from './events.js';
+import { eventsIn } from './events.js';
 import { type During, bySegment, refColumns, relation, timeColumn, updateColumn } from './relation.js';
 
 type News = During<Analysis | RunChange>;
 
-const newsIn = (segment: Segment): News[] => happeningsIn(segment).filter((it) => it.type !== 'action');
+const newsIn = (segment: Segment): News[] => eventsIn(segment).filter((it) => it.type !== 'action');
 
 type Assessment = During<{
   first: News;

@@ -1,8 +1,8 @@
 // What happened at one moment: the controller's syncs and decisions, and what was done to the workload.
-import type { Group, Judged } from '../../domain/frame.js';
-import type { Action, Happening, SpecChange } from '../../domain/happening.js';
-import type { Moment, Segment } from '../../domain/segment.js';
-import type { Instant } from '../../domain/time.js';
+import type { Group, CheckedDecision } from '../../core/frame.js';
+import type { Action, FrameEvent, SpecChange } from '../../core/events.js';
+import type { Moment, Segment } from '../../core/segment.js';
+import type { Instant } from '../../core/time.js';
 import { column } from '../table.js';
 import {
   type During,
@@ -36,10 +36,10 @@ export const syncs = relation<Moment>({
   ],
 });
 
-type Made = During<{ judged: Judged; at: Instant | null; groups: readonly Group[] }>;
+type DecisionRow = During<{ judged: CheckedDecision; at: Instant | null; groups: readonly Group[] }>;
 
-function decisionsIn({ frames }: Segment): Made[] {
-  const made: Made[] = [];
+function decisionsIn({ frames }: Segment): DecisionRow[] {
+  const made: DecisionRow[] = [];
   for (const { frame, update } of frames) {
     for (const judged of frame.decisions) made.push({ judged, update, at: frame.at, groups: frame.capacity.groups });
   }
@@ -47,14 +47,14 @@ function decisionsIn({ frames }: Segment): Made[] {
 }
 
 /** A model that makes no such decision wants the target left as it was. */
-function expectedOf({ seen, expected, result }: Judged): number | string | null {
+function expectedOf({ seen, expected, result }: CheckedDecision): number | string | null {
   if (result !== 'diverged') return result === 'reproduced' ? seen.to : null;
   return expected.find(({ kind, target }) => kind === seen.kind && target === seen.target)?.to ?? seen.from;
 }
 
 const asText = (value: number | string | null): string | null => (value === null ? null : String(value));
 
-export const decisions = relation<Made>({
+export const decisions = relation<DecisionRow>({
   name: 'decisions',
   comment: 'One row for each write by the controller, beside what its model says.',
   itemsOf: bySegment(decisionsIn),
@@ -77,17 +77,17 @@ export const decisions = relation<Made>({
       asText(expectedOf(it.judged)),
     ),
     column('result', 'VARCHAR', 'reproduced, diverged or undetermined.', ({ it }) => it.judged.result),
-    ...refColumns<Made>((it) => it.judged.ref),
+    ...refColumns<DecisionRow>((it) => it.judged.ref),
   ],
 });
 
-export function happeningsIn({ frames }: Segment): During<Happening>[] {
-  const all: During<Happening>[] = [];
-  for (const { frame, update } of frames) for (const happening of frame.happenings) all.push({ update, ...happening });
+export function eventsIn({ frames }: Segment): During<FrameEvent>[] {
+  const all: During<FrameEvent>[] = [];
+  for (const { frame, update } of frames) for (const event of frame.events) all.push({ update, ...event });
   return all;
 }
 
-const actionsIn = (segment: Segment): During<Action>[] => happeningsIn(segment).filter((it) => it.type === 'action');
+const actionsIn = (segment: Segment): During<Action>[] => eventsIn(segment).filter((it) => it.type === 'action');
 
 const ACTOR = 'The user or service account, where the record tells.';
 
@@ -111,9 +111,9 @@ export const actions = relation<During<Action>>({
   ],
 });
 
-type Change = During<Action> & SpecChange;
+type SpecChangeRow = During<Action> & SpecChange;
 
-export const specChanges = relation<Change>({
+export const specChanges = relation<SpecChangeRow>({
   name: 'spec_changes',
   comment: "One row for each field that a write changed in a workload's spec. Needs an audit log, a watch or reviews.",
   itemsOf: bySegment((segment) =>
@@ -126,6 +126,6 @@ export const specChanges = relation<Change>({
     column('old_value', 'VARCHAR', 'Null if it was unset. Secrets are masked.', ({ it }) => it.from),
     column('new_value', 'VARCHAR', 'Null if it was removed.', ({ it }) => it.to),
     column('actor', 'VARCHAR', ACTOR, ({ it }) => it.actor),
-    ...refColumns<Change>((it) => it.ref),
+    ...refColumns<SpecChangeRow>((it) => it.ref),
   ],
 });

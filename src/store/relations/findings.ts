@@ -1,12 +1,12 @@
-import type { Frame } from '../../domain/frame.js';
-import type { Evidence, Finding } from '../../domain/report.js';
-import type { Segment } from '../../domain/segment.js';
-import { compareTimes, parseTime } from '../../domain/time.js';
+import type { Frame } from '../../core/frame.js';
+import type { Evidence, Finding } from '../../core/report.js';
+import type { Segment } from '../../core/segment.js';
+import { compareTimes, parseTime } from '../../core/time.js';
 import { type Column, column } from '../table.js';
 import {
   type Columns,
-  type Judgement,
-  type Placed,
+  type WorkloadResult,
+  type SegmentItem,
   bySegment,
   relation,
   updateColumn,
@@ -15,14 +15,12 @@ import {
 } from './relation.js';
 
 const findingsOf = <T>(
-  judgement: Judgement,
+  result: WorkloadResult,
   itemsOf: (finding: Finding, segment: Segment | null) => T[],
-): Placed<T>[] =>
-  judgement.workload
-    ? bySegment((segment) => segment.findings.flatMap((finding) => itemsOf(finding, segment)))(judgement)
-    : judgement.findings
-        .flatMap((finding) => itemsOf(finding, null))
-        .map((it) => ({ workload: null, segment: null, it }));
+): SegmentItem<T>[] =>
+  result.workload
+    ? bySegment((segment) => segment.findings.flatMap((finding) => itemsOf(finding, segment)))(result)
+    : result.findings.flatMap((finding) => itemsOf(finding, null)).map((it) => ({ workload: null, segment: null, it }));
 
 function openingFrame({ from }: Finding, segment: Segment | null): Frame | undefined {
   const began = parseTime(from);
@@ -44,7 +42,7 @@ type Framed = Finding & { frame: Frame | undefined };
 export const findings = relation<Framed>({
   name: 'findings',
   comment: 'One row for each finding. Its workload is null if it is about no one workload.',
-  itemsOf: (judgement) => findingsOf(judgement, (it, segment) => [{ ...it, frame: openingFrame(it, segment) }]),
+  itemsOf: (result) => findingsOf(result, (it, segment) => [{ ...it, frame: openingFrame(it, segment) }]),
   columns: [
     ...findingColumns,
     column('rule', 'VARCHAR', 'The rule that reports it.', ({ it }) => it.rule),
@@ -58,13 +56,17 @@ export const findings = relation<Framed>({
   ],
 });
 
-const factColumn = (name: string, type: 'BIGINT' | 'DOUBLE', fact: string, comment: string): Column<Placed<Finding>> =>
-  column(name, type, comment, ({ it }) => it.facts[fact] as number);
+const factColumn = (
+  name: string,
+  type: 'BIGINT' | 'DOUBLE',
+  fact: string,
+  comment: string,
+): Column<SegmentItem<Finding>> => column(name, type, comment, ({ it }) => it.facts[fact] as number);
 
 export const dips = relation<Finding>({
   name: 'dips',
   comment: 'One row for each finding of availability-dip, with its figures as columns.',
-  itemsOf: (judgement) => findingsOf(judgement, (it) => (it.rule === 'availability-dip' ? [it] : [])),
+  itemsOf: (result) => findingsOf(result, (it) => (it.rule === 'availability-dip' ? [it] : [])),
   columns: [
     ...findingColumns,
     factColumn('floor', 'BIGINT', 'floor', 'The fewest available pods that its settings allow.'),
@@ -77,8 +79,7 @@ export const dips = relation<Finding>({
 export const evidence = relation<Evidence & { finding: string }>({
   name: 'evidence',
   comment: 'One row for each line that a finding cites.',
-  itemsOf: (judgement) =>
-    findingsOf(judgement, ({ id, evidence }) => evidence.map((cited) => ({ ...cited, finding: id }))),
+  itemsOf: (result) => findingsOf(result, ({ id, evidence }) => evidence.map((cited) => ({ ...cited, finding: id }))),
   columns: [
     column('finding', 'VARCHAR', 'The finding that cites it, in findings.', ({ it }) => it.finding),
     column('role', 'VARCHAR', 'trigger, cause or symptom.', ({ it }) => it.role),

@@ -1,10 +1,10 @@
 // States that hold for a while. A row is written only where something changes, however many frames there are.
-import type { Frame, Group, Progress, Route, Wait } from '../../domain/frame.js';
-import { exactValue } from '../../domain/range.js';
-import type { SourceRef } from '../../domain/record.js';
-import type { Segment } from '../../domain/segment.js';
-import { describeWait } from '../../domain/telling.js';
-import type { Instant } from '../../domain/time.js';
+import type { Frame, Group, UpdateProgress, Route, Wait } from '../../core/frame.js';
+import { exactValue } from '../../core/range.js';
+import type { SourceRef } from '../../core/record.js';
+import type { Segment } from '../../core/segment.js';
+import { describeWait } from '../../core/describe.js';
+import type { Instant } from '../../core/time.js';
 import { column } from '../table.js';
 import { type Columns, type During, bySegment, lengthOf, refColumns, relation, updateColumn } from './relation.js';
 
@@ -18,7 +18,7 @@ type Interval<State> = During<{
 
 /** `isSame` tells whether a state goes on. An interval also ends where an update or a segment does. */
 function intervalsIn<State>(
-  { frames, carry, to }: Segment,
+  { frames, checkpoint, to }: Segment,
   stateOf: (frame: Frame) => State | null | undefined,
   isSame: (a: State, b: State) => boolean,
 ): Interval<State>[] {
@@ -31,7 +31,9 @@ function intervalsIn<State>(
       continue;
     }
     if (open) [open.to, open.ongoing] = [frame.at, false];
-    open = state ? { state, update, from: frame.at, to: carry?.until ?? to, ongoing: !carry, ref: frame.ref } : null;
+    open = state
+      ? { state, update, from: frame.at, to: checkpoint?.until ?? to, ongoing: !checkpoint, ref: frame.ref }
+      : null;
     if (open) intervals.push(open);
   }
   return intervals;
@@ -59,9 +61,9 @@ function count(groups: readonly Group[], what: 'size' | 'available', role?: Grou
   return groups.length && !Number.isNaN(total) ? total : null;
 }
 
-type Level = Record<'available' | 'floor' | 'ceiling' | 'pods' | 'newPods' | 'newAvailable', number | null>;
+type PodCountRow = Record<'available' | 'floor' | 'ceiling' | 'pods' | 'newPods' | 'newAvailable', number | null>;
 
-const levelOf = ({ capacity: { available, floor, ceiling, groups } }: Frame): Level => ({
+const levelOf = ({ capacity: { available, floor, ceiling, groups } }: Frame): PodCountRow => ({
   available,
   floor: floor && exactValue(floor),
   ceiling: ceiling && exactValue(ceiling),
@@ -74,7 +76,7 @@ export const availability = relation({
   name: 'availability',
   comment: "One row for each stretch in which a workload's pod counts stood still. Null is unknown.",
   itemsOf: bySegment((segment) => intervalsIn(segment, levelOf, hasSameValues)),
-  columns: intervalColumns<Level>([
+  columns: intervalColumns<PodCountRow>([
     column('available', 'BIGINT', 'The available pods that count towards the floor.', ({ it }) => it.state.available),
     column('floor', 'BIGINT', 'The fewest available pods that its settings allow.', ({ it }) => it.state.floor),
     column('pods', 'BIGINT', 'The pods asked for, of all revisions.', ({ it }) => it.state.pods),
@@ -94,7 +96,7 @@ export const steps = relation({
       (a, b) => a.index === b.index,
     ),
   ),
-  columns: intervalColumns<NonNullable<Progress['step']>>([
+  columns: intervalColumns<NonNullable<UpdateProgress['step']>>([
     column('step_index', 'BIGINT', 'Its place among the steps, from 0.', ({ it }) => it.state.index),
     column('step', 'VARCHAR', 'Such as setWeight, pause or analysis; null if unknown.', ({ it }) => it.state.kind),
     column('description', 'VARCHAR', 'The step in words.', ({ it }) => it.state.text),

@@ -1,23 +1,23 @@
 // What all derived relations share: how a segment becomes rows, and the columns that place a row.
-import { joined } from '../../domain/collections.js';
-import { describeController } from '../../domain/controller.js';
-import type { Frame } from '../../domain/frame.js';
-import type { SourceRef } from '../../domain/record.js';
-import type { Finding, Workload } from '../../domain/report.js';
-import type { Moment, Segment } from '../../domain/segment.js';
-import type { Instant } from '../../domain/time.js';
+import { flatten } from '../../core/collections.js';
+import { describeController } from '../../core/controller.js';
+import type { Frame } from '../../core/frame.js';
+import type { SourceRef } from '../../core/record.js';
+import type { Finding, Workload } from '../../core/report.js';
+import type { Moment, Segment } from '../../core/segment.js';
+import type { Instant } from '../../core/time.js';
 import { CLUSTER } from '../schema.js';
 import { type Column, column, type Table } from '../table.js';
 
 /** A workload as judged, or with no workload, the findings that are about none. */
-export interface Judgement {
+export interface WorkloadResult {
   workload: Workload | null;
   segments: readonly Segment[];
   findings: readonly Finding[];
 }
 
 /** Rows are kept by workload and segment, as that is the unit of replay. */
-export interface Placed<T> {
+export interface SegmentItem<T> {
   workload: string | null;
   segment: number | null;
   it: T;
@@ -25,18 +25,20 @@ export interface Placed<T> {
 
 export interface Relation extends Table<unknown> {
   /** The items that its columns take. */
-  itemsOf(judgement: Judgement): unknown[];
+  itemsOf(result: WorkloadResult): unknown[];
 }
 
-export type Columns<T> = Column<Placed<T>>[];
+export type Columns<T> = Column<SegmentItem<T>>[];
 
-export const relation = <T>(table: Table<Placed<T>> & { itemsOf(judgement: Judgement): Placed<T>[] }): Relation =>
+export const relation = <T>(
+  table: Table<SegmentItem<T>> & { itemsOf(result: WorkloadResult): SegmentItem<T>[] },
+): Relation =>
   ({
     ...table,
     columns: [
-      column('workload', 'VARCHAR', "The workload's id: Kind/namespace/name.", (row: Placed<T>) => row.workload),
+      column('workload', 'VARCHAR', "The workload's id: Kind/namespace/name.", (row: SegmentItem<T>) => row.workload),
       CLUSTER,
-      column('segment', 'BIGINT', null, (row: Placed<T>) => row.segment),
+      column('segment', 'BIGINT', null, (row: SegmentItem<T>) => row.segment),
       ...table.columns,
     ],
   }) as Relation;
@@ -44,18 +46,18 @@ export const relation = <T>(table: Table<Placed<T>> & { itemsOf(judgement: Judge
 /** A segment's rows come from it alone, so that it can be replayed without its neighbours. */
 export const bySegment =
   <T>(itemsIn: (segment: Segment) => readonly T[]) =>
-  ({ workload, segments }: Judgement): Placed<T>[] =>
-    joined(
+  ({ workload, segments }: WorkloadResult): SegmentItem<T>[] =>
+    flatten(
       segments.map((each, segment) => itemsIn(each).map((it) => ({ workload: workload?.id ?? null, segment, it }))),
     );
 
 /** Something that a frame holds, with the index of its update. */
 export type During<T> = T & Pick<Moment, 'update'>;
 
-export const updateColumn = <T extends Pick<Moment, 'update'>>(): Column<Placed<T>> =>
+export const updateColumn = <T extends Pick<Moment, 'update'>>(): Column<SegmentItem<T>> =>
   column('update_index', 'BIGINT', 'The update that was under way; null at rest.', ({ it }) => it.update);
 
-export const timeColumn = <T>(of: (it: T) => Instant | null): Column<Placed<T>> =>
+export const timeColumn = <T>(of: (it: T) => Instant | null): Column<SegmentItem<T>> =>
   column('time', 'TIMESTAMP_NS', 'When it happened.', ({ it }) => of(it));
 
 /** Unlike `secondsBetween`, an unknown end makes the length unknown. */
@@ -68,9 +70,9 @@ export const refColumns = <T>(of: (it: T) => SourceRef): Columns<T> => [
   column('record', 'BIGINT', "The record's number in that file, from 1.", ({ it }) => of(it).record),
 ];
 
-type Versions = Pick<Workload['controller'], 'minVersion' | 'maxVersion'>;
+type VersionBounds = Pick<Workload['controller'], 'minVersion' | 'maxVersion'>;
 
-export const versionColumns = <T>(of: (it: T) => Versions | null): Columns<T> => [
+export const versionColumns = <T>(of: (it: T) => VersionBounds | null): Columns<T> => [
   column(
     'min_version',
     'VARCHAR',
@@ -85,5 +87,5 @@ export const versionColumns = <T>(of: (it: T) => Versions | null): Columns<T> =>
   ),
 ];
 
-export const versionsAt = (frame: Frame | undefined): Versions | null =>
+export const versionsAt = (frame: Frame | undefined): VersionBounds | null =>
   frame ? describeController(frame.controller) : null;

@@ -1,24 +1,32 @@
-import { groupBy, sum } from '../../domain/collections.js';
-import type { Progress } from '../../domain/frame.js';
-import { partsOf } from '../../domain/observation.js';
-import type { SourceRef } from '../../domain/record.js';
-import type { Tally, Update, Workload } from '../../domain/report.js';
-import type { Moment, Segment } from '../../domain/segment.js';
-import { parseTime } from '../../domain/time.js';
+import { groupBy, sum } from '../../core/collections.js';
+import type { UpdateProgress } from '../../core/frame.js';
+import { partsOf } from '../../core/observation.js';
+import type { SourceRef } from '../../core/record.js';
+import type { Tally, Update, Workload } from '../../core/report.js';
+import type { Moment, Segment } from '../../core/segment.js';
+import { parseTime } from '../../core/time.js';
 import { type Column, column } from '../table.js';
-import { type Columns, type Placed, bySegment, lengthOf, refColumns, relation, versionColumns } from './relation.js';
+import {
+  type Columns,
+  type SegmentItem,
+  bySegment,
+  lengthOf,
+  refColumns,
+  relation,
+  versionColumns,
+} from './relation.js';
 
-type Labelled = Workload & Pick<Segment, 'labels'>;
+type LabelledWorkload = Workload & Pick<Segment, 'labels'>;
 
 const controllerColumns = <T extends Update | Workload>(): Columns<T> => [
   column('controller', 'VARCHAR', 'The controller that ran it.', ({ it }) => it.controller.name),
   ...versionColumns<T>((it) => it.controller),
 ];
 
-const tallyColumn = (result: keyof Tally, comment: string): Column<Placed<Workload>> =>
+const tallyColumn = (result: keyof Tally, comment: string): Column<SegmentItem<Workload>> =>
   column(result, 'BIGINT', comment, ({ it }) => sum(Object.values(it.replay), (tally) => tally[result]));
 
-export const workloads = relation<Labelled>({
+export const workloads = relation<LabelledWorkload>({
   name: 'workloads',
   comment: 'One row for each Rollout, Job or other workload, as last seen.',
   itemsOf({ workload, segments }) {
@@ -51,7 +59,7 @@ export const workloads = relation<Labelled>({
   ],
 });
 
-type Traced = Update & Pick<Progress, 'beganAs' | 'images' | 'settled'> & { index: number; ref: SourceRef };
+type Traced = Update & Pick<UpdateProgress, 'beganAs' | 'images' | 'settled'> & { index: number; ref: SourceRef };
 
 /** No update spans two segments, so those that the frames name are the segment's own, in order. */
 function updatesIn({ frames, updates }: Segment): Traced[] {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { histories } from '../../../src/histories.js';
+import { histories } from '../../../src/api/common/histories.js';
 import { compose } from '../../../src/output/html/compose.js';
 import { keyOf } from '../../../src/output/html/data.js';
 import { ticksIn, within } from '../../../src/output/html/page/axis.js';
@@ -13,17 +13,17 @@ const material = {
 };
 
 test('keeps a typical incident whole', () => {
-  const { notices, chapters } = compose(material);
+  const { notices, sections } = compose(material);
   expect(notices).toEqual([]);
-  expect(chapters[0]!.scenes.filter(({ afterGap }) => afterGap)).toEqual([]);
+  expect(sections[0]!.points.filter(({ afterGap }) => afterGap)).toEqual([]);
 });
 
 test('short of room, keeps what surrounds the worst finding, and says so', () => {
-  const { notices, chapters, lines } = compose(material, { scenes: 12, findings: 1, characters: 40 });
-  const { scenes, findings } = chapters[0]!;
-  expect(scenes).toHaveLength(12);
-  expect(scenes[0]!.afterGap).toBe(true);
-  expect(scenes.map(({ available }) => available)).toContain(1);
+  const { notices, sections, lines } = compose(material, { points: 12, findings: 1, characters: 40 });
+  const { points, findings } = sections[0]!;
+  expect(points).toHaveLength(12);
+  expect(points[0]!.afterGap).toBe(true);
+  expect(points.map(({ available }) => available)).toContain(1);
   expect(notices.join()).toMatch(/keeps the 12 that lie nearest to the findings.*the worst 1 /);
   for (const cited of findings[0]!.evidence) expect(lines[keyOf(cited)]).toMatch(/^time=.{35}… \(\d+ more/);
 });

@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, type Page, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { writeReport } from '../../../src/report.js';
+import { writeReport } from '../../../src/api/report.js';
 import { folderWith } from '../../parsers/input/fixtures.js';
 import { HEALTHY, OUTAGE, RECORDINGS, fileOf, logOf } from '../../recordings.js';
 
@@ -43,7 +43,7 @@ describe.skipIf(!executablePath)('the page', () => {
     return page;
   }
   const outage = () => open(join(SAMPLES, 'argo/outage'));
-  const moment = (page: Page) => page.locator('.moment').innerText();
+  const moment = (page: Page) => page.locator('.details').innerText();
   const inView = (page: Page) => page.locator('.controls output').innerText();
 
   test('tells the story first, and shows the decision and the line behind each piece of evidence', async () => {
@@ -118,18 +118,18 @@ describe.skipIf(!executablePath)('the page', () => {
       fileOf(logOf(HEALTHY).map((line) => line.replaceAll('argo-canary-healthy', `team-${name}`))),
     );
     const page = await open(...copies, join(SAMPLES, 'argo/outage'));
-    const names = () => page.locator('.roster .link').allInnerTexts();
+    const names = () => page.locator('.workloads .link').allInnerTexts();
     expect((await names())[0]).toBe('Rollout/fault-786/web');
     await page.getByRole('searchbox').fill('team pass');
     await page.getByRole('button', { name: 'Workload' }).dblclick();
     expect(await names()).toEqual(['Rollout/team-b/web', 'Rollout/team-a/web']);
-    await page.locator('.roster .link').first().press('Enter');
+    await page.locator('.workloads .link').first().press('Enter');
     expect(await page.locator('.subject').innerText()).toContain('Rollout/team-b/web');
   });
 
   test('opens every workload of the other kinds of sample', async () => {
     const page = await open(join(SAMPLES, 'timeline'), join(SAMPLES, 'job'));
-    const links = await page.locator('.roster .link').all();
+    const links = await page.locator('.workloads .link').all();
     expect(links.length).toBeGreaterThan(1);
     for (const link of links) {
       await link.click();

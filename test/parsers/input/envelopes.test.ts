@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { shapeOf } from '../../../parsers/input/shape.js';
-import { parseTime } from '../../../src/domain/time.js';
+import { parseTime } from '../../../src/core/time.js';
 import { compact, indented, logLine, object, read } from './fixtures.js';
 
 const iso = '2026-03-02T10:00:00.123Z';
@@ -158,8 +158,8 @@ describe('split lines', () => {
 
   it('joins CRI pieces for each stream, wherever they were cut', async () => {
     for (let at = 1; at < line.length; at++) {
-      const pieces = [`stderr P ${line.slice(0, at)}`, `stdout F ${other}`, `stderr F ${line.slice(at)}`];
-      const text = pieces.map((piece) => `${iso} ${piece}`).join('\r\n');
+      const partials = [`stderr P ${line.slice(0, at)}`, `stdout F ${other}`, `stderr F ${line.slice(at)}`];
+      const text = partials.map((piece) => `${iso} ${piece}`).join('\r\n');
       expect(await read(text)).toMatchObject({ contents: [other, line], lines: [2, 1] });
     }
   });

@@ -30,8 +30,8 @@ describe('limits', { timeout: 60_000 }, () => {
   });
 
   it('skips a split line that grows too long', async () => {
-    const pieces = Array<string>(17).fill(piece('x'.repeat(limits.MIB), 'P'));
-    const { lines, source } = await read([...pieces, piece('', 'F'), piece(logLine('after'), 'F')].join('\n'));
+    const partials = Array<string>(17).fill(piece('x'.repeat(limits.MIB), 'P'));
+    const { lines, source } = await read([...partials, piece('', 'F'), piece(logLine('after'), 'F')].join('\n'));
     expect(lines).toEqual([19]);
     expect(source.skippedAt).toEqual([{ line: 1, why: limits.LINE_TOO_LONG }]);
   });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { decodeKubernetes } from '../../../parsers/kubernetes/decode.js';
-import { decodeBatch } from '../../../src/decode.js';
-import { parseTime } from '../../../src/domain/time.js';
+import { decodeBatch } from '../../../parsers/decode.js';
+import { parseTime } from '../../../src/core/time.js';
 import {
   audited,
   condition,

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decodeKubernetes } from '../../../parsers/kubernetes/decode.js';
-import { applyPatch } from '../../../src/domain/json-patch.js';
-import { parseTime } from '../../../src/domain/time.js';
+import { applyPatch } from '../../../src/core/json-patch.js';
+import { parseTime } from '../../../src/core/time.js';
 import { condition, job, observe, patch, recordOf, review, time } from './records.js';
 
 const decode = (content: object, role: 'records' | 'spec' = 'records') => decodeKubernetes(recordOf(content), role);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { decodeKubernetes } from '../../../parsers/kubernetes/decode.js';
-import { parseTime } from '../../../src/domain/time.js';
+import { parseTime } from '../../../src/core/time.js';
 import { condition, object, observe, ownedBy, pod, recordOf, time } from './records.js';
 
 const ARGO = 'argoproj.io/v1alpha1';

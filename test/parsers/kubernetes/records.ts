@@ -1,6 +1,6 @@
 // Builders of API records, for the tests of the decoder and of what replays its observations.
 import { decodeKubernetes } from '../../../parsers/kubernetes/decode.js';
-import type { Observation } from '../../../src/domain/observation.js';
+import type { Observation } from '../../../src/core/observation.js';
 
 export const time = (second: number) => `2025-01-01T00:00:${String(second).padStart(2, '0')}Z`;
 

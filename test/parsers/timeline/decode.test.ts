@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { decodeTimeline } from '../../../parsers/timeline/decode.js';
-import { Service } from '../../replay/timeline/service.js';
+import { Service } from '../../controllers/timeline/service.js';
 
 const decode = (content: any) => decodeTimeline({ source: 0, line: 1, record: 1, time: null, origin: null, content });
 const [{ deployment, tasks }] = new Service().stage().timeline;

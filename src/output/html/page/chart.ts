@@ -1,10 +1,10 @@
 // The plots, the lanes and their controls, around one view of time.
-import { formatDuration } from '../../../domain/time.js';
-import type { Chapter, Span } from '../data.js';
+import { formatDuration } from '../../../core/time.js';
+import type { Section, Span } from '../data.js';
 import { padded, within, zoomed } from './axis.js';
 import { button, element, fill, named } from './dom.js';
 import { lanesOf } from './lanes.js';
-import { MARGIN, type Plan, plotIn } from './plot.js';
+import { MARGIN, type PlotOptions, plotIn } from './plot.js';
 import { type Series, podSeries, weightSeries } from './series.js';
 
 const HINT = 'Click to choose a moment, drag to zoom. Keys: ← → moments, + − zoom, Shift ← → pan, 0 everything.';
@@ -13,7 +13,7 @@ export interface Chart {
   element: HTMLElement;
   draw(): void;
   look(span: Span): void;
-  mark(scene: number): void;
+  mark(point: number): void;
 }
 
 function legendEntry({ label, look, colour }: Series): HTMLElement {
@@ -22,20 +22,20 @@ function legendEntry({ label, look, colour }: Series): HTMLElement {
   return element('span', '', swatch, label);
 }
 
-function extentOf({ scenes, whatIf, findings }: Chapter): Span {
+function extentOf({ points, whatIf, findings }: Section): Span {
   const ends = [
-    scenes.at(-1)?.t,
+    points.at(-1)?.t,
     whatIf && whatIf.t + whatIf.simulated.seconds,
     ...findings.map(({ span }) => span?.[1]),
   ];
-  return padded([scenes[0]?.t ?? 0, Math.max(...ends.map((t) => t ?? 0))], 0.02);
+  return padded([points[0]?.t ?? 0, Math.max(...ends.map((t) => t ?? 0))], 0.02);
 }
 
-export function chartOf(chapter: Chapter, choose: (scene: number) => void): Chart {
-  const { scenes, origin } = chapter;
-  const whole = extentOf(chapter);
+export function chartOf(section: Section, choose: (point: number) => void): Chart {
+  const { points, origin } = section;
+  const whole = extentOf(section);
   let [view, chosen] = [whole, 0];
-  const now = (): number => scenes[chosen]?.t ?? 0;
+  const now = (): number => points[chosen]?.t ?? 0;
   const inView = (t: number): boolean => t >= view[0] && t <= view[1];
 
   function look(span: Span): void {
@@ -45,17 +45,17 @@ export function chartOf(chapter: Chapter, choose: (scene: number) => void): Char
   const zoom = (factor: number) => () => look(zoomed(view, factor, inView(now()) ? now() : (view[0] + view[1]) / 2));
   const shift = (by: number): void => look([view[0] + by, view[1] + by]);
   const pan = (share: number) => () => shift((view[1] - view[0]) * share);
-  const step = (by: number) => () => choose(Math.max(0, Math.min(scenes.length - 1, chosen + by)));
+  const step = (by: number) => () => choose(Math.max(0, Math.min(points.length - 1, chosen + by)));
   function onPick(t: number): void {
-    const distances = scenes.map((scene) => Math.abs(scene.t - t));
+    const distances = points.map((point) => Math.abs(point.t - t));
     choose(distances.indexOf(Math.min(...distances)));
   }
 
-  const pods = podSeries(chapter, whole[1]);
-  const findings = chapter.findings.filter(({ ignored }) => ignored === null);
-  const plans: Pick<Plan, 'series' | 'height' | 'unit'>[] = [
+  const pods = podSeries(section, whole[1]);
+  const findings = section.findings.filter(({ ignored }) => ignored === null);
+  const plans: Pick<PlotOptions, 'series' | 'height' | 'unit'>[] = [
     { series: pods, height: 250, unit: 'pods' },
-    { series: weightSeries(chapter, whole[1]), height: 56, unit: 'per cent' },
+    { series: weightSeries(section, whole[1]), height: 56, unit: 'per cent' },
   ];
   const plots = plans
     .filter(({ series }) => series.length)
@@ -63,13 +63,13 @@ export function chartOf(chapter: Chapter, choose: (scene: number) => void): Char
       const host = element('div', 'plot', element('span', '', plan.unit === 'pods' ? 'Pods' : 'Weight'));
       return { host, plot: plotIn(host, { ...plan, origin, findings, onZoom: look, onPick }) };
     });
-  const lanesIn = lanesOf(scenes, choose);
+  const lanesIn = lanesOf(points, choose);
   const [lanes, legend, width] = [element('div', ''), element('div', 'legend'), element('output', 'faint')];
 
   function draw(): void {
     for (const { plot } of plots) plot.draw(view, now());
     fill(lanes, ...lanesIn(view));
-    const seen = scenes.filter(({ t }, i) => t <= view[1] && (scenes[i + 1]?.t ?? Infinity) >= view[0]);
+    const seen = points.filter(({ t }, i) => t <= view[1] && (points[i + 1]?.t ?? Infinity) >= view[0]);
     const listed = pods.filter(({ showsIn }) => !showsIn || seen.some(showsIn));
     fill(legend, ...listed.slice(-12).reverse().map(legendEntry));
     fill(width, origin === null ? 'In order; the record has no times' : `${formatDuration(view[1] - view[0])} in view`);
@@ -113,8 +113,8 @@ export function chartOf(chapter: Chapter, choose: (scene: number) => void): Char
     element: element('section', 'card', legend, area, foot),
     draw,
     look,
-    mark(scene) {
-      chosen = scene;
+    mark(point) {
+      chosen = point;
       shift(inView(now()) ? 0 : now() - (view[0] + view[1]) / 2);
     },
   };

@@ -1,23 +1,23 @@
-import type { Shown } from '../data.js';
+import type { PageFinding } from '../data.js';
 import { badge, button, element, markCurrent, terms } from './dom.js';
 
-export type Cited = Shown['evidence'][number];
+export type ChosenEvidence = PageFinding['evidence'][number];
 
 export interface Findings {
   elements: HTMLElement[];
-  open(finding: Shown): void;
+  open(finding: PageFinding): void;
   /** Marks a line of evidence as the one on show. */
-  mark(cited: Cited | null): void;
+  mark(cited: ChosenEvidence | null): void;
 }
 
-/** Each finding unfolds into its evidence. The first one's story heads the chapter, and is not told again. */
+/** Each finding unfolds into its evidence. The first one's explanation heads the section, and is not told again. */
 export function findingsOf(
-  all: Shown[],
-  onFinding: (finding: Shown) => void,
-  onCited: (cited: Cited) => void,
+  all: PageFinding[],
+  onFinding: (finding: PageFinding) => void,
+  onCited: (cited: ChosenEvidence) => void,
 ): Findings {
-  const rows = new Map<Cited, HTMLElement>();
-  function rowOf(cited: Cited): HTMLElement {
+  const rows = new Map<ChosenEvidence, HTMLElement>();
+  function rowOf(cited: ChosenEvidence): HTMLElement {
     const { time, line, shows, role } = cited;
     const row = button(
       'cited',
@@ -34,8 +34,14 @@ export function findingsOf(
     const tone = badge(finding.ignored === null ? finding.severity : 'ignored');
     return button('head', () => onFinding(finding), tone, element('span', '', finding.message));
   });
-  const bodies = all.map(({ evidence, story, rule, id }, i) =>
-    element('div', 'body', ...evidence.map(rowOf), i ? terms(story) : null, element('p', 'faint', `${rule} · ${id}`)),
+  const bodies = all.map(({ evidence, explanation, rule, id }, i) =>
+    element(
+      'div',
+      'body',
+      ...evidence.map(rowOf),
+      i ? terms(explanation) : null,
+      element('p', 'faint', `${rule} · ${id}`),
+    ),
   );
   return {
     elements: heads.map((head, i) => element('article', 'finding', head, bodies[i] ?? null)),

@@ -1,7 +1,7 @@
-import type { Chapter, PageData } from '../data.js';
-import { showChapter } from './chapter.js';
+import type { Section, PageData } from '../data.js';
+import { showSection } from './section.js';
 import { badge, element } from './dom.js';
-import { rosterOf } from './roster.js';
+import { workloadList } from './workload-list.js';
 import { themeSwitch } from './theme.js';
 
 function unpack(base64: string): Promise<PageData> {
@@ -9,15 +9,15 @@ function unpack(base64: string): Promise<PageData> {
   return new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).json() as Promise<PageData>;
 }
 
-const { verdict, totals, chapters, lines, notices } = await unpack(document.getElementById('data')?.textContent ?? '');
+const { verdict, totals, sections, lines, notices } = await unpack(document.getElementById('data')?.textContent ?? '');
 const main = element('main', '');
 let redraw: (() => void) | undefined;
 
-function show(chapter: Chapter): void {
-  redraw = showChapter(main, chapter, lines);
+function show(section: Section): void {
+  redraw = showSection(main, section, lines);
 }
 
-const many = chapters.length > 1;
+const many = sections.length > 1;
 const title = element('h1', '', 'Rollout report');
 const theme = themeSwitch(() => redraw?.());
 document.body.append(
@@ -25,12 +25,12 @@ document.body.append(
     'header',
     '',
     title,
-    many || !chapters.length ? badge(verdict) : null,
+    many || !sections.length ? badge(verdict) : null,
     element('span', 'faint', totals),
     theme,
   ),
   ...notices.map((notice) => element('p', 'notice', notice)),
-  ...(many ? [rosterOf(chapters, show)] : []),
+  ...(many ? [workloadList(sections, show)] : []),
   main,
 );
-if (chapters[0]) show(chapters[0]);
+if (sections[0]) show(sections[0]);

@@ -1,6 +1,6 @@
 // All that is said to uPlot.
 import uPlot from 'uplot';
-import type { Shown, Span } from '../data.js';
+import type { PageFinding, Span } from '../data.js';
 import { ticksIn } from './axis.js';
 import { type Series, aligned } from './series.js';
 import { colour } from './theme.js';
@@ -13,13 +13,13 @@ const TICK_ROOM = 120;
 /** Opacity. Findings overlap, and the lesser must not drown an error. */
 const SHADES = { error: 0.16, warning: 0.05, note: 0.05 };
 
-export interface Plan {
+export interface PlotOptions {
   series: Series[];
   height: number;
   /** Pods have the time axis above them, and a scale that fits. */
   unit: 'pods' | 'per cent';
   origin: number | null;
-  findings: readonly Shown[];
+  findings: readonly PageFinding[];
   onZoom(span: Span): void;
   onPick(t: number): void;
 }
@@ -44,7 +44,7 @@ function styleOf({ look, colour: name }: Series): uPlot.Series {
 const fits = (plot: uPlot, t: number, label: string): boolean =>
   plot.valToPos(t, 'x', true) / devicePixelRatio + label.length * 4 < plot.width;
 
-function axesOf({ unit, origin }: Plan): uPlot.Axis[] {
+function axesOf({ unit, origin }: PlotOptions): uPlot.Axis[] {
   const common = {
     font: '12px system-ui, sans-serif',
     stroke: () => colour('faint'),
@@ -79,7 +79,7 @@ function band(plot: uPlot, [from, to]: Span, name: string, alpha: number): void 
   ctx.restore();
 }
 
-export function plotIn(host: HTMLElement, plan: Plan): Plot {
+export function plotIn(host: HTMLElement, plan: PlotOptions): Plot {
   let chosen = 0;
   const plot = new uPlot(
     {

@@ -1,6 +1,6 @@
-// A chapter's scenes as the columns that the chart draws.
-import { firstFrom, sum, uniqueBy } from '../../../domain/collections.js';
-import type { Chapter, Scene } from '../data.js';
+// A section's points as the columns that the chart draws.
+import { firstFrom, sum, uniqueBy } from '../../../core/collections.js';
+import type { Section, Point } from '../data.js';
 
 export interface Series {
   label: string;
@@ -9,26 +9,26 @@ export interface Series {
   look: 'area' | 'line' | 'thin' | 'dashed';
   t: number[];
   values: (number | null)[];
-  /** Whether it belongs in the legend while the scene is in view; by default, always. */
-  showsIn?: (scene: Scene) => boolean;
+  /** Whether it belongs in the legend while the point is in view; by default, always. */
+  showsIn?: (point: Point) => boolean;
 }
 
 const REVISION_COLOURS = 5;
 
-/** Each value holds until the next scene, or until `end`. Nothing is drawn across scenes that were left out. */
-function steps(scenes: Scene[], end: number, valueOf: (scene: Scene) => number | null): Pick<Series, 't' | 'values'> {
-  const points = scenes.flatMap((scene, i) => {
-    const point = { t: scene.t, value: valueOf(scene) };
-    const next = scenes[i + 1];
-    if (!next) return [point, { ...point, t: end }];
-    return next.afterGap ? [point, { t: (scene.t + next.t) / 2, value: null }] : [point];
+/** Each value holds until the next point, or until `end`. Nothing is drawn across points that were left out. */
+function steps(points: Point[], end: number, valueOf: (point: Point) => number | null): Pick<Series, 't' | 'values'> {
+  const samples = points.flatMap((point, i) => {
+    const sample = { t: point.t, value: valueOf(point) };
+    const next = points[i + 1];
+    if (!next) return [sample, { ...sample, t: end }];
+    return next.afterGap ? [sample, { t: (point.t + next.t) / 2, value: null }] : [sample];
   });
-  return { t: points.map(({ t }) => t), values: points.map(({ value }) => value) };
+  return { t: samples.map(({ t }) => t), values: samples.map(({ value }) => value) };
 }
 
 /** Each area reaches from zero to the top of its revision's share, so the highest comes first and is painted over. */
-function revisions(scenes: Scene[], end: number): Series[] {
-  const all = scenes.flatMap(({ groups }) => groups);
+function revisions(points: Point[], end: number): Series[] {
+  const all = points.flatMap(({ groups }) => groups);
   const ids = uniqueBy(all, ({ id }) => id).map(({ id }) => id);
   const order = new Map(ids.map((id, i) => [id, i]));
   const numbers = new Map(all.map(({ id, revision }) => [id, revision]));
@@ -40,7 +40,7 @@ function revisions(scenes: Scene[], end: number): Series[] {
         colour: `revision-${i % REVISION_COLOURS}`,
         look: 'area',
         showsIn: ({ groups }) => groups.some((group) => group.id === id && group.available),
-        ...steps(scenes, end, ({ groups }) =>
+        ...steps(points, end, ({ groups }) =>
           sum(groups, (group) => ((order.get(group.id) ?? 0) <= i ? (group.available ?? 0) : 0)),
         ),
       };
@@ -48,10 +48,10 @@ function revisions(scenes: Scene[], end: number): Series[] {
     .reverse();
 }
 
-const asked = ({ groups }: Scene): number | null =>
+const asked = ({ groups }: Point): number | null =>
   groups.length && groups.every(({ size }) => size !== null) ? sum(groups, ({ size }) => size ?? 0) : null;
 
-function simulated({ whatIf }: Chapter, end: number): Series[] {
+function simulated({ whatIf }: Section, end: number): Series[] {
   const last = whatIf?.simulated.levels.at(-1);
   if (!whatIf || !last) return [];
   // The simulated controller acts at once, so a pod that becomes ready makes a peak of no length.
@@ -72,21 +72,21 @@ function simulated({ whatIf }: Chapter, end: number): Series[] {
 
 const isDrawn = ({ values }: Series): boolean => values.some((value) => value !== null);
 
-export function podSeries(chapter: Chapter, end: number): Series[] {
-  const { scenes } = chapter;
+export function podSeries(section: Section, end: number): Series[] {
+  const { points } = section;
   const all: Series[] = [
-    ...revisions(scenes, end),
-    { label: 'asked for', colour: 'faint', look: 'thin', ...steps(scenes, end, asked) },
-    { label: 'ceiling', colour: 'faint', look: 'dashed', ...steps(scenes, end, ({ ceiling }) => ceiling?.max ?? null) },
-    ...simulated(chapter, end),
-    { label: 'available', colour: 'ink', look: 'line', ...steps(scenes, end, ({ available }) => available) },
-    { label: 'floor', colour: 'error', look: 'dashed', ...steps(scenes, end, ({ floor }) => floor) },
+    ...revisions(points, end),
+    { label: 'asked for', colour: 'faint', look: 'thin', ...steps(points, end, asked) },
+    { label: 'ceiling', colour: 'faint', look: 'dashed', ...steps(points, end, ({ ceiling }) => ceiling?.max ?? null) },
+    ...simulated(section, end),
+    { label: 'available', colour: 'ink', look: 'line', ...steps(points, end, ({ available }) => available) },
+    { label: 'floor', colour: 'error', look: 'dashed', ...steps(points, end, ({ floor }) => floor) },
   ];
   return all.filter(isDrawn);
 }
 
-export function weightSeries({ scenes }: Chapter, end: number): Series[] {
-  const weights = steps(scenes, end, ({ weight }) => weight);
+export function weightSeries({ points }: Section, end: number): Series[] {
+  const weights = steps(points, end, ({ weight }) => weight);
   return weights.values.some(Boolean) ? [{ label: 'canary weight', colour: 'weight', look: 'area', ...weights }] : [];
 }
 

@@ -1,0 +1,19 @@
+// Line after line has the same time, and one of a few subjects. These keep such texts once, and cheaply.
+
+/** A copy that stands alone: a slice would keep alive the whole chunk of the file that it was cut from. */
+export const copyString = (text: string): string => (text.length < 13 ? text : Buffer.from(text).toString());
+
+const MOST_REMEMBERED = 1000;
+
+/** Computes once for each text, as long as there are few. */
+export function memoizeBounded<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let value = known.get(text);
+    if (value !== undefined) return value;
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    const key = copyString(text);
+    known.set(key, (value = compute(key)));
+    return value;
+  };
+}

@@ -1,0 +1,41 @@
+// Messages that have lost the rest of their lines. They are taken to be about one Rollout.
+import type { JsonObject } from '../../../src/core/json.js';
+import { ECHO, controller, rollouts } from './decode.js';
+
+/** No Kubernetes name has brackets. */
+const UNKNOWN = '(unknown)';
+/** A ReplicaSet is named `<rollout>-<hash>`, and a hash has no vowels. */
+const REPLICA_SET =
+  /\b(?:ReplicaSet|replica set|RS) '?(?:([a-z\d-]{1,63})\/)?([a-z\d][a-z\d.-]{0,252})-[b-df-hj-np-tv-xz\d]{5,10}(?![\w.-])/;
+/** A Deployment's Events say this too. */
+const AMBIGUOUS = /^Scaled (?:up|down) replica set /;
+
+const says = (book: typeof rollouts, message: string): boolean =>
+  book.read(message, { message, field: () => null }) !== undefined;
+
+export const knows = (message: string): boolean =>
+  says(rollouts, message) || says(controller, message) || ECHO.test(message);
+
+/** The controllers of analyses and experiments end their syncs in the Rollout's words. Is asked of each message in turn. */
+function ownMessages(logsPatches: boolean): (message: string) => boolean {
+  let othersSyncing = 0;
+  return (message) => {
+    if (/^Started syncing (?:Analysis|Experiment)/.test(message)) othersSyncing++;
+    if (message === 'Patch status successfully') return !logsPatches && othersSyncing === 0;
+    if (message !== 'Reconciliation completed' || othersSyncing === 0) return says(rollouts, message);
+    othersSyncing--;
+    return false;
+  };
+}
+
+/** An entry for each message, or why they make no log. */
+export function entriesOf(messages: readonly string[]): JsonObject[] | string {
+  const known = messages.filter(knows);
+  if (known.every((message) => AMBIGUOUS.test(message))) return 'a message that need not be the controller’s';
+  const told = known.map((message) => ECHO.exec(message) ?? REPLICA_SET.exec(message));
+  const distinct = (group: number): string[] => [...new Set(told.flatMap((match) => match?.[group] ?? []))];
+  const [[namespace = UNKNOWN, otherNamespace], [rollout = UNKNOWN, otherRollout]] = [distinct(1), distinct(2)];
+  if (otherNamespace ?? otherRollout) return 'messages of several rollouts, without the field that tells them apart';
+  const isOwn = ownMessages(known.some((message) => message.startsWith('Patched: ')));
+  return messages.map((msg) => ({ level: 'info', msg, ...(isOwn(msg) && { namespace, rollout }) }));
+}

@@ -1,0 +1,199 @@
+// The lines of a Rollout's sync that carry state, other than events.
+import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
+import type { Step } from '../../../src/controllers/argo/rollout.js';
+import { parseTime } from '../../../src/core/time.js';
+import { releases } from '../../../src/core/release.js';
+import type { LogEntry } from './entry.js';
+import { copyString } from './memory.js';
+import { statusOfPatch } from './patch.js';
+import { type LogPattern, hashOf, numberOrNull, pattern, marker } from './patterns.js';
+
+const V0 = releases(null, '0.10');
+const V1 = releases('1.0');
+const FIRST = releases('0.9.0', '0.9.0');
+
+const started = (clock: string | undefined, entry: LogEntry): LogFact => ({
+  type: 'sync-start',
+  clock: parseTime(clock),
+  generation: numberOrNull(entry.field('generation')),
+  resourceVersion: entry.field('resourceVersion'),
+});
+
+const patch =
+  (conditionsOnly: boolean): LogPattern['read'] =>
+  ([json = '']) => {
+    const status = statusOfPatch(json);
+    return status && { type: 'patch', status, conditionsOnly };
+  };
+
+const failed =
+  (late: boolean): LogPattern['read'] =>
+  ([text = '']) => ({ type: 'sync-error', text: copyString(text.slice(0, 1000)), late });
+
+const deadline =
+  (change: 'set' | 'removed' | 'pending' | 'reached'): LogPattern['read'] =>
+  ([name, at]) => ({ type: 'deadline', hash: hashOf(name), change, at: parseTime(at) });
+
+const onStep =
+  (step: Step): LogPattern['read'] =>
+  ([index, count]) => ({ type: 'on-step', index: Number(index), count: numberOrNull(count), step });
+
+const withheld: LogPattern['read'] = ([why = '']) => ({ type: 'switch-withheld', why: copyString(why) });
+
+function skippedAnalysis([flags = '']: readonly string[]): LogFact {
+  const fast =
+    /(rollbackToScaleDownDelay|isRollbackWithinWindow|isFastRollback): true/.test(flags) &&
+    !flags.includes('isAborted: true');
+  const since = flags.includes('isFastRollback') ? '1.10' : flags.includes('isRollbackWithinWindow') ? '1.7.2' : '1.0';
+  return {
+    type: 'marker',
+    marker: flags.includes('promoteFull: true') ? 'promote-full' : fast ? 'fast-rollback' : 'version',
+    versions: releases(since),
+  };
+}
+
+const SYNCS: readonly LogPattern[] = [
+  pattern(/^Started syncing rollout at \((\S+ \S+ [+-]\d{4})/, ([clock], entry) => started(clock, entry), V0),
+  pattern(/^Started syncing rollout$/, (_, entry) => started(undefined, entry), V1),
+  pattern(/^Reconciliation completed/, (_, entry) => ({ type: 'sync-end', ms: Number(entry.field('time_ms')) || 0 })),
+  pattern(/^roCtx\.reconcile err (.*)/s, failed(false), releases('1.0.2')),
+  pattern(/^newRolloutContext err (.*)/s, failed(false)),
+  pattern(/^The Rollout "[^"]*" (is invalid: .*)/s, failed(false)),
+  pattern(/^rollout syncHandler error: (.*)/s, failed(true), releases('0.9.1')),
+  pattern(/^Error (?:updating (?:application|rollout)|patching rollout): (.*)/s, failed(false)),
+  pattern(/^Patched: (.*)/s, patch(false), releases('0.9.1')),
+  pattern(/^Patched conditions: (.*)/s, patch(true), releases('0.10')),
+  pattern(/^Rollout Patch: (.*)/s, patch(false), FIRST),
+  pattern(/^Rollout Condition Patch: (.*)/s, patch(true), releases(null, '0.9')),
+  marker(/^Patch status successfully/, 'status-hidden', FIRST),
+  marker(/^No reconciliation as rollout marked for deletion/, 'deleted'),
+  marker(/^Syncing replicas only \(userPaused true, isScaling: false/, 'user-paused', releases(null, '1.1')),
+  marker(/^Syncing replicas only \(userPaused \w+, isScaling: true/, 'scaling-event', releases(null, '1.1')),
+  marker(/^Syncing replicas only due to scaling event/, 'scaling-event', releases('1.2')),
+  marker(/^Timed out \(true\)/, 'timed-out'),
+];
+
+const REPLICA_SETS: readonly LogPattern[] = [
+  pattern(/^Pod template change detected \(new: (\w+), old: (\w+)\)/, ([hash = '', old = null]) => ({
+    type: 'template',
+    hash,
+    old,
+  })),
+  pattern(/^Assuming (\w+) for new replicaset pod hash/, ([hash = '']) => ({ type: 'template', hash, old: null })),
+  pattern(
+    /^Updating replica set '([^']+)' revision to (\d+)/,
+    ([name, to]) => ({ type: 'revision', hash: hashOf(name), revision: Number(to) }),
+    releases(null, '0.9'),
+  ),
+  pattern(
+    /^Updating replica set '([^']+)' revision from \d+ to (\d+)/,
+    ([name, to]) => ({ type: 'revision', hash: hashOf(name), revision: Number(to) }),
+    releases('0.10'),
+  ),
+  pattern(/^Created ReplicaSet (\S+)$/, ([name]) => ({ type: 'created', hash: hashOf(name), size: null })),
+  marker(/^Not finished reconciling stableRS/, 'resized-stable'),
+  marker(/^Not finished reconciling old /, 'resized-old'),
+  pattern(/^Not finished reconciling new ReplicaSet '([^']+)'/, ([name]) => ({ type: 'resizing', hash: hashOf(name) })),
+  pattern(/^Found (\d+) available pods in old RS (\S+)/, ([pods, name]) => ({
+    type: 'available',
+    hash: hashOf(name),
+    pods: Number(pods),
+    awaited: null,
+  })),
+  pattern(
+    /^ReplicaSet '([^']+)' has (\d+) available replicas, waiting for (\d+)/,
+    ([name, pods, awaited]) => ({
+      type: 'available',
+      hash: hashOf(name),
+      pods: Number(pods),
+      awaited: Number(awaited),
+    }),
+    releases('1.8.1'),
+  ),
+  pattern(/^Found \d+ available pods, scaling down old RSes \(minAvailable: (\d+)/, ([floor]) => ({
+    type: 'floor',
+    floor: Number(floor),
+  })),
+  pattern(
+    /^Skip scale down of older RS '([^']+)': still referenced/,
+    ([name]) => ({ type: 'referenced', hash: hashOf(name) }),
+    releases('1.6.1'),
+  ),
+  pattern(/^Adding 'scale-down-deadline' annotation to RS '([^']+)'/, deadline('set')),
+  pattern(/^Set 'scale-down-deadline' annotation on '([^']+)' to (\S+)/, deadline('set')),
+  pattern(/^Remov(?:ing|ed) 'scale-down-deadline' annotation (?:on|from) RS '([^']+)'/, deadline('removed')),
+  pattern(/^RS '([^']+)' has not reached the scaleDownTime/, deadline('pending')),
+  pattern(/^RS '([^']+)' has reached the scaleDownTime/, deadline('reached')),
+  marker(/^Scale down new rs '/, 'abort-delay', releases('1.1')),
+  pattern(/^Reconcile pod restart \(replicas:(\d+),.{0,80}? maxUnavailable:(\d+)/, ([replicas, budget]) => ({
+    type: 'restarting',
+    replicas: Number(replicas),
+    maxUnavailable: Number(budget),
+  })),
+  marker(/^restarting Pod that's older/, 'pod-restarted'),
+];
+
+const STRATEGIES: readonly LogPattern[] = [
+  marker(/^No StableRS exists to reconcile/, 'new-is-stable'),
+  marker(/^New RS has successfully progressed/, 'new-is-complete'),
+  marker(/^No Steps remain in the canary steps/, 'no-steps-remain'),
+  marker(/^Rollout does not have any steps/, 'no-steps-remain'),
+  marker(/^Canary steps change detected/, 'steps-changed'),
+  marker(/^Rollout has reached the desired state for the correct weight/, 'weight-reached'),
+  pattern(/^Incrementing the Current Step Index to (\d+)/, ([index]) => ({
+    type: 'step-done',
+    index: Number(index),
+    count: null,
+    step: null,
+  })),
+  pattern(/^Reconciling canary pause step \(stepIndex: (\d+)(?:\/(\d+))?/, onStep({ pause: {} })),
+  pattern(/^Reconciling analysis step \(stepIndex: (\d+)/, onStep({ analysis: {} })),
+  pattern(/^Reconciling experiment step \(stepIndex: (\d+)/, onStep({ experiment: {} })),
+  marker(/^Reconciling Canary Pause/, 'canary', FIRST),
+  marker(/^Reconciling StableRS/, 'canary', V0),
+  marker(/^Reconciling TrafficRouting with type/, 'routed'),
+  marker(/^No TrafficRouting Reconcilers found/, 'basic', releases('1.2')),
+  marker(/^Skipping canary\/stable ReplicaSet reconciliation: user paused/, 'user-paused', releases('1.2')),
+  marker(/^Skipping canary\/stable ReplicaSet reconciliation: inconclusive/, 'inconclusive', releases('1.2')),
+  marker(/^Adding pause reason/, 'pause-added'),
+  marker(/^Rollout has been unpaused/, 'unpaused'),
+  marker(/^Rollout has waited the duration/, 'pause-waited'),
+  marker(/^pause completed/, 'pause-waited'),
+  pattern(/^Reconciling stable ReplicaSet '([^']+)'/, ([name]) => ({ type: 'active', hash: hashOf(name) })),
+  marker(/^New RS '[^']+' is not (ready to pause|fully saturated)/, 'blue-green'),
+  marker(/^Updating (active|preview) selector/, 'blue-green', releases('0.9.2')),
+  marker(/^Detected scale down annotation for ReplicaSet/, 'fast-rollback'),
+  pattern(/^delaying ((?:fully promoted )?service switch .*)/, withheld, releases('1.2')),
+  pattern(/^skipping (active service switch.*)/, withheld),
+  pattern(/^Skipping analysis: (.*)/, skippedAnalysis),
+  pattern(/^Created (AnalysisRun for step|background|Pre Promotion|Post Promotion)/, ([kind = ''], entry) => ({
+    type: 'run',
+    run: copyString(entry.field('analysisrun') ?? ''),
+    role:
+      kind === 'background'
+        ? kind
+        : kind.startsWith('Pre')
+          ? 'pre-promotion'
+          : kind.startsWith('Post')
+            ? 'post-promotion'
+            : 'step',
+    phase: null,
+  })),
+  pattern(/^Canceling the analysis run '([^']+)'/, ([run = '']) => ({ type: 'run-cancelled', run: copyString(run) })),
+  pattern(/^Encountered collision of existing analysisrun (\S+) \(phase: (\w*)/, ([run = '', phase = '']) => ({
+    type: 'run-replaced',
+    run: copyString(run),
+    phase,
+  })),
+];
+
+/** Lines that are of use only for the version that they betray. */
+const FINGERPRINTS: readonly LogPattern[] = [
+  marker(/^rollout enqueue due to (add|update) event/, 'version', releases('1.9')),
+  marker(/^newRolloutContext returned nil/, 'version', releases('1.8')),
+  marker(/^Patching replicaset with patch/, 'version', releases('1.7', '1.7')),
+  marker(/^subsFromAnnotations/, 'version', releases('1.2', '1.5')),
+  marker(/^Updating stable RS \(/, 'version', releases('0.9.2')),
+];
+
+export const ROLLOUT_LINES: readonly LogPattern[] = [...SYNCS, ...REPLICA_SETS, ...STRATEGIES, ...FINGERPRINTS];

@@ -1,0 +1,44 @@
+import { decodeLogLine, readEventMessage } from './argo/log/decode.js';
+import { shapeOf, type Shape } from './input/shape.js';
+import type { Decoded } from '../src/core/observation.js';
+import type { InputRecord, Source } from '../src/core/record.js';
+
+type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
+
+/** What each record says, in order. It keeps no state, so stored records decode as they did when they were read. */
+export async function decodeBatch(records: readonly InputRecord[], role: Source['role']): Promise<Decoded[]> {
+  const shapes = records.map(({ content }) => shapeOf(content));
+  const decoders = new Map<Shape | null, Decoder>();
+  for (const shape of new Set(shapes)) decoders.set(shape, await decoderFor(shape, role));
+  return records.map((record, index) => (decoders.get(shapes[index] ?? null) as Decoder)(record, role));
+}
+
+/** The decoders of documents need zod, which takes longer to load than a short log takes to judge. */
+async function decoderFor(shape: Shape | null, role: Source['role']): Promise<Decoder> {
+  if (role === 'spec' && shape !== 'object') return () => 'unrelated';
+  switch (shape) {
+    case 'log-line':
+    case 'log-entry':
+      return decodeLogLine;
+    case 'admission':
+    case 'audit-event':
+    case 'watch-event':
+    case 'object': {
+      const { decodeKubernetes } = await import('./kubernetes/decode.js');
+      return (record) => withEventsRead(decodeKubernetes(record, role));
+    }
+    case 'timeline':
+      return (await import('./timeline/decode.js')).decodeTimeline;
+    case 'timeline-row':
+      return (await import('./timeline/row.js')).decodeRow;
+    case null:
+      return () => ({ skipped: 'a record of no known kind' });
+  }
+}
+
+/** The Argo controller words its Events as it does its log. */
+function withEventsRead(decoded: Decoded): Decoded {
+  for (const { subject, fact } of Array.isArray(decoded) ? decoded : [])
+    if (fact.type === 'event' && subject.startsWith('Rollout/')) fact.said = readEventMessage(fact.message);
+  return decoded;
+}

@@ -1,0 +1,81 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { recordText } from '../../../parsers/input/record-text.js';
+import { type CheckOptions, checkWith } from '../check.js';
+import { InputError } from '../../core/errors.js';
+import { type SourceRef, refOf } from '../../core/record.js';
+import type { Report } from '../../core/report.js';
+import type { Moment } from '../../core/segment.js';
+import { clustersIn } from './gather.js';
+import type { OnItem } from '../../../parsers/read.js';
+
+/** One record as masked text: a log line as written, or a document as one line of JSON. */
+export interface SourceLine extends SourceRef {
+  text: string;
+}
+
+export interface Histories {
+  report: Report;
+  /** By the id of each workload in the report. Whole: `since` and `until` narrow only the report. */
+  moments: Map<string, Moment[]>;
+  pathOf: (source: number) => string;
+  /** The records that `wanted` chooses, in the order of their files. Each call is one pass over them all. */
+  linesWhere: (wanted: (ref: SourceRef) => boolean) => SourceLine[];
+}
+
+/** Characters of text to a block. */
+const BLOCK = 1 << 20;
+
+/** Keeps the text of every record, since a pipe cannot be read twice and a file may have grown. Packed, it is small. */
+function textKeeper(): { keep: (line: SourceLine) => void; linesWhere: Histories['linesWhere'] } {
+  const packed: Buffer[] = [];
+  let [open, size]: [SourceLine[], number] = [[], 0];
+  const unpack = (block: Buffer): SourceLine[] => JSON.parse(inflateRawSync(block).toString()) as SourceLine[];
+  return {
+    keep(line) {
+      open.push(line);
+      if ((size += line.text.length) < BLOCK) return;
+      // A copy, as zlib's own buffer is a slice of a larger one.
+      packed.push(Buffer.from(deflateRawSync(JSON.stringify(open), { level: 1 })));
+      [open, size] = [[], 0];
+    },
+    linesWhere: (wanted) => [...packed.flatMap((block) => unpack(block).filter(wanted)), ...open.filter(wanted)],
+  };
+}
+
+/** What `check` reports of one cluster, with the frames and the source lines behind it. */
+export async function histories(inputs: readonly string[], options: CheckOptions = {}): Promise<Histories> {
+  const { keep, linesWhere } = textKeeper();
+  const replayed = await replayCluster(inputs, options, ({ record }) =>
+    keep({ ...refOf(record), text: recordText(record) }),
+  );
+  return { ...replayed, linesWhere };
+}
+
+/** The same without the source lines, which go to `onItem` as they are read. */
+export async function replayCluster(
+  inputs: readonly string[],
+  options: CheckOptions,
+  onItem?: OnItem,
+): Promise<Omit<Histories, 'linesWhere'>> {
+  const clusters = await clustersIn(inputs, options);
+  if (clusters.length > 1)
+    throw new InputError(
+      `There are records of several clusters. Choose one with --cluster: ${clusters.filter(Boolean).join(', ')}.`,
+    );
+  const moments = new Map<string, Moment[]>();
+  const paths = new Map<number, string>();
+  const report = await checkWith(inputs, options, {
+    onItem,
+    onSources: (sources) => sources.forEach(({ id, path }) => paths.set(id, path)),
+    onSegments: (workload, segments) =>
+      moments.set(
+        workload,
+        segments.flatMap(({ frames }) => frames),
+      ),
+  });
+  return {
+    report,
+    moments: new Map(report.workloads.map(({ id }) => [id, moments.get(id) ?? []])),
+    pathOf: (source) => paths.get(source) ?? '',
+  };
+}

@@ -1,0 +1,128 @@
+import { shapeOf } from '../../parsers/input/shape.js';
+import type { CheckOptions } from './check.js';
+import { type ControllerLine, controllerLine, narrateLog } from './common/controller-lines.js';
+import { groupBy } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { type Observation, isListed, ofType } from '../core/observation.js';
+import type { Report } from '../core/report.js';
+import { SECOND, byTime, compareTimes, parseTime, timeOrNull } from '../core/time.js';
+import { replayCluster } from './common/histories.js';
+import { namesWorkload, relatedTo } from '../engine/engine.js';
+import { duringScope, inScope } from './common/scope.js';
+import { citationsIn, findingsOf } from '../output/citations.js';
+import { apiNarrator } from '../output/logs/api-lines.js';
+import { LEVELS, type LogLevel, type LogLine, type DescribedRecord } from '../output/logs/line.js';
+import { order } from '../kubernetes/order/order.js';
+import { placeOf } from '../kubernetes/order/responses.js';
+import { REPLAYERS } from '../controllers/registry.js';
+
+export interface LogOptions extends CheckOptions {
+  /** Keeps chatter and duplicates. */
+  all?: boolean;
+  /** The lowest that is shown. */
+  level?: LogLevel;
+  /** A finding's id, or its first characters. */
+  around?: string;
+}
+
+const MARGIN = 5n * SECOND;
+/** Stands in for that margin where the records have no times. */
+const MARGIN_LINES = 50;
+
+/** Any supported input as one log, oldest first, and how many lines were folded away. */
+export async function readableLog(
+  inputs: readonly string[],
+  options: LogOptions,
+): Promise<{ lines: LogLine[]; folded: number }> {
+  const logged: ControllerLine[] = [];
+  const recorded: Observation[] = [];
+  const observations: Observation[] = [];
+  const { report, pathOf } = await replayCluster(inputs, options, (item) => {
+    const line = shapeOf(item.record.content)?.startsWith('log-') ? controllerLine(item) : null;
+    observations.push(...item.observations);
+    if (line) logged.push(line);
+    else recorded.push(...item.observations);
+  });
+
+  const workloadOf = ownersIn(observations);
+  const citations = citationsIn(report);
+  const stories = [...groupBy(recorded, ({ subject }) => workloadOf(subject) ?? subject)];
+  const during = duringScope(options);
+  const scoped = options.workload?.length || options.namespace?.length;
+  const lines = byTime([narrateLog(logged), ...stories.map(([id, story]) => narrateRecords(id, story))])
+    .map((said): LogLine => {
+      const path = pathOf(said.source);
+      return { ...said, path, workload: workloadOf(said.subject), findings: citations({ ...said, path }), count: 1 };
+    })
+    .filter(({ workload }) => !scoped || (workload !== null && inScope(workload, options)))
+    .filter(({ at }) => during({ from: timeOrNull(at), to: timeOrNull(at) }));
+  const chosen = (options.around === undefined ? lines : around(lines, options.around, report)).filter(
+    ({ level }) => LEVELS[level] >= LEVELS[options.level ?? 'trace'],
+  );
+  const shown = options.all ? chosen : fold(chosen);
+  return { lines: shown, folded: chosen.length - shown.length };
+}
+
+/** The workload that a subject is, or in whose story it is: a Service, an AnalysisRun. */
+function ownersIn(observations: readonly Observation[]): (subject: string) => string | null {
+  const bySubject = groupBy(observations, ({ subject }) => subject);
+  const history = { about: (subject: string) => bySubject.get(subject) ?? [] };
+  const owners = new Map<string, string>();
+  for (const id of [...bySubject.keys()].filter(namesWorkload))
+    for (const subject of relatedTo(id, history, history.about(id))) owners.set(subject, id);
+  return (subject) => (namesWorkload(subject) ? subject : (owners.get(subject) ?? null));
+}
+
+/** In the order that replay finds. What it leaves out is a duplicate, or has no place in a sequence. */
+function narrateRecords(id: string, story: readonly Observation[]): DescribedRecord[] {
+  const ordered: readonly Observation[] = id.startsWith('Timeline/')
+    ? (REPLAYERS.get('Timeline')?.order(story) ?? story)
+    : order(story);
+  const placed = new Set(ordered.map(placeOf));
+  const rest = story.filter((each) => !placed.has(placeOf(each)));
+  // A review also holds the version that it would replace, which is no line of its own.
+  const writes = new Set(ordered.filter((each) => !isListed(each)).map(placeOf));
+  const told = ordered.filter((each) => !isListed(each) || !writes.has(placeOf(each)));
+  const standsAlone = ofType('manifest', 'response', 'refusal');
+  const narrate = apiNarrator();
+  const leftOut = rest.map((each) => ({ ...narrate(each), ...(!standsAlone(each) && { routine: true }) }));
+  return byTime([told.map(apiNarrator()), ...leftOut.map((said) => [said])]);
+}
+
+/** From a little before a finding and its evidence to a little after, in its workload and the controller itself. */
+function around(lines: readonly LogLine[], prefix: string, report: Report): LogLine[] {
+  const findings = findingsOf(report);
+  const [finding, other] = findings.filter(({ id }) => id.startsWith(prefix));
+  if (!finding || other) {
+    const choice = findings.slice(0, 20).map(({ id, severity, rule }) => `\n  ${id}  ${rule} (${severity})`);
+    throw new InputError(
+      `--around ${prefix} names ${other ? 'several findings' : 'no finding'}. ${choice.length ? `Choose from:${choice.join('')}` : 'These inputs give none.'}`,
+    );
+  }
+  const id = report.workloads.find((workload) => workload.findings.includes(finding))?.id;
+  const own = lines.filter(({ workload }) => !id || (workload ?? id) === id);
+  const times = [finding.from, finding.to, ...finding.evidence.map(({ time }) => time)]
+    .flatMap((time) => parseTime(time) ?? [])
+    .sort(compareTimes);
+  const [from, to] = [times[0], times.at(-1)];
+  const isCited = (line: LogLine): boolean => line.findings.some((citation) => citation.id === finding.id);
+  if (from === undefined || to === undefined)
+    return own.slice(Math.max(0, own.findIndex(isCited) - MARGIN_LINES), own.findLastIndex(isCited) + MARGIN_LINES + 1);
+  return own.filter(
+    (line) => isCited(line) || (line.at !== null && line.at >= from - MARGIN && line.at <= to + MARGIN),
+  );
+}
+
+/** Drops routine lines, and counts a subject's repeats on the first of them. A cited line always stays. */
+function fold(lines: readonly LogLine[]): LogLine[] {
+  const shown: LogLine[] = [];
+  const latest = new Map<string, LogLine>();
+  for (const line of lines) {
+    const cited = line.findings.length > 0;
+    if (line.routine && !cited) continue;
+    const last = latest.get(line.subject);
+    if (!cited && last?.message === line.message && last.level === line.level) last.count++;
+    else latest.set(line.subject, (shown[shown.length] = { ...line }));
+  }
+  return shown;
+}

@@ -1,0 +1,97 @@
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import type { CheckOptions } from './check.js';
+import { InputError } from '../core/errors.js';
+import { isObject } from '../core/json.js';
+import type { Report, Workload } from '../core/report.js';
+import type { Moment } from '../core/segment.js';
+import type { WhatIf } from '../core/simulation.js';
+import { compareTimes, parseTime, timeOrNull } from '../core/time.js';
+import { type Histories, histories } from './common/histories.js';
+import { momentsDuring } from './common/scope.js';
+import { compose } from '../output/html/compose.js';
+import type { PageData } from '../output/html/data.js';
+import { documentOf } from '../output/html/document.js';
+import { postmortemOf } from '../output/postmortem.js';
+import { reportAsText } from '../output/text/report.js';
+import { type WhatIfOptions, changesOf, simulate } from './what-if.js';
+import { packageFile } from './common/package-files.js';
+
+export interface ReportOptions extends CheckOptions, WhatIfOptions {
+  /** The file to write; its ending chooses the format. */
+  output: string;
+}
+
+const asset = (name: string): Promise<string> => readFile(packageFile('dist', name), 'utf8');
+
+async function pageOf(data: PageData, report: Report): Promise<string> {
+  const assets = { script: await asset('page.js'), style: await asset('page.css') };
+  return documentOf(data, reportAsText(report, { colour: false, all: false }), assets);
+}
+
+const WRITERS = new Map<string, (data: PageData, report: Report) => string | Promise<string>>([
+  ['.html', pageOf],
+  ['.htm', pageOf],
+  ['.md', postmortemOf],
+]);
+
+/** The update that a known fault broke, from the last rest before it, as the release with the fix. */
+function asFixed({ id, findings, updates }: Workload, moments: readonly Moment[]): WhatIf[] {
+  const finding = findings.find(({ facts }) => facts.simulated);
+  if (!isObject(finding?.facts.simulated)) return [];
+  const began = parseTime(finding.from);
+  const rest = moments.findLast(({ frame }) => frame.progress?.settled && compareTimes(frame.at, began) < 0);
+  const since = timeOrNull(rest?.frame.at ?? null) ?? undefined;
+  const until = updates[finding.update ?? -1]?.to ?? undefined;
+  return [simulate(id, moments, { asVersion: String(finding.facts.simulated.version), since, until })];
+}
+
+/** A workload that cannot be simulated as asked is passed over with a notice, unless none can be. */
+function asAsked({ report, moments }: Histories, options: ReportOptions): WhatIf[] {
+  const refusals: InputError[] = [];
+  const whatIfs = report.workloads.flatMap(({ id }) => {
+    try {
+      return simulate(id, moments.get(id) ?? [], options);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      refusals.push(error);
+      return [];
+    }
+  });
+  if (refusals[0] && !whatIfs.length) throw refusals[0];
+  for (const { message } of refusals) options.onNotice?.(message);
+  return whatIfs;
+}
+
+async function refuseToReplace(output: string, inputs: readonly string[]): Promise<void> {
+  const identity = (path: string): Promise<string | null> =>
+    stat(path, { bigint: true }).then(
+      ({ dev, ino }) => `${dev}:${ino}`,
+      () => null,
+    );
+  const [target, ...read] = await Promise.all([output, ...inputs].map(identity));
+  if (target && read.includes(target)) throw new InputError(`${output} is one of the inputs: give -o another name.`);
+}
+
+/** Writes a page or a post-mortem draft about the inputs, and returns what `check` would. */
+export async function writeReport(inputs: readonly string[], options: ReportOptions): Promise<Report> {
+  const { output } = options;
+  const write = WRITERS.get(extname(output).toLowerCase());
+  if (!write) throw new InputError(`${output} names no format: end it in .html for a page, or in .md for a draft.`);
+  const asked = changesOf(options);
+
+  const replayed = await histories(inputs, options);
+  const { report, moments } = replayed;
+  await refuseToReplace(output, [...report.inputs.map(({ path }) => path), ...(options.spec ?? [])]);
+  const whatIfs = asked
+    ? asAsked(replayed, options)
+    : report.workloads.flatMap((workload) => asFixed(workload, moments.get(workload.id) ?? []));
+  const framesOf = (id: string): Moment['frame'][] =>
+    momentsDuring(moments.get(id) ?? [], options).map(({ frame }) => frame);
+
+  const text = await write(compose({ ...replayed, framesOf, whatIfs }), report);
+  await writeFile(output, text).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new InputError(`${output} cannot be written (${code}): give -o a file in a folder that you may write to.`);
+  });
+  return report;
+}

@@ -1,0 +1,28 @@
+import { InputError } from '../core/errors.js';
+import type { Moment } from '../core/segment.js';
+import type { WhatIf } from '../core/simulation.js';
+import { parseVersion } from '../core/release.js';
+import { type Scope, momentsDuring } from './common/scope.js';
+import { parseSetting } from '../simulate/settings.js';
+import { type Changes, simulable, whatIf } from '../simulate/what-if.js';
+
+export interface WhatIfOptions {
+  /** A release of Argo Rollouts: `0.9.2`. */
+  asVersion?: string;
+  /** `maxUnavailable=0`. */
+  set?: readonly string[];
+}
+
+/** Null if the options ask for no change. Apart from the simulation, so that a typing error is told before any reading. */
+export function changesOf({ asVersion, set = [] }: WhatIfOptions): Changes | null {
+  if (asVersion === undefined && !set.length) return null;
+  const version = asVersion === undefined ? undefined : parseVersion(asVersion);
+  if (version === null) throw new InputError(`"${asVersion}" is not a version of Argo Rollouts: write it as 1.9.1.`);
+  return { version, settings: set.map(parseSetting) };
+}
+
+/** Runs the scope's stretch of a workload's history again, with the changes that the options ask for, if any. */
+export function simulate(workload: string, moments: readonly Moment[], options: WhatIfOptions & Scope): WhatIf {
+  const frames = momentsDuring(moments, options).map(({ frame }) => frame);
+  return whatIf(workload, simulable(frames), changesOf(options) ?? {});
+}

@@ -1,0 +1,36 @@
+import { lookUp } from '../../core/collections.js';
+import type { Analysis, RunChange } from '../../core/events.js';
+import type { SourceRef } from '../../core/record.js';
+import type { Instant } from '../../core/time.js';
+
+const ENDED: Record<string, string> = {
+  Successful: 'succeeded',
+  Failed: 'failed',
+  Inconclusive: 'was inconclusive',
+  Error: 'could not be measured',
+};
+
+/** `detail` is the limit that was passed, or the provider's error. */
+export function analysisEvent({
+  detail,
+  ...analysis
+}: Omit<Analysis, 'type' | 'text'> & { detail: string | null }): Analysis {
+  const { level, run, metric, phase } = analysis;
+  const what = level === 'run' ? `analysis ${run}` : level === 'metric' ? metric : `a measurement of ${metric}`;
+  return {
+    ...analysis,
+    type: 'analysis',
+    text: `${what} ${lookUp(ENDED, phase) ?? `is ${phase}`}${detail ? ` (${detail})` : ''}`,
+  };
+}
+
+export const runChange = (change: RunChange['change'], run: string, ref: SourceRef, at: Instant | null): RunChange => ({
+  type: 'run',
+  change,
+  run,
+  ref,
+  at,
+  text: `analysis ${run} is ${change}`,
+});
+
+export const hasEnded = (phase: string): boolean => Object.hasOwn(ENDED, phase);

@@ -1,0 +1,43 @@
+// What an AnalysisRun's versions add to a Rollout's history.
+import type { FrameEvent } from '../../../core/events.js';
+import type { AnalysisRun, ApiObject } from '../../../kubernetes/objects.js';
+import type { Write } from '../../../kubernetes/writes.js';
+import { analysisEvent, hasEnded, runChange } from '../analyses.js';
+
+export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>): FrameEvent[] {
+  const where = { run: run.name, ref, at };
+  const events: FrameEvent[] = run.metrics.flatMap(({ name: metric, phase, message, measurements, dryRun }) => {
+    const was = before?.metrics.find(({ name }) => name === metric);
+    // Only the latest measurements are kept, so the new ones are told by their time.
+    const latest = was?.measurements.findLast(({ finishedAt }) => finishedAt !== null)?.finishedAt ?? -1n;
+    const taken = measurements.filter(({ finishedAt }) => finishedAt !== null && finishedAt > latest);
+    return [
+      ...taken.map(({ phase, value, message }) =>
+        analysisEvent({
+          ...where,
+          level: 'measurement',
+          metric,
+          phase,
+          value: value ?? undefined,
+          detail: message,
+        }),
+      ),
+      ...(hasEnded(phase) && phase !== was?.phase
+        ? [analysisEvent({ ...where, level: 'metric', metric, phase, dryRun, detail: message })]
+        : []),
+    ];
+  });
+  if (!before) events.unshift(runChange('started', run.name, ref, at));
+  else if (run.terminate && !before.terminate && !hasEnded(before.phase))
+    events.unshift(runChange('cancelled', run.name, ref, at));
+  const ended = run.phase !== before?.phase && (hasEnded(run.phase) || hasEnded(before?.phase ?? ''));
+  return ended
+    ? [...events, analysisEvent({ ...where, level: 'run', metric: null, phase: run.phase, detail: null })]
+    : events;
+}
+
+/** Whether an analysis or an experiment has succeeded; true too if none is on record. */
+export function hasPassed(objects: ReadonlyMap<string, ApiObject>): boolean {
+  const runs = [...objects.values()].filter((object) => object.kind === 'AnalysisRun' || object.kind === 'Experiment');
+  return !runs.length || runs.some(({ phase }) => phase === 'Successful');
+}

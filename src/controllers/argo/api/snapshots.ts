@@ -1,0 +1,238 @@
+// The replay of a Rollout's API records: one snapshot for each write.
+import { firstFrom, groupBy } from '../../../core/collections.js';
+import type { Capacity, CheckedDecision, Loss, StatusWrite } from '../../../core/frame.js';
+import type { Rollout } from '../../../kubernetes/objects.js';
+import type { Observation } from '../../../core/observation.js';
+import { type Range, UNKNOWN } from '../../../core/range.js';
+import { sameJson } from '../../../core/same-json.js';
+import { imagesOf } from '../../../kubernetes/template.js';
+import { END_OF_TIME, type Instant, SECOND } from '../../../core/time.js';
+import { resolveSpec } from '../model/spec.js';
+import { isPromoted, stableHash } from '../model/state.js';
+import { releaseRangeOf } from '../model/releases.js';
+import { recordedWeight } from '../model/weights.js';
+import { type ObjectState, type WriteStep, applyWrites } from '../../../kubernetes/apply-writes.js';
+import { trackCoverage } from '../../../kubernetes/coverage.js';
+import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
+import { type RolloutSnapshot, deletion } from '../snapshot.js';
+import { conditionStatusWrites, deadlineStatusWrite } from '../status-writes.js';
+import { trackCaches } from './caches.js';
+import { capacityOf, settingsOf } from './capacity.js';
+import { type ApiDecision, decisionsIn, judgeRun } from './decisions.js';
+import { restartIsDue, rolloutAdapter } from './losses.js';
+import { selectorsOf, weightIn } from './routing.js';
+import { analysesIn, hasPassed } from './runs.js';
+import { hashesOf, templateAfter } from './templates.js';
+import { versionsByRecord } from './versions.js';
+
+export interface ApiState {
+  writes: ObjectState;
+  hashes: Record<string, string>;
+  versions: Range;
+  /** The record has shown every ReplicaSet. */
+  whole: boolean;
+}
+
+/** `versionsAt` gives what a log or a flag says of the controller, which is more than objects can. */
+export function apiSnapshots(
+  id: string,
+  ordered: readonly Observation[],
+  versionsAt: (at: Instant | null) => Range | null,
+  carried: ApiState | null,
+): { snapshots: RolloutSnapshot[]; state: ApiState } {
+  const hashes = hashesOf(ordered, carried?.hashes ?? {});
+  const inferredVersions = versionsByRecord(ordered, carried?.versions ?? UNKNOWN);
+  const snapshots: RolloutSnapshot[] = [];
+  const cases: [ApiDecision, CheckedDecision[]][] = [];
+  const caches = trackCaches();
+  const adapter = rolloutAdapter(() => snapshots.at(-1));
+  const seesAll = trackCoverage(ordered, carried?.whole ?? false);
+  let whole = carried?.whole ?? false;
+  /** Until its first write, the Rollout's state is only a guess from that write. */
+  let shown =
+    carried !== null ||
+    ordered.some(
+      ({ fact }) =>
+        fact.type === 'object' && fact.verb === 'seen' && !fact.old && fact.object.kind === 'Rollout' && !fact.review,
+    );
+  let last: RolloutSnapshot | undefined;
+
+  /** The write's decisions, which are judged once all are known. */
+  function decisionsOf(
+    { write, objects }: WriteStep<Rollout>,
+    rollout: Rollout,
+    versions: Range,
+    selected: string[],
+  ): CheckedDecision[] {
+    const judged: CheckedDecision[] = [];
+    const [index, before] = [snapshots.length, last];
+    const nextRecorded = (): number | undefined =>
+      recordedWeight(firstFrom(snapshots, index, ({ status }) => status !== before?.status) ?? rollout);
+    const latestTime = (): Instant =>
+      (firstFrom(snapshots, index, ({ at }) => at !== write.at)?.at ?? END_OF_TIME) + SECOND;
+    const around = {
+      spec: rollout.spec,
+      passed: () => hasPassed(objects),
+      weights: () => [undefined, before?.routing.weight, nextRecorded()],
+    };
+    for (const decision of decisionsIn(write, around)) {
+      const written = decision.seen.kind === 'resize' ? decision.seen.target : null;
+      const candidates = before?.model ? caches.candidates(selected, write.at, written) : [];
+      cases.push([{ ref: write.ref, versions, candidates, latestTime, ...decision }, judged]);
+    }
+    return judged;
+  }
+
+  function snapshotOf(step: WriteStep<Rollout>, rollout: Rollout): RolloutSnapshot {
+    const { write, own, objects, tracker, actions } = step;
+    const { ref, at, actor, basis } = write;
+    const { spec } = rollout;
+    const versions = versionsAt(at) ?? inferredVersions(ref);
+    const release = releaseRangeOf(versions.max);
+    const resolved = resolveSpec(spec, release.behaviours);
+    const selectors = selectorsOf(spec, objects);
+    const selected = Object.values(selectors).filter((hash) => typeof hash === 'string');
+    const decisions = decisionsOf(step, rollout, versions, selected);
+
+    const stored = basis !== 'refused';
+    const template = stored ? templateAfter(write, rollout, last, hashes) : (last?.template ?? null);
+    if (stored && isWriteOf(write, 'ReplicaSet') && write.after.size < (write.before?.size ?? 0))
+      adapter.noteCut(write);
+    if (stored && (own || template !== last?.template)) caches.rolloutIs({ rollout, template: template ?? '' });
+    if (stored && (write.after.kind === 'ReplicaSet' || !last?.template))
+      caches.replicaSetsAre([...tracker.replicaSets.values()]);
+    shown ||= own !== null && own.verb !== 'seen';
+    const named = [stableHash(rollout.status), rollout.status.blueGreen?.activeSelector].every(
+      (hash) => !hash || tracker.replicaSets.has(hash),
+    );
+    whole = (seesAll(step) && named) || whole || (!last && opensAtRest(step, rollout));
+
+    const status = own?.after.status ?? rollout.status;
+    const recovering =
+      last?.restarting === true &&
+      ((last.capacity.available ?? 0) < resolved.replicas ||
+        last.status.restartedAt !== status.restartedAt ||
+        step.losses.length > 0);
+    const restarting = restartIsDue(rollout) || recovering;
+    const capacity = capacityOf(step, {
+      rollout,
+      resolved,
+      versions,
+      template,
+      active: selectors.active,
+      restarting,
+      whole,
+    });
+    const cached = whole && shown && tracker.from !== 'status' ? caches.latest(selected, at) : null;
+    const lender = objects.get(`Deployment/${spec.workloadRef?.name}`);
+    return {
+      at,
+      ref,
+      versions,
+      strategy: resolved.strategy,
+      settings: own || last?.versions !== versions ? settingsOf(spec, resolved) : last.settings,
+      template,
+      revision: revisionOf(step, rollout, template),
+      inherited:
+        !last && write.verb === 'seen' && stableHash(status) !== undefined && template === status.currentPodHash,
+      status,
+      actor,
+      basis,
+      paused: resolved.paused,
+      labels: rollout.labels,
+      spec: last?.spec && (!own || sameJson(last.spec, spec)) ? last.spec : spec,
+      restarting,
+      steps: resolved.steps,
+      stepCount: resolved.steps.length,
+      images: imagesOf(lender?.kind === 'Deployment' ? lender.spec.template : spec.template),
+      replicaSets: [...tracker.replicaSets.values()].map(({ hash, revision, size, scaleDownAt }) => ({
+        hash,
+        revision: revision ?? 0,
+        size,
+        scaleDownAt,
+      })),
+      capacity,
+      losses: lossesIn(step, last?.capacity, capacity),
+      decisions,
+      events: stored && isWriteOf(write, 'AnalysisRun') ? analysesIn(write) : actions,
+      violations: [],
+      statusWrites: statusWritesIn(write),
+      routing: { weight: (stored ? weightIn(write.after, spec) : undefined) ?? last?.routing.weight, ...selectors },
+      model: cached && { resolved, state: cached.state, release, exact: basis === 'stored' },
+    };
+  }
+
+  const writes = applyWrites(id, ordered, adapter, carried?.writes ?? null);
+  let next = writes.next();
+  for (; !next.done; next = writes.next()) {
+    const step = next.value;
+    const snapshot = step.workload
+      ? snapshotOf(step, step.workload)
+      : last && step.own && { ...deletion(last, step.write.at, step.write.ref), events: step.actions };
+    if (snapshot) snapshots.push(snapshot);
+    if (snapshot && snapshot.basis !== 'refused') last = snapshot;
+  }
+
+  for (const [versions, run] of groupBy(cases, ([each]) => each.versions)) {
+    const { judged, release } = judgeRun(
+      run.map(([each]) => each),
+      versions,
+    );
+    for (const [i, [, into]] of run.entries()) into.push(judged[i] as CheckedDecision);
+    for (const { model } of snapshots.filter((snapshot) => snapshot.versions === versions))
+      if (model) model.release = release;
+  }
+  const recent = Object.fromEntries(Object.entries(hashes).slice(-20));
+  return {
+    snapshots,
+    state: { writes: next.value, hashes: recent, versions: last?.versions ?? carried?.versions ?? UNKNOWN, whole },
+  };
+}
+
+/** A return to an old ReplicaSet gives it the next revision a write later. */
+function revisionOf(
+  { tracker }: WriteStep<Rollout>,
+  { revision, status }: Rollout,
+  template: string | null,
+): number | null {
+  if (tracker.from === 'status') return template === status.currentPodHash ? revision : null;
+  const own = tracker.replicaSets.get(template ?? '')?.revision ?? null;
+  const latest = Math.max(...[...tracker.replicaSets.values()].map((set) => set.revision ?? 0));
+  return own !== null && own < latest ? latest + 1 : own;
+}
+
+/** At rest there is one ReplicaSet with pods, and nothing about it to guess. */
+function opensAtRest({ tracker }: WriteStep<Rollout>, { status }: Rollout): boolean {
+  const [only, ...others] = [...tracker.replicaSets.values()].filter(({ size }) => size > 0);
+  return isPromoted(status) && !others.length && only?.hash === status.currentPodHash && only?.size === status.replicas;
+}
+
+/** Blue-green can lose pods that served nothing, and stop serving from pods that it has not lost. */
+function lossesIn(
+  { losses, write: { after, ref, at } }: WriteStep<Rollout>,
+  before: Capacity | undefined,
+  { available }: Capacity,
+): Loss[] {
+  const pods = (before?.available ?? 0) - (available ?? Infinity);
+  if (pods <= 0) return [];
+  if (after.kind !== 'Service') return losses;
+  return [
+    {
+      pods,
+      cause: 'controller',
+      how: 'scaled-down',
+      text: `${after.name} is switched to ${after.hash}: leaves ${available}`,
+      actor: null,
+      ref,
+      at,
+    },
+  ];
+}
+
+function statusWritesIn(write: Write): StatusWrite[] {
+  if (write.basis === 'refused' || !write.before) return [];
+  if (isWriteOf(write, 'Rollout')) return conditionStatusWrites(write.before?.status ?? {}, write.after.status);
+  if (!isWriteOf(write, 'ReplicaSet') || (write.before?.scaleDownAt === null) === (write.after.scaleDownAt === null))
+    return [];
+  return [deadlineStatusWrite(write.after.hash, write.after.scaleDownAt !== null)];
+}

@@ -1,0 +1,137 @@
+// What a Rollout's own rules forbid, from one snapshot to the next.
+import type { Violation } from '../../../core/frame.js';
+import { END_OF_TIME, formatDuration, secondsBetween } from '../../../core/time.js';
+import { formatVersion } from '../../../core/release.js';
+import { CONTRADICTIONS } from './contradictions.js';
+import { NEWEST_KNOWN } from '../model/releases.js';
+import { ILLEGAL_MOVES } from './transitions.js';
+import type { RolloutSnapshot } from '../snapshot.js';
+
+/** Clocks, and times in whole seconds, may be this far out. */
+const CLOCK_SECONDS = 2;
+
+const illegal = (key: string, message: string, { ref, basis }: Pick<RolloutSnapshot, 'ref' | 'basis'>): Violation => ({
+  rule: 'illegal-transition',
+  key,
+  message,
+  advice: 'Find out what else writes to this Rollout. An audit log names the writer.',
+  cause: 'unknown',
+  basis,
+  ref,
+});
+
+const [MOVE_CHECKS, STATUS_CHECKS] = [Object.entries(ILLEGAL_MOVES), Object.entries(CONTRADICTIONS)];
+
+function failures<T>(checks: [string, (subject: T) => string | false][], subject: T): [key: string, message: string][] {
+  const failed: [string, string][] = [];
+  for (const [key, check] of checks) {
+    const message = check(subject);
+    if (message) failed.push([key, message]);
+  }
+  return failed;
+}
+
+function illegalMoves(before: RolloutSnapshot, after: RolloutSnapshot): Violation[] {
+  if (before.status === after.status) return [];
+  const move = {
+    before: before.status,
+    after: after.status,
+    stepCount: after.stepCount === before.stepCount ? after.stepCount : null,
+  };
+  return failures(MOVE_CHECKS, move).map(([key, message]) => illegal(key, message, after));
+}
+
+function contradictions(before: RolloutSnapshot, after: RolloutSnapshot): Violation[] {
+  if (before.status === after.status) return [];
+  const wasFull = (before.status.availableReplicas ?? before.capacity.available ?? -1) >= before.settings.replicas.min;
+  const change = { before: before.status, after: after.status, paused: after.paused, wasFull };
+  const { basis, ref } = after;
+  return failures(STATUS_CHECKS, change).map(([key, message]) => ({
+    rule: 'inconsistent-status',
+    key,
+    message,
+    cause: 'controller',
+    basis,
+    ref,
+    tags: [key],
+  }));
+}
+
+/** With several ReplicaSets waiting, `scaleDownDelayRevisionLimit` may cut the wait short. */
+function earlyScaleDowns(before: RolloutSnapshot, after: RolloutSnapshot): Violation[] {
+  if (!after.decisions.length) return [];
+  const [waiting, ...others] = before.replicaSets.filter(({ scaleDownAt, size }) => scaleDownAt !== null && size > 0);
+  const cut = after.decisions.find(
+    ({ seen, result }) => seen.target === waiting?.hash && seen.to === 0 && result === 'diverged',
+  );
+  const early = secondsBetween(after.at, waiting?.scaleDownAt ?? null);
+  if (!cut || others.length || early <= CLOCK_SECONDS || waiting?.scaleDownAt === END_OF_TIME) return [];
+  const message = `ReplicaSet ${cut.seen.target} was scaled down ${formatDuration(early)} before its deadline.`;
+  return [illegal('scaled-down-early', message, { ref: cut.ref, basis: after.basis })];
+}
+
+/** A stale cache can rewrite `abortedAt` once, so it takes a second time to make a fault. */
+function trackAbortedAt(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
+  let first: Violation | null = null;
+  let times = 0;
+  return ({ status: was }, { status, ref, basis }) => {
+    if (!status.abortedAt) times = 0;
+    if (!was.abortedAt || !status.abortedAt || was.abortedAt === status.abortedAt) return [];
+    const violation: Violation = {
+      rule: 'inconsistent-status',
+      key: 'aborted-at-moves',
+      message: 'abortedAt was rewritten.',
+      repeated: 'abortedAt was rewritten {times} times.',
+      shows: `abortedAt becomes ${status.abortedAt}`,
+      cause: 'controller',
+      basis,
+      ref,
+      tags: ['aborted-at-moves'],
+    };
+    if (++times === 1) first = violation;
+    return times === 1 ? [] : times === 2 && first ? [first, violation] : [violation];
+  };
+}
+
+/** An analysis that has ended never ends again in another way. */
+function trackEndings(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
+  const ended = new Map<string, string>();
+  return (before, { events, basis, template }) => {
+    if (before.template !== template) ended.clear();
+    if (!events.length) return [];
+    return events.flatMap((event) => {
+      if (event.type !== 'analysis' || event.level !== 'run') return [];
+      const { run, phase, ref } = event;
+      const was = ended.get(run) ?? phase;
+      ended.set(run, phase);
+      return was === phase
+        ? []
+        : illegal('analysis-changes-its-result', `Analysis ${run} had ended ${was}, and became ${phase}.`, {
+            ref,
+            basis,
+          });
+    });
+  };
+}
+
+function trackRelease(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
+  let told = false;
+  return (_, { versions, ref, basis }) => {
+    if (told || versions.min <= NEWEST_KNOWN) return [];
+    told = true;
+    const message = `Argo Rollouts ${formatVersion(versions.min)} is newer than any release that the model knows, and is replayed as the newest.`;
+    const advice = 'A divergence may be a change in the controller. Update rollout-replay.';
+    return [
+      { rule: 'record-gap', key: 'newer-release', message, advice, cause: 'unknown', basis, ref, severity: 'note' },
+    ];
+  };
+}
+
+export function trackViolations(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
+  const checks = [illegalMoves, contradictions, earlyScaleDowns, trackAbortedAt(), trackEndings(), trackRelease()];
+  return (before, after) =>
+    checks.reduce((found: Violation[], check) => {
+      const more = check(before, after);
+      return more.length ? found.concat(more) : found;
+    }, []);
+}

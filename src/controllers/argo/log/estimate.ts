@@ -1,0 +1,179 @@
+// Everything that a log shows of a Rollout before any model is asked: one view for each sync.
+import type { Observation } from '../../../core/observation.js';
+import { type Range, UNKNOWN, exactValue, exactly, intersect } from '../../../core/range.js';
+import type { RolloutSpec } from '../rollout.js';
+import type { Instant } from '../../../core/time.js';
+import { type RolloutStrategy, strategyOf } from '../model/spec.js';
+import { isPromoted } from '../model/state.js';
+import { openedAvailable, openingOf } from './opening.js';
+import { type ReplicaInterval, segmentByReplicas } from './replicas.js';
+import { type Sized, type Sizing, trackSizes, openingSets } from './sizes.js';
+import { type PodAllocation, type Allocations, beamSearchAllocations } from './pod-allocation.js';
+import { type SyncStatus, type InitialState, foldStatuses, hidesStatus } from './statuses.js';
+import { type StepList, stepListsOf } from './step-lists.js';
+import { type SyncLine, type Sync, lineOf, linesOf, assembleSyncs } from './syncs.js';
+import { versionsOf } from './versions.js';
+
+export interface SyncState extends SyncStatus {
+  versions: Range;
+  strategy: RolloutStrategy | null;
+  interval: ReplicaInterval & { given?: boolean };
+  sizing: Sizing;
+  allocations: Allocations | null;
+  steps: StepList;
+  /** It belongs to an update that began before the log does, so that some of the status may never have been shown. */
+  partial: boolean;
+}
+
+/** Where the last segment left off. */
+export interface LogState extends InitialState {
+  versions: Range;
+  strategy: RolloutStrategy | null;
+  replicas: Range;
+  sets: readonly Sized[];
+  known: boolean;
+  allocation: PodAllocation | null;
+  steps: StepList;
+}
+
+export interface Sources {
+  controller: readonly Observation[];
+  argoVersion: Range | null;
+  /** From a manifest or the API's records. Its `replicas` are left out where they cannot be relied on. */
+  spec: RolloutSpec | null;
+  labels?: Readonly<Record<string, string>>;
+  /** Who wrote to the Rollout just before a moment, if other records tell. */
+  writerAt: (at: Instant | null) => string | null;
+}
+
+function strategyIn({ sync, status }: SyncStatus, last: RolloutStrategy | null): RolloutStrategy | null {
+  const { markers: tags } = sync;
+  if (tags.includes('routed')) return 'routed-canary';
+  if (tags.includes('basic')) return 'canary';
+  if (tags.includes('blue-green') || lineOf(sync, 'active')) return 'blue-green';
+  if (last) return last;
+  // Up to 1.1 nothing says that a canary is basic, except a sync that gets as far as scaling with no word of routing.
+  const scaled =
+    ['canary', 'new-is-stable', 'resized-stable', 'no-steps-remain'].some((marker) =>
+      (tags as string[]).includes(marker),
+    ) ||
+    lineOf(sync, 'on-step') !== undefined ||
+    lineOf(sync, 'resizing') !== undefined;
+  if (scaled && sync.start && !tags.includes('scaling-event') && !tags.includes('user-paused')) return 'canary';
+  return status.blueGreen?.previewSelector ? 'blue-green' : null;
+}
+
+function strategiesOf(
+  readings: readonly SyncStatus[],
+  carried: RolloutStrategy | null,
+  spec: RolloutSpec | null,
+): (RolloutStrategy | null)[] {
+  let last = carried;
+  const strategies = readings.map((reading) => (last = strategyIn(reading, last)));
+  const first = strategies.find(Boolean) ?? (spec && strategyOf(spec));
+  return strategies.map((strategy) => strategy ?? first);
+}
+
+/** A log that opens at rest opens with the stable ReplicaSet at full size, which its first resize starts from. */
+function restingSize(readings: readonly SyncStatus[], intervals: readonly ReplicaInterval[]): number | null {
+  const opening = readings[0]?.read ?? {};
+  if (!isPromoted(opening) || !openedAvailable(readings.map(({ sync }) => sync))) return null;
+  for (const { sync, status, whole } of readings.filter((_, i) => intervals[i] === intervals[0])) {
+    const { replicas, updatedReplicas = NaN, currentPodHash } = status;
+    const resize = linesOf(sync, 'resized').find(({ fact }) => fact.hash === opening.stableRS);
+    if (resize) return resize.fact.from;
+    // Until then, it has all the pods that are not the new revision's.
+    if (whole && replicas !== undefined && updatedReplicas > 0 && currentPodHash !== opening.stableRS)
+      return replicas - updatedReplicas;
+  }
+  return null;
+}
+
+export interface Estimate {
+  views: SyncState[];
+  /** The available pods before the first sync, if they are known. */
+  opening: PodAllocation | null;
+}
+
+export function estimateState(
+  lines: readonly SyncLine[],
+  { controller, argoVersion, spec }: Sources,
+  carried: LogState | null,
+): Estimate {
+  const syncs: Sync[] = assembleSyncs(lines);
+  const versions = argoVersion
+    ? syncs.map(() => argoVersion)
+    : versionsOf(syncs, controller, carried?.versions ?? UNKNOWN);
+  const readings = foldStatuses(syncs, carried ?? openingOf(syncs));
+  const strategies = strategiesOf(readings, carried?.strategy ?? null, spec);
+  const intervals: SyncState['interval'][] = segmentByReplicas(
+    readings,
+    strategies.includes('blue-green'),
+    carried?.replicas,
+  );
+  const [first] = intervals;
+  const given =
+    first && !first.rescaled && spec?.replicas !== undefined && intersect(first.replicas, exactly(spec.replicas));
+  if (given) Object.assign(first, { replicas: given, given: true });
+
+  const resting = !carried && first && !first.rescaled && restingSize(readings, intervals);
+  if (resting) first.replicas = intersect(first.replicas, exactly(resting)) ?? first.replicas;
+
+  const start = carried ?? openingSets(readings, first && !first.rescaled ? exactValue(first.replicas) : null);
+  const sizings = trackSizes(readings, start);
+  const atRest = start.known && start.sets.length === 1 && isPromoted(readings[0]?.read ?? {});
+  const full = !start.sets.length || (atRest && openedAvailable(syncs));
+  const opening = carried
+    ? carried.allocation
+    : full
+      ? start.sets.map(({ hash, size }) => ({ hash, pods: size }))
+      : null;
+  const hidden = syncs.some(hidesStatus) && !syncs.some((sync) => lineOf(sync, 'patch'));
+  const allocations = hidden ? [] : beamSearchAllocations(readings, sizings, opening);
+  const steps = stepListsOf(
+    readings,
+    spec?.strategy?.canary ? (spec.strategy.canary.steps ?? []) : null,
+    carried?.steps ?? null,
+  );
+  const resets = isPromoted(readings[0]?.read ?? {})
+    ? ({ sync }: SyncStatus) => lineOf(sync, 'template')
+    : ({ status }: SyncStatus, i: number) => isPromoted(status) && sizings[i]?.known;
+  const newRS = carried || full ? 0 : readings.findIndex(resets);
+  const views = readings.map(({ sync, template, read, status, whole, remade }, i) => ({
+    remade,
+    sync,
+    template,
+    read,
+    status,
+    whole,
+    versions: versions[i] as Range,
+    strategy: strategies[i] ?? null,
+    interval: intervals[i] as ReplicaInterval,
+    sizing: sizings[i] as Sizing,
+    allocations: allocations[i] ?? null,
+    steps: steps[i] as StepList,
+    partial: newRS < 0 || i < newRS,
+  }));
+  return { views, opening: hidden ? null : opening };
+}
+
+export const stateAfter = ({
+  template,
+  status,
+  versions,
+  strategy,
+  interval,
+  sizing,
+  allocations,
+  steps,
+}: SyncState): LogState => ({
+  template,
+  status,
+  versions,
+  strategy,
+  replicas: interval.replicas,
+  sets: sizing.after,
+  known: sizing.known,
+  allocation: allocations?.likeliest ?? null,
+  steps,
+});

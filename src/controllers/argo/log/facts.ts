@@ -1,0 +1,90 @@
+// What one line of the Argo Rollouts controller's log says. A ReplicaSet goes by its template hash.
+import type { Range } from '../../../core/range.js';
+import type { RolloutStatus, Step } from '../rollout.js';
+import type { Instant } from '../../../core/time.js';
+
+/** Lines that say one thing and carry no value. */
+export type Marker =
+  | 'canary'
+  | 'basic'
+  | 'routed'
+  | 'blue-green'
+  | 'scaling-event'
+  | 'user-paused'
+  | 'inconclusive'
+  | 'new-is-stable'
+  | 'new-is-complete'
+  | 'no-steps-remain'
+  | 'steps-changed'
+  | 'steps-skipped'
+  | 'weight-reached'
+  | 'resized-stable'
+  | 'resized-new'
+  | 'resized-old'
+  | 'pause-added'
+  | 'unpaused'
+  | 'pause-waited'
+  | 'promote-full'
+  | 'fast-rollback'
+  | 'abort-delay'
+  | 'timed-out'
+  | 'pod-restarted'
+  | 'status-hidden'
+  | 'event-only'
+  | 'deleted'
+  | 'version';
+
+export type RunRole = 'step' | 'background' | 'pre-promotion' | 'post-promotion';
+
+export type SyncFact =
+  | { type: 'sync-start'; clock: Instant | null; generation: number | null; resourceVersion: string | null }
+  | { type: 'sync-end'; ms: number }
+  /** `late`: logged after the sync's closing line. */
+  | { type: 'sync-error'; text: string; late: boolean }
+  /** A merge patch: null deletes. */
+  | { type: 'patch'; status: RolloutStatus; conditionsOnly: boolean }
+  | { type: 'marker'; marker: Marker }
+  | { type: 'template'; hash: string; old: string | null }
+  | { type: 'revision'; hash: string; revision: number }
+  | { type: 'created'; hash: string; size: number | null }
+  | { type: 'resized'; hash: string; from: number | null; to: number; up: boolean; revision: number | null }
+  | { type: 'resizing'; hash: string }
+  | { type: 'active'; hash: string }
+  | { type: 'available'; hash: string; pods: number; awaited: number | null }
+  | { type: 'referenced'; hash: string }
+  | { type: 'deadline'; hash: string; change: 'set' | 'removed' | 'pending' | 'reached'; at: Instant | null }
+  | { type: 'floor'; floor: number }
+  | { type: 'restarting'; replicas: number; maxUnavailable: number }
+  | { type: 'on-step'; index: number; count: number | null; step: Step }
+  /** `index` is the one that comes next. */
+  | { type: 'step-done'; index: number; count: number | null; step: Step | null }
+  | { type: 'promoted'; hash: string; revision: number | null; why: string }
+  | { type: 'aborted'; revision: number | null; cause: string | null }
+  | { type: 'selector'; service: string; from: string | null; to: string }
+  | { type: 'subsets'; canary: string | null; stable: string | null }
+  | { type: 'switch-withheld'; why: string }
+  | { type: 'weight'; to: number; router: boolean }
+  | { type: 'run'; run: string; role: RunRole | null; phase: string | null }
+  | { type: 'run-cancelled'; run: string }
+  | { type: 'run-replaced'; run: string; phase: string };
+
+/** From an AnalysisRun's own lines. */
+export type AnalysisFact =
+  | { type: 'run-synced'; clock: Instant | null }
+  | { type: 'measured'; metric: string; phase: string; error: string | null }
+  | { type: 'metric-ended'; metric: string; phase: string }
+  | { type: 'run-ended'; phase: string };
+
+export type ControllerFact =
+  | { type: 'process'; change: 'start' | 'working' | 'stop' }
+  | { type: 'release'; version: number }
+  | { type: 'leader'; change: 'candidate' | 'elected' | 'won' | 'lost'; id: string }
+  | { type: 'panic'; text: string }
+  | { type: 'dry-run'; metric: string };
+
+export type LogFact = (SyncFact | AnalysisFact | ControllerFact) & {
+  /** The releases that write such a line. */
+  versions?: Range;
+  /** It is one copy of a Kubernetes Event: logged in place, or as an echo that another thread prints later. */
+  copy?: 'in-place' | 'echo';
+};

@@ -1,0 +1,54 @@
+// Fits the unknown settings to a log, and answers for each sync from that fit.
+import type { CheckedDecision } from '../../../core/frame.js';
+import type { RolloutSpec } from '../rollout.js';
+import type { Modelled } from '../snapshot.js';
+import { type Contradiction, bestHypothesis } from './hypotheses.js';
+import { type SpecBounds, boundsOf } from './bounds.js';
+import { specTemplateOf } from './spec-template.js';
+import type { SyncState } from './estimate.js';
+import { sameSettings } from './repeats.js';
+import { stateLeft } from './states.js';
+import { statedUnavailable } from './variables.js';
+
+export interface Inference {
+  contradiction: Contradiction | null;
+  decisionsAt(index: number): CheckedDecision[];
+  boundsAt(view: SyncState): SpecBounds;
+  /** What the sync leaves, under one of the best assignments. */
+  modelAt(view: SyncState): Modelled | null;
+}
+
+export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | null): Inference {
+  const [hypothesis, contradiction] = bestHypothesis(views, manifest);
+  const { spec, variables, cases, fitted } = hypothesis;
+  const stated = views.some(statedUnavailable);
+  let last: { view: SyncState; bounds: SpecBounds } | undefined;
+
+  function boundsAt(view: SyncState): SpecBounds {
+    if (!last || !sameSettings(last.view, view)) last = { view, bounds: boundsOf(view, hypothesis, stated) };
+    return last.bounds;
+  }
+
+  function modelAt(view: SyncState): Modelled | null {
+    const { sync, sizing, allocations, strategy, template, partial } = view;
+    if (!sizing.known || !allocations || strategy === null || template === null) return null;
+    const state = stateLeft(view);
+    const specTemplate = specTemplateOf(view, state, variables, spec);
+    const { replicas } = boundsAt(view).settings;
+    const exact =
+      !partial &&
+      !fitted.exhausted &&
+      !sync.error &&
+      sync.end !== null &&
+      !allocations.rivals.length &&
+      replicas.min === replicas.max;
+    return { resolved: specTemplate.resolved(fitted.best), state, release: fitted.best(specTemplate.release), exact };
+  }
+
+  return {
+    contradiction,
+    boundsAt,
+    modelAt,
+    decisionsAt: (index) => cases[index]?.map((judge) => judge(fitted)) ?? [],
+  };
+}

@@ -1,0 +1,107 @@
+// A log that begins in mid-life shows only what changes. What stood before is read off the lines that follow.
+import type { RolloutStatus } from '../rollout.js';
+import { parseTime, secondsBetween, wholeSecond } from '../../../core/time.js';
+import { conditionOf, stableHash } from '../model/state.js';
+import { BLANK, type InitialState } from './statuses.js';
+import { type Sync, lineOf, linesOf } from './syncs.js';
+
+/** Stands for the hash of a ReplicaSet that the log never names. */
+const UNNAMED = 'unnamed';
+
+function firstOf<T>(
+  syncs: readonly Sync[],
+  find: (sync: Sync) => T | null | undefined,
+  last: (sync: Sync) => boolean = () => false,
+): T | undefined {
+  for (const sync of syncs) {
+    const found = find(sync);
+    if (found !== undefined && found !== null) return found;
+    if (last(sync)) break;
+  }
+  return undefined;
+}
+
+const changesTemplate = (sync: Sync): boolean =>
+  lineOf(sync, 'template') !== undefined || lineOf(sync, 'revision') !== undefined;
+const promotes = (sync: Sync): boolean =>
+  lineOf(sync, 'promoted') !== undefined || linesOf(sync, 'patch').some(({ fact }) => stableHash(fact.status));
+
+function namedNew(sync: Sync): string | undefined {
+  const messages = linesOf(sync, 'patch').map(({ fact }) => conditionOf(fact.status, 'Progressing')?.message ?? '');
+  return (
+    lineOf(sync, 'resizing')?.fact.hash ??
+    lineOf(sync, 'promoted')?.fact.hash ??
+    messages.map((message) => /^ReplicaSet "[^"]*-(\w+)"/.exec(message)?.[1]).find(Boolean)
+  );
+}
+
+function namedStable(sync: Sync): string | undefined {
+  if (sync.markers.includes('resized-stable')) return linesOf(sync, 'resized').at(-1)?.fact.hash;
+  return (
+    linesOf(sync, 'available').find(({ fact }) => fact.awaited !== null)?.fact.hash ?? lineOf(sync, 'active')?.fact.hash
+  );
+}
+
+/** The template that the log opens with was not the stable one: it is treated as old, or another is returned to. */
+function wasSuperseded(syncs: readonly Sync[], template: string): boolean {
+  const began = wholeSecond(syncs[0]?.at ?? 0n);
+  const shows = (sync: Sync): true | null =>
+    (sync.markers.includes('steps-skipped') && sync === syncs.find(changesTemplate)) ||
+    sync.lines.some(({ fact }) => {
+      if (fact.type === 'available' || fact.type === 'referenced')
+        return fact.hash === template && !('awaited' in fact && fact.awaited !== null);
+      const completed =
+        fact.type === 'patch' && conditionOf(fact.status, 'Healthy')
+          ? conditionOf(fact.status, 'Completed')
+          : undefined;
+      return completed?.status === 'False' && (parseTime(completed.lastTransitionTime) ?? began) < began;
+    }) ||
+    null;
+  return firstOf(syncs, shows, promotes) ?? false;
+}
+
+export function openingOf(syncs: readonly Sync[]): InitialState {
+  const revision = firstOf(syncs, (sync) => lineOf(sync, 'revision'))?.fact.revision;
+  const earlier = firstOf(syncs, (sync) => linesOf(sync, 'template').find(({ fact }) => fact.old)?.fact.old, promotes);
+  if (revision === 1 && earlier === undefined) return { template: null, status: BLANK };
+
+  const template =
+    earlier ?? firstOf(syncs, (sync) => (changesTemplate(sync) ? null : namedNew(sync)), changesTemplate) ?? UNNAMED;
+  const before = syncs.slice(0, (syncs.findIndex(changesTemplate) + 1 || syncs.length + 1) - 1);
+  const midUpdate = before.some(
+    (sync) => lineOf(sync, 'on-step') ?? lineOf(sync, 'step-done') ?? lineOf(sync, 'aborted') ?? promotes(sync),
+  );
+  const atRest = firstOf(before, (sync) => sync.markers.includes('new-is-stable') || null, promotes) ?? false;
+  const named = firstOf(syncs, namedStable, promotes);
+  const assumed = !midUpdate && !wasSuperseded(syncs, template) && (earlier !== undefined || before.length === 0);
+  const stableRS = atRest ? template : (named ?? (assumed ? template : `${UNNAMED}-stable`));
+  const active = firstOf(syncs, (sync) => lineOf(sync, 'active'), promotes)?.fact.hash;
+  const status: RolloutStatus = { currentPodHash: template, stableRS };
+  if (active) status.blueGreen = { activeSelector: active };
+  if (
+    stableRS === template &&
+    syncs.some((sync) => linesOf(sync, 'patch').some(({ fact }) => fact.status.canary?.weights))
+  ) {
+    status.canary = { weights: { canary: { weight: 0 }, stable: { weight: 100, podTemplateHash: template } } };
+  }
+  return { template, status };
+}
+
+/** A first deploy sets all of its conditions within this long. */
+const CREATION_SECONDS = 2;
+
+/** The first conditions in the log say since when all replicas have been available, or when they ceased to be. */
+export function openedAvailable(syncs: readonly Sync[]): boolean {
+  const patches = syncs.flatMap((sync) => linesOf(sync, 'patch'));
+  const first = patches.findIndex(({ fact }) => conditionOf(fact.status, 'Available'));
+  const [patch, began] = [patches[first], syncs[0]?.at];
+  const available = patch && conditionOf(patch.fact.status, 'Available');
+  const since = parseTime(available?.lastTransitionTime);
+  if (!patch || !began || since === null) return false;
+  const counted = patches.findIndex(({ fact }) => fact.status.availableReplicas !== undefined);
+  if (available?.status === 'True') return since < wholeSecond(began) || counted < 0 || counted > first;
+  const lived = patch.fact.status.conditions?.some(
+    ({ lastTransitionTime }) => secondsBetween(parseTime(lastTransitionTime), since) >= CREATION_SECONDS,
+  );
+  return counted === first && since === wholeSecond(patch.at ?? 0n) && lived === true;
+}

@@ -1,0 +1,150 @@
+// The log gives only the sum of available pods. This finds how they were allocation between the ReplicaSets: the course
+// that needs the fewest pods lost without a cut, over the whole record.
+import { sum } from '../../../core/collections.js';
+import type { Sized, Sizing } from './sizes.js';
+import type { SyncStatus } from './statuses.js';
+import { linesOf } from './syncs.js';
+
+/** The available pods of each ReplicaSet, as cached. */
+export type PodAllocation = readonly { hash: string; pods: number }[];
+
+export const podsIn = (allocation: PodAllocation | null | undefined, hash: string): number | undefined =>
+  allocation?.find((part) => part.hash === hash)?.pods;
+
+export const totalOf = (allocation: PodAllocation): number => sum(allocation, ({ pods }) => pods);
+
+export interface Allocations {
+  likeliest: PodAllocation;
+  /** Others that were as likely at the time. */
+  rivals: PodAllocation[];
+}
+
+interface BeamPath {
+  allocation: PodAllocation;
+  lost: number;
+  earlier: BeamPath | null;
+}
+
+/** How many courses are followed at once. */
+const BEAM = 12;
+
+interface PodBounds {
+  hash: string;
+  size: number;
+  /** Its pods in the last allocation. */
+  was: number;
+  /** The pods that the cache still shows, which may be more than a cut has left. */
+  kept: number;
+  min: number;
+  max: number;
+}
+
+function boundsOf(
+  { sync, template, status, whole }: SyncStatus,
+  sets: readonly Sized[],
+  last: PodAllocation,
+  total: number,
+): PodBounds[] {
+  const { replicas, updatedReplicas: updated } = status;
+  const counted = whole && updated !== undefined && status.currentPodHash === template;
+  const others = counted && replicas !== undefined ? replicas - updated : Infinity;
+  const stated = linesOf(sync, 'available');
+  const boundsFor = (hash: string, size: number): PodBounds => {
+    const was = podsIn(last, hash) ?? 0;
+    const exact = stated.find(({ fact }) => fact.hash === hash)?.fact.pods;
+    const kept = hash === template && counted ? Math.max(size, updated) : size;
+    if (exact !== undefined) return { hash, size, was, kept, min: exact, max: exact };
+    const most = Math.max(size, was);
+    if (hash !== template) return { hash, size, was, kept, min: 0, max: Math.min(most, others) };
+    return { hash, size, was, kept, min: Math.max(0, total - others), max: counted ? updated : most };
+  };
+  const bounds = sets.map(({ hash, size }) => boundsFor(hash, size));
+  for (const { hash, pods } of last)
+    if (pods && !sets.some((set) => set.hash === hash)) bounds.push(boundsFor(hash, 0));
+  return bounds;
+}
+
+/** Brings the last allocation to the new sum, giving or taking first at `bounds[first]`. */
+function shifted(bounds: readonly PodBounds[], total: number, first: number): PodAllocation {
+  const pods = bounds.map(({ was, min, max }) => Math.max(min, Math.min(was, max)));
+  let missing = total - sum(pods, (count) => count);
+  const pass = (limit: (bound: PodBounds) => number): void => {
+    for (let n = 0; n < bounds.length && missing; n++) {
+      const i = (first + n) % bounds.length;
+      const room = limit(bounds[i] as PodBounds) - (pods[i] ?? 0);
+      const step = missing > 0 ? Math.min(missing, Math.max(0, room)) : Math.max(missing, Math.min(0, room));
+      pods[i] = (pods[i] ?? 0) + step;
+      missing -= step;
+    }
+  };
+  // Pods that a cut has already doomed go first; and the sum is right even where the bounds cannot be.
+  pass(({ size, min, max }) => (missing > 0 ? max : Math.max(size, min)));
+  pass(({ size, min }) => (missing > 0 ? size : min));
+  pass(() => (missing > 0 ? Infinity : 0));
+  return bounds.map(({ hash }, i) => ({ hash, pods: pods[i] ?? 0 }));
+}
+
+/** Pods that go with no cut to explain it, or that appear beyond the ReplicaSet's size. */
+const surprise = ({ size, was, kept }: PodBounds, now: number): number =>
+  Math.max(0, Math.min(was, kept) - now) + Math.max(0, now - Math.max(size, was));
+
+const samePods = (a: PodAllocation, b: PodAllocation): boolean =>
+  a.length === b.length && a.every(({ pods }, i) => pods === b[i]?.pods);
+
+function advance(courses: readonly BeamPath[], reading: SyncStatus, sets: readonly Sized[], total: number): BeamPath[] {
+  const next: BeamPath[] = [];
+  for (const earlier of courses) {
+    const bounds = boundsOf(reading, sets, earlier.allocation, total);
+    for (let first = 0; first < Math.max(1, bounds.length); first++) {
+      const allocation = shifted(bounds, total, first);
+      const lost = bounds.reduce((sofar, bound, i) => sofar + surprise(bound, allocation[i]?.pods ?? 0), earlier.lost);
+      const twin = next.findIndex((other) => samePods(other.allocation, allocation));
+      if (twin < 0) next.push({ allocation, lost, earlier });
+      else if (lost < (next[twin] as BeamPath).lost) next[twin] = { allocation, lost, earlier };
+    }
+  }
+  return next.length > 1 ? next.sort((a, b) => a.lost - b.lost).slice(0, BEAM) : next;
+}
+
+const statedPods = ({ sync }: SyncStatus): string =>
+  linesOf(sync, 'available').reduce((text, { fact }) => `${text} ${fact.pods}`, '');
+
+const countsTheSame = (a: SyncStatus, b: SyncStatus): boolean =>
+  a.status.replicas === b.status.replicas &&
+  a.status.updatedReplicas === b.status.updatedReplicas &&
+  a.whole === b.whole &&
+  statedPods(a) === statedPods(b);
+
+/** Null until the log shows how many pods are available. */
+export function beamSearchAllocations(
+  readings: readonly SyncStatus[],
+  sizings: readonly Sizing[],
+  opening: PodAllocation | null,
+): (Allocations | null)[] {
+  let courses: BeamPath[] = [{ allocation: opening ?? [], lost: 0, earlier: null }];
+  let last: { reading: SyncStatus; sets: readonly Sized[]; total: number } | undefined;
+  const steps = readings.map((reading, i) => {
+    const total = reading.status.availableReplicas ?? (opening && totalOf(opening));
+    const { before: sets, known } = sizings[i] as Sizing;
+    if (total === null) return null;
+    if (last?.total === total && last.sets === sets && countsTheSame(last.reading, reading)) return courses;
+    last = { reading, sets, total };
+    const sized = known ? sets : sets.map((set) => ({ ...set, size: set.size || total }));
+    return (courses = advance(courses, reading, sized, total));
+  });
+
+  // The best course is known only at the end, so it is followed back from there.
+  let course = courses[0] ?? null;
+  let later = courses;
+  let allocations: Allocations | undefined;
+  const backwards = steps.reverse().map((candidates) => {
+    if (!candidates) return null;
+    if (candidates === later && allocations) return allocations;
+    if (candidates !== later) course = course?.earlier ?? null;
+    later = candidates;
+    const chosen = course ?? (candidates[0] as BeamPath);
+    const rivals = candidates.filter((other) => other !== chosen && other.lost <= chosen.lost);
+    return (allocations = { likeliest: chosen.allocation, rivals: rivals.map(({ allocation }) => allocation) });
+  });
+  return backwards.reverse();
+}

@@ -1,0 +1,23 @@
+import type { SyncState } from './estimate.js';
+import { lineOf, linesOf } from './syncs.js';
+
+function namedIn({ sync, template }: SyncState): number | null {
+  const line =
+    lineOf(sync, 'revision') ??
+    lineOf(sync, 'promoted') ??
+    linesOf(sync, 'resized').find(({ fact }) => fact.hash === template);
+  return (line?.fact.hash === template ? line.fact.revision : lineOf(sync, 'aborted')?.fact.revision) ?? null;
+}
+
+/** The revision of each sync's template. The log names it only now and then, so a run of syncs shares what any says. */
+export function revisionsIn(views: readonly SyncState[]): (number | null)[] {
+  const revisions: (number | null)[] = [];
+  let start = 0;
+  let revision: number | null = null;
+  for (const [i, view] of views.entries()) {
+    if (view.template !== views[start]?.template) [start, revision] = [i, null];
+    if (revision === null && (revision = namedIn(view)) !== null) revisions.fill(revision, start);
+    revisions.push(revision);
+  }
+  return revisions;
+}

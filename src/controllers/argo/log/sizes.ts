@@ -1,0 +1,144 @@
+// Each ReplicaSet's size at each sync, from the resizes that the log reports.
+import type { SourceRef } from '../../../core/record.js';
+import { END_OF_TIME, SECOND } from '../../../core/time.js';
+import type { ReplicaSetResize } from '../model/old-replica-sets.js';
+import { type ReplicaSetState, isPromoted, progressReason, stableHash } from '../model/state.js';
+import type { SyncStatus } from './statuses.js';
+import { type SyncLine, lineOf, linesOf } from './syncs.js';
+
+export type Sized = Omit<ReplicaSetState, 'available'>;
+
+export interface Sizing {
+  before: readonly Sized[];
+  after: readonly Sized[];
+  /** `from` is null if the log has not shown that ReplicaSet's size. */
+  writes: (Omit<ReplicaSetResize, 'from'> & { from: number | null; ref: SourceRef })[];
+  /** No size is a mere guess. */
+  known: boolean;
+  /** A resize that starts from another size than the last one left, so that one in between is missing. */
+  gap: SyncLine<'resized'> | null;
+  /** The sync says that it resized, and the event that gives the size is not in the log. */
+  untold: boolean;
+}
+
+/** What each ReplicaSet's next resize starts from, as seen from before each reading. */
+function nextSizeOf(readings: readonly SyncStatus[], start: number, hash: string): number | null | undefined {
+  for (let i = start; i < readings.length; i++) {
+    for (const { fact } of readings[i]?.sync.lines ?? []) {
+      if (fact.type === 'resized' && fact.hash === hash) return fact.from;
+    }
+  }
+  return undefined;
+}
+
+/** The ReplicaSets that were there before the log begins. The stable one is taken to be at `replicas` unless the log says more. */
+export function openingSets(
+  readings: readonly SyncStatus[],
+  replicas: number | null,
+): { sets: Sized[]; known: boolean } {
+  const first = readings[0]?.read;
+  if (!first || first.currentPodHash === undefined) return { sets: [], known: true };
+  const [stable, current] = [stableHash(first), first.currentPodHash];
+  const hashes = new Set([stable, current]);
+  const made = new Set<string>();
+  for (const { sync } of readings) {
+    for (const { fact } of sync.lines) {
+      if (fact.type === 'created' || fact.type === 'revision') made.add(fact.hash);
+      else if ((fact.type === 'resized' || fact.type === 'available') && !made.has(fact.hash)) hashes.add(fact.hash);
+    }
+  }
+  // One whose creation came just before the log begins.
+  for (const { template, sync } of readings)
+    if (template !== null && !made.has(template) && linesOf(sync, 'patch').length) hashes.add(template);
+  let known = true;
+  const sets = [...hashes].flatMap((hash) => {
+    if (hash === undefined) return [];
+    const size = nextSizeOf(readings, 0, hash) ?? (stable === current && hash === stable ? replicas : null);
+    known &&= size !== null;
+    return { hash, revision: hash === current ? 0 : -1, size: size ?? 0, scaleDownAt: null };
+  });
+  return { sets, known };
+}
+
+export function trackSizes(
+  readings: readonly SyncStatus[],
+  opening: { sets: readonly Sized[]; known: boolean },
+): Sizing[] {
+  let { sets, known } = opening;
+  const find = (hash: string): Sized | undefined => sets.find((set) => set.hash === hash);
+  function change(hash: string, changes: Partial<Sized>): void {
+    const changed = { hash, revision: 0, size: 0, scaleDownAt: null, ...find(hash), ...changes };
+    sets = find(hash) ? sets.map((set) => (set.hash === hash ? changed : set)) : [...sets, changed];
+  }
+
+  return readings.map(({ sync, read, template, status, whole, remade }, i) => {
+    if (remade) [sets, known] = [[], true];
+    // Empty ReplicaSets that nothing refers to play no part, and a long history has many.
+    const kept = [template, stableHash(status), read.currentPodHash];
+    if (sets.length > 3)
+      sets = sets.filter(({ hash, size }) => size > 0 || kept.includes(hash) || readings[i - 8]?.template === hash);
+
+    // The sync's own words on a deadline are what it read.
+    for (const { fact, at } of linesOf(sync, 'deadline')) {
+      const deadline = find(fact.hash)?.scaleDownAt ?? null;
+      if (fact.change === 'reached' && at !== null && (deadline ?? END_OF_TIME) > at)
+        change(fact.hash, { scaleDownAt: at });
+      if (fact.change === 'pending' && at !== null && (deadline ?? 0n) <= at)
+        change(fact.hash, { scaleDownAt: deadline === null ? END_OF_TIME : at + SECOND });
+    }
+    const writes: Sizing['writes'] = [];
+    const resized = linesOf(sync, 'resized');
+    let gap: Sizing['gap'] = null;
+    for (const [n, line] of resized.entries()) {
+      const { fact } = line;
+      const first = resized.findIndex((other) => other.fact.hash === fact.hash) === n;
+      if (!first || fact.from === null || (find(fact.hash)?.size ?? fact.from) === fact.from) continue;
+      // 1.7 patches over a conflict, and so may write from a size that is a sync old.
+      if (known && !readings[i - 1]?.sync.lines.some((last) => last.fact.type === 'resized')) gap = line;
+      change(fact.hash, { size: fact.from });
+    }
+    // Once one ReplicaSet has all the pods, its size is plain to see.
+    const { replicas, updatedReplicas } = status;
+    if (
+      !known &&
+      whole &&
+      template &&
+      isPromoted(status) &&
+      replicas &&
+      replicas === updatedReplicas &&
+      !resized.length &&
+      progressReason(status) === 'NewReplicaSetAvailable'
+    ) {
+      [sets, known] = [
+        [{ hash: template, revision: find(template)?.revision ?? 0, size: replicas, scaleDownAt: null }],
+        true,
+      ];
+    }
+    // The event may be printed a little late, and so be just beyond the end of the log.
+    const claimed = lineOf(sync, 'resizing') !== undefined || sync.markers.includes('resized-stable');
+    const untold = claimed && !resized.length && sync.start !== null && i < readings.length - 3;
+    known &&= !untold;
+    const before = sets;
+
+    const write = (hash: string, to: number, ref: SyncLine): void => {
+      const from = find(hash)?.size ?? 0;
+      if (to !== from) writes.push({ hash, from: known || from > 0 ? from : null, to, ref });
+      change(hash, { size: to });
+    };
+    for (const line of sync.lines) {
+      const { fact } = line;
+      if (fact.type === 'revision' && (find(fact.hash) ?? !sync.error)) change(fact.hash, { revision: fact.revision });
+      else if (fact.type === 'resized') write(fact.hash, fact.to, line);
+      else if (fact.type === 'deadline' && fact.change === 'set')
+        change(fact.hash, { scaleDownAt: fact.at ?? END_OF_TIME });
+      else if (fact.type === 'deadline' && fact.change === 'removed') change(fact.hash, { scaleDownAt: null });
+      else if (fact.type === 'created') {
+        // A conflict just after the creation loses the event that gives the size; the next resize starts from it.
+        const lost = sync.error && !resized.length ? nextSizeOf(readings, i + 1, fact.hash) : undefined;
+        write(fact.hash, fact.size ?? lost ?? find(fact.hash)?.size ?? 0, line);
+        change(fact.hash, { revision: lineOf(sync, 'revision')?.fact.revision ?? 0 });
+      }
+    }
+    return { before, after: sets, writes, known, gap, untold };
+  });
+}

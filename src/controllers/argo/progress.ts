@@ -1,0 +1,135 @@
+// Which update a Rollout is in, how it stands, and why.
+import type { UpdateProgress, Wait } from '../../core/frame.js';
+import type { Outcome } from '../../core/report.js';
+import { describeWait } from '../../core/describe.js';
+import { plural, sentence } from '../../core/words.js';
+import { conditionOf, isPromoted, progressReason, stableHash } from './model/state.js';
+import { describeStep } from './model/steps.js';
+import { recordedWeight } from './model/weights.js';
+import type { RolloutUpdate } from './updates.js';
+import type { RolloutSnapshot } from './snapshot.js';
+
+/** Whether the ReplicaSet that should carry the load has all its pods; true where the record cannot tell. */
+function isCarried({ capacity, settings, status, strategy }: RolloutSnapshot, hash: string | undefined): boolean {
+  const carrier = capacity.groups.find(({ id }) => id === hash);
+  if (strategy === 'blue-green' && status.blueGreen?.activeSelector !== hash) return false;
+  if ((carrier?.available ?? capacity.available ?? Infinity) < settings.replicas.min) return false;
+  return strategy === 'canary'
+    ? capacity.groups.every((group) => group === carrier || !group.size)
+    : !recordedWeight({ status }) || isPromoted(status);
+}
+
+function abortReason({ status }: RolloutSnapshot, { step, providerError }: RolloutUpdate): string {
+  if (step && !step.automatic) return `${step.actor ?? 'A person or a tool'} aborted it.`;
+  const message = conditionOf(status, 'Progressing')?.message ?? '';
+  const [, metric, what, count = '', limit] =
+    /etric "(.{0,253}?)" assessed \w+ due to (\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
+  if (what === 'consecutiveErrors') {
+    const error = providerError ?? /Error Message: (.*?)"?$/s.exec(message)?.[1];
+    return sentence(
+      `metric ${metric} could not be measured ${plural(Number(count), 'time')} in a row (limit ${limit}). No measurement was bad; its provider gave an error${error ? `: ${error}` : ''}`,
+    );
+  }
+  if (metric)
+    return `Metric ${metric} failed ${plural(Number(count), 'measurement')} (limit ${limit}), so the controller aborted it.`;
+  if (message.includes('timed out progressing'))
+    return 'Its progress deadline passed, and progressDeadlineAbort is set.';
+  const cause = message.replace(/^Rollout (is )?aborted( update to revision \d+)?(: )?/, '');
+  return cause ? sentence(`the controller aborted it: ${cause}`) : 'It was aborted.';
+}
+
+function completionReason({ stepCount, strategy }: RolloutSnapshot, { kind, step, skipped }: RolloutUpdate): string {
+  if (kind === 'inherited') return 'It is fully promoted.';
+  if (kind === 'first') return 'A first deploy, which skips all steps and analyses.';
+  if (step?.action === 'promote-full')
+    return `${step.actor ?? 'A person or a tool'} promoted it in full, which skips the remaining steps and analyses.`;
+  if (kind === 'rollback') return `It went back to an earlier revision${skipped ? ', which skips the steps' : ''}.`;
+  if (strategy === 'blue-green') return 'The active Service was switched to it.';
+  return stepCount ? `It went through its ${plural(stepCount, 'step')}.` : 'It was fully promoted.';
+}
+
+function standingOf(
+  snapshot: RolloutSnapshot,
+  update: RolloutUpdate,
+  wait: Wait | null,
+): [Outcome, string, settled?: boolean] {
+  const { status, template } = snapshot;
+  const invalid = conditionOf(status, 'InvalidSpec');
+  const current = status.currentPodHash === template;
+  if (status.abort && current) {
+    const restored = status.abortedAt !== undefined && isCarried(snapshot, stableHash(status));
+    return [
+      'aborted',
+      abortReason(snapshot, update) + (restored || !wait ? '' : ` ${sentence(describeWait(wait))}`),
+      restored,
+    ];
+  }
+  if (invalid?.status === 'True')
+    return ['failed', sentence(`its spec is invalid: ${invalid.message?.replace(/^.*?is invalid: /, '')}`)];
+  if (progressReason(status) === 'ProgressDeadlineExceeded') {
+    const last = update.lastProgress ? `; its last progress was at ${update.lastProgress}` : '';
+    return ['failed', `Its progress deadline passed${last}.${wait ? ` ${sentence(describeWait(wait))}` : ''}`];
+  }
+  if (isPromoted(status) && current && isCarried(snapshot, template ?? undefined)) {
+    return [update.kind === 'rollback' ? 'rolled-back' : 'completed', completionReason(snapshot, update), true];
+  }
+  return [
+    status.pauseConditions?.length || snapshot.paused ? 'paused' : 'in-progress',
+    wait ? sentence(describeWait(wait)) : 'It is under way.',
+  ];
+}
+
+function stepOf({ status, steps, stepCount, strategy, template }: RolloutSnapshot): UpdateProgress['step'] {
+  const index = status.currentStepIndex ?? 0;
+  if (
+    strategy === 'blue-green' ||
+    status.abort ||
+    status.currentPodHash !== template ||
+    isPromoted(status) ||
+    index >= (stepCount ?? Infinity)
+  )
+    return undefined;
+  const step = steps[index];
+  // A step that the record does not name may have set any weight.
+  const weighing = steps
+    .slice(0, index + 1)
+    .findLastIndex((each) => each === undefined || each.setWeight !== undefined);
+  const weight = index >= steps.length ? null : weighing < 0 ? 0 : (steps[weighing]?.setWeight ?? null);
+  return {
+    index,
+    kind: step ? (Object.keys(step)[0] ?? 'route') : null,
+    text: step ? describeStep(step) : null,
+    weight,
+  };
+}
+
+const BEGAN_AS: Record<RolloutUpdate['kind'], UpdateProgress['beganAs']> = {
+  inherited: undefined,
+  first: 'first-deploy',
+  update: 'change',
+  retry: 'retry',
+  rollback: 'rollback',
+};
+
+export function progressOf(snapshot: RolloutSnapshot, update: RolloutUpdate, wait: Wait | null): UpdateProgress {
+  const [outcome, why, settled = false] = standingOf(snapshot, update, wait);
+  const reason = update.afterUpgrade
+    ? `${why} It began straight after the controller was upgraded, which may have changed the template’s hash.`
+    : why;
+  const { revision, strategy, settings } = snapshot;
+  const progress: UpdateProgress = {
+    key: update.key,
+    revision: revision === null ? null : String(revision),
+    strategy,
+    outcome,
+    reason,
+    settled,
+    settings,
+    beganAs: BEGAN_AS[update.kind],
+    images: snapshot.images,
+    active: snapshot.routing.active ?? snapshot.status.blueGreen?.activeSelector,
+    step: settled ? undefined : stepOf(snapshot),
+  };
+  if (update.kind === 'inherited') progress.startedAt = null;
+  return progress;
+}

@@ -1,0 +1,134 @@
+// A Rollout's spec and status under the API's own names, as far as replay reads them.
+import type { JsonObject } from '../../core/json.js';
+
+/** A count of pods, or a share of the replicas such as `25%`. */
+export type Budget = number | string;
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason?: string;
+  message?: string;
+  lastUpdateTime?: string;
+  lastTransitionTime?: string;
+}
+
+export interface CanaryScale {
+  weight?: number;
+  replicas?: number;
+  matchTrafficWeight?: boolean;
+}
+
+/** One key is set. Steps that complete at once (`setHeaderRoute`) and plug-in steps have keys of their own. */
+export interface Step {
+  setWeight?: number;
+  pause?: { duration?: number | string };
+  setCanaryScale?: CanaryScale;
+  analysis?: JsonObject;
+  experiment?: JsonObject;
+  plugin?: JsonObject;
+}
+
+interface CommonStrategy {
+  maxUnavailable?: Budget;
+  scaleDownDelaySeconds?: number;
+  scaleDownDelayRevisionLimit?: number;
+  abortScaleDownDelaySeconds?: number;
+}
+
+export interface CanaryStrategy extends CommonStrategy {
+  maxSurge?: Budget;
+  steps?: Step[];
+  analysis?: JsonObject;
+  stableService?: string;
+  canaryService?: string;
+  dynamicStableScale?: boolean;
+  minPodsPerReplicaSet?: number;
+  replicaProgressThreshold?: JsonObject;
+  pingPong?: JsonObject;
+  trafficRouting?: {
+    maxTrafficWeight?: number;
+    istio?: {
+      virtualService?: { name: string };
+      virtualServices?: { name: string }[];
+      destinationRule?: { name: string; canarySubsetName?: string; stableSubsetName?: string };
+    };
+  };
+}
+
+export interface BlueGreenStrategy extends CommonStrategy {
+  activeService?: string;
+  previewService?: string;
+  previewReplicaCount?: number;
+  autoPromotionEnabled?: boolean;
+  autoPromotionSeconds?: number;
+  prePromotionAnalysis?: JsonObject;
+  postPromotionAnalysis?: JsonObject;
+}
+
+export interface RolloutSpec {
+  replicas?: number;
+  paused?: boolean;
+  minReadySeconds?: number;
+  progressDeadlineSeconds?: number;
+  progressDeadlineAbort?: boolean;
+  restartAt?: string;
+  rollbackWindow?: { revisions?: number };
+  workloadRef?: { kind?: string; name: string; scaleDown?: string };
+  template?: JsonObject;
+  strategy?: { canary?: CanaryStrategy; blueGreen?: BlueGreenStrategy };
+}
+
+export interface RunStatus {
+  name?: string;
+  status?: string;
+  message?: string;
+}
+
+export interface WeightDestination {
+  weight?: number;
+  serviceName?: string;
+  podTemplateHash?: string;
+}
+
+export interface RolloutStatus {
+  replicas?: number;
+  updatedReplicas?: number;
+  readyReplicas?: number;
+  availableReplicas?: number;
+  HPAReplicas?: number;
+  selector?: string;
+  currentPodHash?: string;
+  stableRS?: string;
+  currentStepIndex?: number;
+  currentStepHash?: string;
+  observedGeneration?: string | number;
+  abort?: boolean;
+  abortedAt?: string;
+  promoteFull?: boolean;
+  controllerPause?: boolean;
+  pauseConditions?: { reason?: string; startTime?: string }[];
+  restartedAt?: string;
+  phase?: string;
+  message?: string;
+  conditions?: Condition[];
+  canary?: {
+    stableRS?: string;
+    currentExperiment?: string;
+    currentStepAnalysisRunStatus?: RunStatus;
+    currentBackgroundAnalysisRunStatus?: RunStatus;
+    weights?: {
+      canary?: WeightDestination;
+      stable?: WeightDestination;
+      additional?: WeightDestination[];
+      verified?: boolean;
+    };
+  };
+  blueGreen?: {
+    activeSelector?: string;
+    previewSelector?: string;
+    scaleUpPreviewCheckPoint?: boolean;
+    prePromotionAnalysisRunStatus?: RunStatus;
+    postPromotionAnalysisRunStatus?: RunStatus;
+  };
+}

@@ -1,0 +1,57 @@
+// Each Service or subset that takes a Rollout's traffic, with the pods behind it.
+import { sum } from '../../core/collections.js';
+import type { Route } from '../../core/frame.js';
+import { isPromoted, stableHash } from './model/state.js';
+import { recordedWeight } from './model/weights.js';
+import type { RolloutSnapshot } from './snapshot.js';
+
+export function routesIn({
+  strategy,
+  routing,
+  status,
+  capacity,
+  settings,
+  steps,
+  model,
+  template,
+}: RolloutSnapshot): Route[] {
+  if (strategy === 'canary' || capacity.available === null || capacity.floor === null) return [];
+  const replicas = settings.replicas.min;
+  if (strategy === 'blue-green') {
+    const observed = routing.active !== undefined;
+    return [
+      { name: 'active', share: 100, available: capacity.available, needed: replicas, undersized: false, observed },
+    ];
+  }
+  // With the router not on record, it is still plain where traffic goes at rest, and that no pod is too few.
+  const weight =
+    routing.weight ?? recordedWeight({ status }) ?? (isPromoted(status) || !capacity.available ? 0 : undefined);
+  if (strategy !== 'routed-canary' || weight === undefined) return [];
+
+  const behind = (hash: string | null | undefined): number | null => {
+    if (hash === null || capacity.available === 0) return capacity.available;
+    const group = capacity.groups.find(({ id }) => id === hash);
+    if (hash === undefined || !model) return null;
+    // Where the allocation of the pods is a guess, only an empty ReplicaSet is certain.
+    return capacity.from !== 'log' || model.exact || !group?.size ? (group?.available ?? 0) : null;
+  };
+  const { canary, stable, additional = [] } = status.canary?.weights ?? {};
+  const full = model?.resolved.fullWeight ?? 100;
+  const routeOf = (name: string, part: number, hash: string | null | undefined): Route => ({
+    name,
+    share: (100 * part) / full,
+    available: behind(hash),
+    needed: Math.ceil((replicas * part) / full),
+    undersized: name === 'canary' && steps.some((step) => step?.setCanaryScale),
+    observed: routing.weight !== undefined,
+  });
+  const rest = full - weight - sum(additional, (destination) => destination.weight ?? 0);
+  return [
+    routeOf('canary', weight, routing.canary === undefined ? (canary?.podTemplateHash ?? template) : routing.canary),
+    routeOf(
+      'stable',
+      rest,
+      routing.stable === undefined ? (stableHash(status) ?? stable?.podTemplateHash) : routing.stable,
+    ),
+  ];
+}

@@ -1,0 +1,68 @@
+// A scale-down that takes available pods, in words, and with the signs by which a known fault is recognised.
+import type { Group, Loss } from '../../core/frame.js';
+import type { SourceRef } from '../../core/record.js';
+import type { RolloutStatus } from './rollout.js';
+import type { Instant } from '../../core/time.js';
+import { plural } from '../../core/words.js';
+import type { RolloutStrategy } from './model/spec.js';
+import { isPromoted, stableHash } from './model/state.js';
+
+export const roleOf = (hash: string, template: string | null, status: RolloutStatus): Group['role'] =>
+  hash === template ? 'new' : hash === stableHash(status) ? 'stable' : 'old';
+
+export interface ScaleDown {
+  hash: string;
+  from: number | null;
+  to: number;
+  ref: SourceRef;
+  at: Instant | null;
+  /** The available pods that it takes, and those that it leaves in all. */
+  pods: number;
+  left: number;
+  /** As they were before it. */
+  groups: readonly Group[];
+  status: RolloutStatus;
+  strategy: RolloutStrategy | null;
+  rescaling: boolean;
+}
+
+export function scaleDownLoss({
+  hash,
+  from,
+  to,
+  ref,
+  at,
+  pods,
+  left,
+  groups,
+  status,
+  strategy,
+  rescaling,
+}: ScaleDown): Loss {
+  const role = groups.find(({ id }) => id === hash)?.role ?? 'old';
+  const promoted = isPromoted(status);
+  const nameOf = (group: Group['role']): string =>
+    group !== 'new' ? group : promoted ? 'stable' : strategy === 'blue-green' ? 'preview' : 'canary';
+  const relied = groups.find((group) => group.id !== hash && group.role !== 'old');
+  const starting = relied && relied.available !== null && relied.available < (relied.size ?? 0);
+  const beside = starting ? ` with ${plural(relied.available ?? 0, `${nameOf(relied.role)} pod`)} ready` : '';
+  const tags = [
+    `${strategy}`,
+    `${nameOf(role)}-cut`,
+    starting && `${nameOf(relied.role)}-not-ready`,
+    status.abort && 'aborted',
+    promoted && 'promoted',
+    rescaling && 'rescaling',
+    to > 0 ? 'partial-cut' : 'emptied',
+  ];
+  return {
+    pods,
+    cause: 'controller',
+    how: 'scaled-down',
+    text: `${nameOf(role)} ${from ?? '?'}→${to}${beside}: leaves ${left}`,
+    actor: null,
+    ref,
+    at,
+    tags: tags.filter((marker) => typeof marker === 'string'),
+  };
+}

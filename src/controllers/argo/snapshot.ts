@@ -1,0 +1,93 @@
+import type { Frame, Settings } from '../../core/frame.js';
+import type { Basis } from '../../kubernetes/facts.js';
+import type { Range } from '../../core/range.js';
+import type { SourceRef } from '../../core/record.js';
+import type { RolloutStatus, Step } from './rollout.js';
+import type { Instant } from '../../core/time.js';
+import type { ResolvedSpec, RolloutStrategy } from './model/spec.js';
+import type { ReplicaSetState, RolloutState } from './model/state.js';
+import type { ReleaseRange } from './model/releases.js';
+
+export interface Modelled {
+  resolved: ResolvedSpec;
+  state: RolloutState;
+  release: ReleaseRange;
+  /** Neither the plan nor the state is a guess. */
+  exact: boolean;
+}
+
+/** What each Service or subset selects: a hash, null for every revision, or undefined if it is not on record. */
+export interface Routing {
+  stable?: string | null;
+  canary?: string | null;
+  active?: string | null;
+  preview?: string | null;
+  /** The canary's weight at the router itself. */
+  weight?: number;
+}
+
+/** One moment of a Rollout, as far as a log and the API's records tell it alike. The history makes a frame of it. */
+export interface RolloutSnapshot extends Pick<
+  Frame,
+  | 'at'
+  | 'ref'
+  | 'capacity'
+  | 'losses'
+  | 'decisions'
+  | 'events'
+  | 'violations'
+  | 'statusWrites'
+  | 'sync'
+  | 'labels'
+  | 'spec'
+> {
+  versions: Range;
+  strategy: RolloutStrategy | null;
+  settings: Settings;
+  /** The hash of the template, and the revision that it was given. */
+  template: string | null;
+  revision: number | null;
+  /** The update began before the record does. */
+  inherited: boolean;
+  status: RolloutStatus;
+  /** Who wrote the status, where the record tells, and whether it was stored. */
+  actor: string | null;
+  basis: Basis;
+  /** `spec.paused`. */
+  paused: boolean;
+  /** A restart is under way, which may always take one pod. */
+  restarting: boolean;
+  steps: readonly (Step | undefined)[];
+  stepCount: number | null;
+  images?: readonly string[];
+  /** The model's view of what this moment leaves; null where the record does not show enough for one. */
+  model: Modelled | null;
+  routing: Routing;
+  /** It comes from another kind of record than the snapshot before it, so their differences are no writes. */
+  sourceBoundary?: boolean;
+  replicaSets: readonly Omit<ReplicaSetState, 'available'>[];
+}
+
+/** The same state at another moment, with nothing happening in it. */
+export const carryForward = (snapshot: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot => ({
+  ...snapshot,
+  at,
+  ref,
+  losses: [],
+  decisions: [],
+  events: [],
+  violations: [],
+  statusWrites: [],
+  sync: undefined,
+});
+
+/** The Rollout is gone, and with it its promises. One that is made again under its name owes nothing to this snapshot. */
+export const deletion = (last: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot => ({
+  ...carryForward(last, at, ref),
+  template: null,
+  status: {},
+  capacity: { ...last.capacity, floor: null, ceiling: null },
+  model: null,
+  routing: {},
+  sourceBoundary: true,
+});

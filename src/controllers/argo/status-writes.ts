@@ -1,0 +1,14 @@
+// The controller's writes that are no decisions, and that a loop may consist of.
+import type { StatusWrite } from '../../core/frame.js';
+import type { RolloutStatus } from './rollout.js';
+import { progressReason } from './model/state.js';
+
+export function conditionStatusWrites(before: RolloutStatus, after: RolloutStatus): StatusWrite[] {
+  const value = progressReason(after);
+  return value && value !== progressReason(before) ? [{ target: 'the Progressing condition', value }] : [];
+}
+
+export const deadlineStatusWrite = (hash: string, set: boolean): StatusWrite => ({
+  target: `the scale-down deadline of ${hash}`,
+  value: set ? 'set' : 'removed',
+});

@@ -1,0 +1,90 @@
+// Where one of a Rollout's updates ends and the next begins, and what is remembered of each.
+import type { Action, FrameEvent } from '../../core/events.js';
+import { conditionOf, isPromoted, stableHash } from './model/state.js';
+import type { RolloutSnapshot } from './snapshot.js';
+
+export interface RolloutUpdate {
+  key: string;
+  template: string;
+  kind: 'inherited' | 'first' | 'update' | 'retry' | 'rollback';
+  /** The first sync of another release began it, though nobody had edited the Rollout. */
+  afterUpgrade: boolean;
+  /** It began at its last step. */
+  skipped: boolean;
+  /** The latest abort or full promotion. */
+  step: Pick<Action, 'action' | 'automatic' | 'actor'> | null;
+  /** The latest error of a metric's provider. */
+  providerError: string | null;
+  lastProgress: string | null;
+  /** It stands aborted, which the snapshot before does not tell where one kind of record takes over from another. */
+  aborted: boolean;
+  settled: boolean;
+}
+
+function continued(
+  update: RolloutUpdate,
+  { status, stepCount }: RolloutSnapshot,
+  before: RolloutSnapshot | null,
+  events: readonly FrameEvent[],
+): RolloutUpdate {
+  const next = { ...update };
+  next.aborted = status.abort === true && !isPromoted(status);
+  for (const event of events) {
+    if (event.type === 'analysis' && event.level === 'measurement' && event.phase === 'Error')
+      next.providerError = /^[^(]*\((.*)\)$/s.exec(event.text)?.[1] ?? null;
+    if (event.type !== 'action' || (event.action !== 'abort' && event.action !== 'promote-full')) continue;
+    next.step = { action: event.action, automatic: event.automatic, actor: event.actor };
+  }
+  const progressing = conditionOf(status, 'Progressing');
+  if (progressing?.status === 'True') next.lastProgress = progressing.lastUpdateTime ?? null;
+  next.skipped ||=
+    Boolean(stepCount) &&
+    status.currentStepIndex === stepCount &&
+    status.currentPodHash !== before?.status.currentPodHash;
+  return next;
+}
+
+/** `stable` are the templates that have been stable before. */
+export function nextUpdate(
+  last: RolloutUpdate | null,
+  before: RolloutSnapshot | null,
+  snapshot: RolloutSnapshot,
+  events: readonly FrameEvent[],
+  stable: ReadonlySet<string>,
+): RolloutUpdate | null {
+  const { template, status, at, versions } = snapshot;
+  if (template === null) return snapshot.sourceBoundary ? null : last;
+  const revived = last?.aborted === true && !status.abort && template === last.template;
+  if (last && template === last.template && !revived)
+    return last.settled || (status === before?.status && !events.length)
+      ? last
+      : continued(last, snapshot, before, events);
+
+  const isFirst = stableHash(status) === undefined || (!last && isPromoted(status));
+  const kind =
+    !last && snapshot.inherited
+      ? 'inherited'
+      : isFirst
+        ? 'first'
+        : revived
+          ? 'retry'
+          : stable.has(template)
+            ? 'rollback'
+            : 'update';
+  const unedited = before?.status.observedGeneration === status.observedGeneration;
+  const afterUpgrade = kind === 'update' && before !== null && versions.min > before.versions.max && unedited;
+  const key = `${template}@${at ?? snapshot.revision}${revived ? '+' : ''}`;
+  const blank = {
+    key,
+    template,
+    kind,
+    afterUpgrade,
+    skipped: false,
+    step: null,
+    providerError: null,
+    lastProgress: null,
+    aborted: false,
+    settled: false,
+  } as const;
+  return continued(blank, snapshot, before, events);
+}

@@ -1,0 +1,130 @@
+// What holds a Rollout up: a move that the controller is not making, or something that it lawfully waits for.
+import type { Group, Wait } from '../../core/frame.js';
+import type { RunStatus } from './rollout.js';
+import { END_OF_TIME, formatTime } from '../../core/time.js';
+import { plural } from '../../core/words.js';
+import { dueMove } from './model/moves.js';
+import { conditionOf, isPromoted, stableHash } from './model/state.js';
+import { pauseEnd } from './model/steps.js';
+import { recordedWeight } from './model/weights.js';
+import { hasEnded } from './analyses.js';
+import type { RolloutSnapshot } from './snapshot.js';
+
+const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, key, text });
+
+function blocked({ status, sync }: RolloutSnapshot): Wait | null {
+  const invalid = conditionOf(status, 'InvalidSpec');
+  const flaw =
+    invalid?.status === 'True' ? (invalid.message ?? '') : sync?.error?.kind === 'invalid' ? sync.error.text : null;
+  if (flaw !== null) return wait('spec', `a valid spec (${flaw.replace(/^.*?is invalid: /, '')})`, 'spec');
+  if (sync?.error?.kind === 'withheld')
+    return wait('pods', `all pods, before it switches the DestinationRule (${sync.error.text})`, 'pods');
+  return sync?.error && sync.error.kind !== 'conflict'
+    ? wait('error', `an error to clear (${sync.error.text})`, 'error')
+    : null;
+}
+
+function forPause({ status, paused, steps, model }: RolloutSnapshot): Wait | null {
+  if (paused) return wait('person', 'someone to resume it (spec.paused is set)');
+  const reason = status.pauseConditions?.[0]?.reason;
+  if (reason === undefined) return null;
+  if (reason.startsWith('Inconclusive'))
+    return wait(
+      'person',
+      `someone to promote or abort it, as its ${reason.endsWith('Experiment') ? 'experiment' : 'analysis'} was inconclusive`,
+    );
+  if (reason === 'BlueGreenPause') return wait('person', 'its promotion, with the preview ready');
+  const index = status.currentStepIndex ?? 0;
+  const end = pauseEnd(steps[index] ?? model?.resolved.steps[index] ?? {}, status);
+  return end === null
+    ? wait('person', `the end of the pause at step ${index + 1}`)
+    : wait('timer', `the pause at step ${index + 1} to end at ${formatTime(end)}`);
+}
+
+function forPods({ capacity: { groups, available }, settings, status }: RolloutSnapshot): Wait | null {
+  const shortOne = (role: Group['role']): Group | undefined =>
+    groups.find(
+      ({ role: own, size, available }) => own === role && size !== null && available !== null && available < size,
+    );
+  const short = (!status.abort || isPromoted(status) ? shortOne('new') : undefined) ?? shortOne('stable');
+  if (short)
+    return wait(
+      'pods',
+      `the ${short.role} ReplicaSet ${short.id}, which has ${short.available} of ${plural(short.size ?? 0, 'pod')} available`,
+      'pods',
+    );
+  return isPromoted(status) && available !== null && available < settings.replicas.min
+    ? wait('pods', `its pods, of which ${available} of ${settings.replicas.min} are available`, 'pods')
+    : null;
+}
+
+function forOthers({ status, steps, capacity, template }: RolloutSnapshot): Wait | null {
+  const index = status.currentStepIndex ?? 0;
+  const { canary, blueGreen } = status;
+  const running = (run: RunStatus | undefined): run is RunStatus =>
+    run?.name !== undefined && !hasEnded(run.status ?? '');
+  const run = [
+    canary?.currentStepAnalysisRunStatus,
+    blueGreen?.prePromotionAnalysisRunStatus,
+    blueGreen?.postPromotionAnalysisRunStatus,
+  ].find(running);
+  if (!status.abort) {
+    if (run) return wait('analysis', `analysis ${run.name}`);
+    const step = steps[index];
+    const kind = step?.analysis
+      ? 'analysis'
+      : (step?.experiment ?? canary?.currentExperiment)
+        ? 'experiment'
+        : step?.plugin && 'plug-in';
+    if (kind) return wait('analysis', `the ${kind} of step ${index + 1}`);
+  }
+  if (canary?.weights?.verified === false)
+    return wait('router', `the router to confirm weight ${recordedWeight({ status })}`);
+  const deadline = status.abort ? capacity.groups.find(({ id, size }) => id === template && size)?.scaleDownAt : null;
+  if (deadline)
+    return wait(
+      'timer',
+      `the aborted revision’s scale-down${deadline === END_OF_TIME ? '' : ` at ${formatTime(deadline)}`}`,
+    );
+  // A blue-green status counts only the active pods, so a log does not show how far the preview is.
+  const unknown = capacity.groups.find(
+    ({ role, size, available }) => role === 'new' && size !== 0 && available === null,
+  );
+  return unknown && !status.abort ? wait('pods', `the pods of the new ReplicaSet ${unknown.id}`, 'pods') : null;
+}
+
+/** An abort is over when all traffic is back. With nothing to wait for, the controller should be taking it there. */
+function unfinishedAbort({ status, model, capacity }: RolloutSnapshot): { name: string; text: string } | null {
+  const weight = recordedWeight({ status });
+  const steady = capacity.groups.every(({ size, available }) => size === available);
+  if (!model || !status.abort || !weight || weight < 0 || !steady || stableHash(status) === undefined) return null;
+  return { name: 'finish-abort', text: `take the last ${weight}% of traffic off the aborted revision` };
+}
+
+export function waitIn(snapshot: RolloutSnapshot): Wait | null {
+  const { model, strategy } = snapshot;
+  const lawful = (): Wait | null => forPause(snapshot) ?? forPods(snapshot) ?? forOthers(snapshot);
+  const block = blocked(snapshot);
+  if (block || !model) return block ?? lawful();
+
+  const { resolved, state, release, exact } = model;
+  const due = !snapshot.paused && (exact || state.scalingEvent) ? dueMove(resolved, state, release.intended) : null;
+  const unknownStep = due?.name === 'step' && snapshot.steps[state.status.currentStepIndex ?? 0] === undefined;
+  const other = due && !unknownStep ? null : lawful();
+  const move = other ? null : unknownStep ? null : (due ?? unfinishedAbort(snapshot));
+  if (!move) return other;
+  const referenced =
+    strategy !== 'blue-green' &&
+    state.replicaSets.some(
+      ({ hash, size }) => size > 0 && hash !== stableHash(state.status) && state.selected.includes(hash),
+    );
+  const tags = [
+    move.name,
+    `${strategy}`,
+    referenced && 'still-referenced',
+    resolved.dynamicStableScale && 'dynamic',
+    state.status.abort && 'aborted',
+    isPromoted(state.status) && 'promoted',
+  ].filter((marker) => typeof marker === 'string');
+  return { kind: 'move', key: move.name, text: move.text, certain: exact, tags };
+}

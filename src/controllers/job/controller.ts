@@ -1,0 +1,98 @@
+import { type Violation, type Frame, NO_CAPACITY, UNEVENTFUL } from '../../core/frame.js';
+import { seen } from '../../kubernetes/facts.js';
+import type { Job } from '../../kubernetes/objects.js';
+import { type Observation, ofType } from '../../core/observation.js';
+import { type Range, UNKNOWN } from '../../core/range.js';
+import { refOf } from '../../core/record.js';
+import { departures } from './model/accounting.js';
+import { isBuiltIn } from './model/job.js';
+import { serverChecks } from './model/server-rules.js';
+import { inferVersions } from './model/versions.js';
+import { violationBy } from '../../kubernetes/violations.js';
+import { order } from '../../kubernetes/order/order.js';
+import { responseSubjects } from '../../kubernetes/order/responses.js';
+import { type Transition, transitions } from '../../kubernetes/transitions.js';
+import type { Context, Replayer } from '../../core/replayer.js';
+import { progressOf, type LatestJob } from './progress.js';
+
+export interface JobState {
+  /** The last version known to have been stored. */
+  stored: Job | null;
+  /** With the attempts that count as stored. */
+  standing: LatestJob | null;
+  inferred: Range;
+}
+
+const START: JobState = { stored: null, standing: null, inferred: UNKNOWN };
+
+export const jobReplayer: Replayer<JobState> = { related: responseSubjects, order, replay };
+
+function* replay(
+  ordered: readonly Observation[],
+  context: Context,
+  carried: JobState | null,
+): Generator<Frame, JobState> {
+  let { stored, standing, inferred } = carried ?? START;
+  const writes = withDeletions(ordered, standing?.job ?? null);
+  for (const transition of transitions(writes, 'Job', stored ? [stored] : [])) {
+    const { observation } = transition;
+    const { object: job, basis, verb } = observation.fact;
+    const earlier = standing?.job.uid === job.uid ? standing : null;
+    const shown = inferVersions(job, earlier ? inferred : UNKNOWN);
+    const versions = context.kubernetesVersion ?? shown;
+    const violations = violationsOf(transition, versions);
+
+    if (basis === 'stored') stored = job;
+    if (basis !== 'refused') {
+      inferred = shown;
+      standing = {
+        job,
+        // A deletion proposes no new content: it shows what was stored.
+        basis: verb === 'delete' ? 'stored' : basis,
+        deleted: verb === 'delete' || job.deleting,
+        lawful: (earlier?.lawful ?? true) && violations.length === 0,
+      };
+    }
+    yield {
+      ...UNEVENTFUL,
+      at: observation.at,
+      ref: refOf(observation),
+      controller: { name: isBuiltIn(job) ? 'job-controller' : String(job.spec.managedBy), versions },
+      progress: standing && progressOf(standing),
+      labels: job.labels,
+      capacity: NO_CAPACITY,
+      violations,
+      checked: true,
+    };
+  }
+  return { stored, standing, inferred };
+}
+
+/** The answer to a deletion may be a bare Status, which stands for the Job as it last was. */
+function withDeletions(ordered: readonly Observation[], last: Job | null): Observation[] {
+  return ordered.filter(ofType('object', 'request')).flatMap((observation) => {
+    const { fact } = observation;
+    if (fact.type === 'object') {
+      if (fact.basis !== 'refused' && fact.object.kind === 'Job') last = fact.object;
+      return observation;
+    }
+    const { action, basis, actor, timed } = fact;
+    if (action !== 'delete' || !last) return [];
+    return { ...observation, fact: { ...seen(last, null), verb: 'delete' as const, basis, actor, timed } };
+  });
+}
+
+function violationsOf({ before, observation, consecutive }: Transition<Job>, versions: Range): Violation[] {
+  const { object: after, basis, actor, subresource } = observation.fact;
+  const byController = subresource === 'status' && actor?.endsWith(':job-controller');
+  const cause = byController ? 'controller' : actor && isBuiltIn(after) ? 'external' : 'unknown';
+  const violation = (rule: Violation['rule'], advice: string): ReturnType<typeof violationBy> =>
+    violationBy({ actor, basis, ref: refOf(observation) }, rule, cause, advice);
+
+  const illegal = serverChecks(before, after, consecutive, versions);
+  if (illegal.length) return illegal.map(violation('illegal-transition', 'Correct the client that made this write.'));
+  if (!before || basis === 'refused') return [];
+  return departures({ before, after, consecutive }).map(
+    violation('inconsistent-status', "Look for a second writer of this Job's status."),
+  );
+}

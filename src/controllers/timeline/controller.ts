@@ -1,0 +1,152 @@
+import { groupBy } from '../../core/collections.js';
+import { type Frame, type CheckedDecision, type Known, NO_CAPACITY, NOT_KNOWN, UNEVENTFUL } from '../../core/frame.js';
+import type { Action } from '../../core/events.js';
+import { type Observation, ofType } from '../../core/observation.js';
+import { type Range, UNKNOWN } from '../../core/range.js';
+import { refOf, type SourceRef } from '../../core/record.js';
+import type { Cause } from '../../core/report.js';
+import { type TaskDeployment, type LoneDeployment, NO_SERVICE, type Stage } from './facts.js';
+import { isTerminal } from './model/transitions.js';
+import type { Replayer } from '../../core/replayer.js';
+import { groupId, judgeCreates, judgeStops } from './decisions.js';
+import { type StageDiff, diffStages, hasPasses, isDeleted, showsDrain } from './stage-diff.js';
+import {
+  checkDeployment,
+  checkOverlap,
+  checkStage,
+  checkSuccess,
+  checkTasks,
+  type Flaw,
+  type Sighting,
+} from './invariants.js';
+import { lossesIn } from './losses.js';
+import { type OpenTimelineState, trackRows } from './open/updates.js';
+import { frameOfRow } from './open/frame.js';
+import { order } from './order.js';
+import { capacityOf, progressOf } from './progress.js';
+import { checkRefusal } from './refusals.js';
+import { inferReplicas } from './replicas.js';
+
+export interface TimelineState {
+  /** The latest record of any deployment, with or without tasks. */
+  last: Sighting | null;
+  stage: Stage | null;
+  /** A node was drained during this deployment, so not every create and stop is the controller's. */
+  drained: boolean;
+  /** Where the rows of an open timeline have got to. */
+  course: OpenTimelineState | null;
+}
+
+const ORCH = { name: 'orch', versions: UNKNOWN };
+
+export const timelineReplayer: Replayer<TimelineState> = {
+  related: (own) => (own.some(ofType('stage')) ? [NO_SERVICE] : []),
+  order,
+  *replay(ordered, _context, carried) {
+    const stages = groupBy(
+      ordered.filter(ofType('stage')).map(({ fact }) => fact),
+      ({ deployment }) => deployment.id,
+    );
+    const replicas = new Map([...stages].map(([id, own]) => [id, inferReplicas(own)]));
+
+    const advance = trackRows(ordered.filter(ofType('row')).map(({ fact }) => fact));
+
+    let state = carried ?? { last: null, stage: null, drained: false, course: null };
+    let frame: Frame | null = null;
+    for (const observation of ordered) {
+      const { fact } = observation;
+      if (fact.type === 'stage' || fact.type === 'deployment') {
+        [frame, state] = step(state, { ...observation, fact }, replicas.get(fact.deployment.id) ?? NOT_KNOWN);
+        yield frame;
+      } else if (fact.type === 'row') {
+        const course = advance(state.course, { ...observation, fact });
+        yield frameOfRow(state.course, course, observation);
+        state = { ...state, course };
+      } else if (fact.type === 'refusal' && frame) {
+        const ref = refOf(observation);
+        yield { ...frame, ...UNEVENTFUL, ref, violations: [{ ...checkRefusal(fact), ref }] };
+      }
+    }
+    return state;
+  },
+};
+
+function step(
+  state: TimelineState,
+  observation: Observation<Stage | LoneDeployment>,
+  replicas: Known,
+): [Frame, TimelineState] {
+  const { at, fact } = observation;
+  const { deployment } = fact;
+  const ref = refOf(observation);
+  const last = { deployment, at };
+  const was = state.last?.deployment.id === deployment.id ? state.last.deployment : null;
+  const cite = (...flaws: Iterable<Flaw>[]): Frame['violations'] =>
+    flaws.flatMap((some) => [...some]).map((flaw) => ({ ...flaw, ref }));
+  const frame: Frame = {
+    ...UNEVENTFUL,
+    at,
+    ref,
+    controller: ORCH,
+    progress: progressOf(fact, replicas),
+    capacity: NO_CAPACITY,
+    events: was ? [] : [requestOf(deployment, ref)],
+    violations: cite(was ? checkDeployment(was, deployment) : state.last ? checkOverlap(state.last, last) : []),
+    checked: was !== null,
+  };
+  if (fact.type === 'deployment') return [frame, { ...state, last }];
+
+  const gap = state.stage && diffStages(state.stage, fact);
+  const earlier = state.stage?.deployment.id === deployment.id ? state.stage.deployment : null;
+  const drained = earlier !== null && gap !== null && (state.drained || showsDrain(gap));
+  // At rest the service may be scaled, which a timeline does not show.
+  const atRest = earlier !== null && isTerminal(earlier.status);
+  const capacity = capacityOf(fact, atRest || isDeleted(fact) || replicas.source === 'unknown' ? null : replicas);
+  return [
+    {
+      ...frame,
+      ...(gap && movesIn(gap, replicas, drained, ref)),
+      capacity: drained ? { ...capacity, ceiling: null } : capacity,
+      violations: [
+        ...frame.violations,
+        ...cite(checkStage(fact), atRest ? [] : checkSuccess(fact), gap ? checkTasks(gap) : []),
+      ],
+      checked: frame.checked || gap !== null || Object.keys(fact.counters).length > 0,
+    },
+    { ...state, last, stage: fact, drained },
+  ];
+}
+
+function movesIn(
+  gap: StageDiff,
+  replicas: Range,
+  drained: boolean,
+  ref: SourceRef,
+): Pick<Frame, 'decisions' | 'losses'> {
+  if (!hasPasses(gap))
+    return { decisions: [], losses: lossesIn(gap, isDeleted(gap.after) ? 'external' : 'unknown', ref) };
+  const stops = judgeStops(gap, replicas, ref);
+  const decisions = [judgeCreates(gap, replicas, ref), stops]
+    .filter((judged) => judged !== null)
+    .map(({ seen, expected, result }): CheckedDecision => ({
+      seen,
+      ref,
+      expected,
+      result: drained && result === 'diverged' ? 'undetermined' : result,
+    }));
+  const stopsBy: Cause | null = drained || stops?.covered === null ? 'unknown' : stops?.covered ? null : 'controller';
+  return { decisions, losses: lossesIn(gap, stopsBy, ref) };
+}
+
+function requestOf({ fromVersion, toVersion, createdAt }: TaskDeployment, ref: SourceRef): Action {
+  const back = toVersion < fromVersion;
+  return {
+    type: 'action',
+    action: back ? 'rollback' : 'template',
+    text: `${back ? 'rollback' : 'rollout'} from ${groupId(fromVersion)} to ${groupId(toVersion)} requested`,
+    automatic: false,
+    actor: null,
+    ref,
+    at: createdAt,
+  };
+}

@@ -1,0 +1,50 @@
+export const sum = <T>(items: readonly T[], valueOf: (item: T) => number): number =>
+  items.reduce((total, item) => total + valueOf(item), 0);
+
+/** Groups keep the order in which their keys first appear. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first item of each key. */
+export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const keys = new Set<unknown>();
+  return items.filter((item) => keys.size < keys.add(keyOf(item)).size);
+}
+
+/** As `flat`, which is slow in V8. One list alone is not copied. */
+export function flatten<T>(lists: readonly T[][]): T[] {
+  if (lists.length === 1) return lists[0] as T[];
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}
+
+/** The items that fail the test. If all do, the list itself, which may be too long to copy lightly. */
+export const without = <T>(items: readonly T[], test: (item: T) => boolean): readonly T[] =>
+  items.some(test) ? items.filter((item) => !test(item)) : items;
+
+export function firstFrom<T>(items: readonly T[], start: number, test: (item: T) => boolean): T | undefined {
+  for (let i = start; i < items.length; i++) if (test(items[i] as T)) return items[i];
+  return undefined;
+}
+
+/** Makes one value for each key, for as long as the function is kept. */
+export function memoize<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
+}
+
+/** By code unit, so that no result depends on the machine's locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** For keys that come from the input, where `constructor` is a name like any other. */
+export const lookUp = <T>(table: Readonly<Record<string, T>> | null | undefined, key: string): T | undefined =>
+  table && Object.hasOwn(table, key) ? table[key] : undefined;

@@ -1,0 +1,64 @@
+import type { SourceRef } from './record.js';
+import type { Instant } from './time.js';
+
+export interface SourceNote {
+  /** In a few words, with no capital or full stop: `the controller aborts`. */
+  text: string;
+  ref: SourceRef;
+  at: Instant | null;
+}
+
+/** Something done to the workload, other than the controller's routine decisions. */
+export interface Action extends SourceNote {
+  type: 'action';
+  action:
+    | 'create'
+    | 'template'
+    | 'edit'
+    | 'scale'
+    | 'abort'
+    | 'retry'
+    | 'promote'
+    | 'promote-full'
+    | 'rollback'
+    | 'pause'
+    | 'resume'
+    | 'restart'
+    | 'evict'
+    | 'delete-pod'
+    | 'delete';
+  /** The controller did it by itself, as when a failed analysis aborts. */
+  automatic: boolean;
+  /** The user or service account, where the record tells. */
+  actor: string | null;
+  changes?: readonly SpecChange[];
+}
+
+export interface SpecChange {
+  /** `template.spec.containers[app].image`. */
+  field: string;
+  from: string | null;
+  to: string | null;
+}
+
+/** An analysis run, one of its metrics, or one measurement of that metric reached a phase. */
+export interface Analysis extends SourceNote {
+  type: 'analysis';
+  level: 'run' | 'metric' | 'measurement';
+  run: string;
+  metric: string | null;
+  phase: string;
+  value?: string;
+  /** The metric is only tried out, and cannot fail its run. */
+  dryRun?: boolean;
+}
+
+/** The controller starts, stops or replaces an analysis run. */
+export interface RunChange extends SourceNote {
+  type: 'run';
+  change: 'started' | 'cancelled';
+  run: string;
+}
+
+/** The parts of a workload's story that are not decisions. */
+export type FrameEvent = Action | Analysis | RunChange;

@@ -1,0 +1,197 @@
+// A replayed history is a series of frames. They are all that rules, outputs and the database know of a controller.
+import type { FrameEvent, SourceNote } from './events.js';
+import type { Basis } from '../kubernetes/facts.js';
+import type { DeploymentSpec } from '../kubernetes/objects.js';
+import { type Range, UNKNOWN } from './range.js';
+import type { SourceRef } from './record.js';
+import type { Cause, Outcome, Setting, Severity, Strategy, Workload } from './report.js';
+import type { RolloutSpec } from '../controllers/argo/rollout.js';
+import type { Instant } from './time.js';
+
+/** One moment: a sync, a stored write, or a snapshot. */
+export interface Frame {
+  at: Instant | null;
+  ref: SourceRef;
+  controller: { name: string; versions: Range };
+  /** Null until the record shows which revision the workload is on. */
+  progress: UpdateProgress | null;
+  /** As this moment leaves it. */
+  capacity: Capacity;
+  losses: readonly Loss[];
+  decisions: readonly CheckedDecision[];
+  events: readonly FrameEvent[];
+  violations: readonly Violation[];
+  /** A transition table or a status rule was applied here, whether or not it held. */
+  checked: boolean;
+  /** The workload's labels, where the record shows its object or its manifest. */
+  labels?: Readonly<Record<string, string>>;
+  /** The settings in force, as written or as inferred; the same object while they do not change. */
+  spec?: RolloutSpec | DeploymentSpec;
+  /** A release whose model fits the record. */
+  modelVersion?: number;
+  /** Where traffic goes, if the workload's controller routes it. */
+  routes?: readonly Route[];
+  /** What holds the workload up, as this moment leaves it. */
+  wait?: Wait | null;
+  /** The controller's writes other than decisions, by what they set: loops are made of both. */
+  statusWrites?: readonly StatusWrite[];
+  /** Set if the frame is a sync that a log shows. */
+  sync?: SyncSummary;
+}
+
+/** A Service or subset, and its share of the traffic. */
+export interface Route {
+  name: string;
+  /** Per cent. */
+  share: number;
+  /** The available pods behind it, and those that its share needs. */
+  available: number | null;
+  needed: number;
+  /** The spec asks for fewer pods than that. */
+  undersized: boolean;
+  /** The share is the router's own. Otherwise it is what the controller recorded as its intent. */
+  observed: boolean;
+}
+
+export interface Wait {
+  /** `move`: the controller has one to make, and waits for nothing. The others are lawful. */
+  kind: 'move' | 'person' | 'timer' | 'analysis' | 'pods' | 'router' | 'spec' | 'error';
+  /** The same for as long as it is the same wait, while the counts in `text` change. */
+  key: string;
+  /** Follows "waiting for"; for a move, follows "has yet to". */
+  text: string;
+  /** A move that rests on no guess about the settings or the state. */
+  certain?: boolean;
+  tags?: readonly string[];
+}
+
+export interface StatusWrite {
+  target: string;
+  value: string;
+}
+
+export interface SyncSummary {
+  ms: number | null;
+  /** One failure, however many lines report it. */
+  error: { text: string; ref: SourceRef; kind: 'conflict' | 'panic' | 'withheld' | 'invalid' | 'other' } | null;
+  /** It wrote nothing. */
+  idle: boolean;
+}
+
+/** The latest update, and how it stands. */
+export interface UpdateProgress {
+  /** A new key begins a new update. Findings' ids derive from it, so it holds no path or line. */
+  key: string;
+  revision: string | null;
+  strategy: Strategy | null;
+  outcome: Outcome;
+  reason: string | null;
+  /** It is over, and the workload is at rest. */
+  settled: boolean;
+  settings: Settings;
+  /** Absent if it began before the record, and for a Job. */
+  beganAs?: 'first-deploy' | 'change' | 'retry' | 'rollback';
+  /** The containers' images, where the record shows the template. */
+  images?: readonly string[];
+  /** The revision behind a blue-green Rollout's active Service. */
+  active?: string;
+  /** The canary's current step, counted from 0, and the weight that it aims at. Absent once no step remains. */
+  step?: { index: number; kind: string | null; text: string | null; weight: number | null };
+  /** Where the record states them; otherwise the frames' times are taken. Null: before the record begins. */
+  startedAt?: Instant | null;
+  endedAt?: Instant | null;
+}
+
+export interface Known extends Range {
+  source: Setting['source'];
+}
+
+/** In pods. */
+export type Settings = Record<'replicas' | 'maxSurge' | 'maxUnavailable', Known>;
+
+/** All that the controllers have in common. */
+export interface Capacity {
+  /** Null where the controller makes no such promise. */
+  floor: Range | null;
+  ceiling: Range | null;
+  /** The floor under the controller's defaults, where the evidence allows several and that is one of them. */
+  likelyFloor?: number;
+  /** The pods that count towards the floor; null if the record does not show them. */
+  available: number | null;
+  from: Workload['availabilityFrom'];
+  groups: readonly Group[];
+}
+
+/** The pods of one revision: a ReplicaSet, or the tasks of one version. */
+export interface Group {
+  id: string;
+  role: 'new' | 'stable' | 'old';
+  size: number | null;
+  available: number | null;
+  scaleDownAt?: Instant | null;
+}
+
+/** Pods that stopped being available at this moment. */
+export interface Loss {
+  pods: number;
+  cause: Cause;
+  how: 'scaled-down' | 'restarted' | 'deleted' | 'evicted' | 'crashed' | 'unready' | 'unknown';
+  /** `canary 9→6 with 1 stable pod ready`. */
+  text: string;
+  actor: string | null;
+  /** The line that did it, which may lie before this frame. */
+  ref: SourceRef;
+  at: Instant | null;
+  /** Traits of the behaviour, which the catalogue of known faults matches on. */
+  tags?: readonly string[];
+}
+
+/** A write by the controller. */
+export interface Decision {
+  kind: 'resize' | 'step' | 'traffic';
+  /** A group's id; `step`; `weight`, or the name of a Service. */
+  target: string;
+  from: number | string | null;
+  to: number | string;
+}
+
+/** A decision that was seen, beside what the model says. */
+export interface CheckedDecision {
+  seen: Decision;
+  ref: SourceRef;
+  expected: readonly Decision[];
+  result: 'reproduced' | 'diverged' | 'undetermined';
+  /** It follows from what the controller's cache held a moment earlier, and not from the latest state. */
+  stale?: boolean;
+  /** The model's arithmetic, in words. */
+  why?: () => string;
+}
+
+/** Something that a controller's own tables forbid. The rule of that name folds repeats into one finding. */
+export interface Violation {
+  rule: 'illegal-transition' | 'gate-bypassed' | 'inconsistent-status' | 'record-gap';
+  /** Names the check that failed; violations with one key in one update are one finding. */
+  key: string;
+  /** A whole sentence. */
+  message: string;
+  /** Takes the place of `message` if it happens again; `{times}` stands for the count. */
+  repeated?: string;
+  /** What the cited line shows, in a few words. */
+  shows?: string;
+  /** Earlier lines that the proof needs. */
+  because?: readonly SourceNote[];
+  advice?: string;
+  cause: Cause;
+  basis: Basis;
+  ref: SourceRef;
+  /** Overrides the rule's own: a note is worth knowing, and no reason to doubt the verdict. */
+  severity?: Severity;
+  tags?: readonly string[];
+}
+
+export const NOT_KNOWN: Known = { ...UNKNOWN, source: 'unknown' };
+export const NO_SETTINGS: Settings = { replicas: NOT_KNOWN, maxSurge: NOT_KNOWN, maxUnavailable: NOT_KNOWN };
+export const NO_CAPACITY: Capacity = { floor: null, ceiling: null, available: null, from: null, groups: [] };
+
+/** What a frame holds when nothing happened; spread it, and add what did. */
+export const UNEVENTFUL = { losses: [], decisions: [], events: [], violations: [], checked: false } as const;

@@ -1,8 +1,0 @@
-/** JSON, with integers of any size. */
-export type Cell = null | boolean | number | bigint | string | Cell[] | { [key: string]: Cell };
-
-/** The result of a query, as it arrives. */
-export interface Rows {
-  columns: string[];
-  batches: AsyncIterable<Cell[][]>;
-}

@@ -1,0 +1,64 @@
+// The parts of a frame that Deployments, StatefulSets and DaemonSets have in common.
+import type { Frame } from '../../core/frame.js';
+import type { Pod } from '../objects.js';
+import { type Observation, partsOf } from '../../core/observation.js';
+import { UNKNOWN } from '../../core/range.js';
+import { groupBy } from '../../core/collections.js';
+import { listed } from '../../core/words.js';
+import { type App, isObserved, serverChecks } from './server-rules.js';
+import { violationBy } from '../violations.js';
+import type { WriteStep } from '../apply-writes.js';
+import type { Context } from '../../core/replayer.js';
+
+export const controllerOf = ({ workload, kubernetesVersion }: Context): Frame['controller'] => ({
+  name: `${partsOf(workload).kind.toLowerCase()}-controller`,
+  versions: kubernetesVersion ?? UNKNOWN,
+});
+
+export function frameOf(step: WriteStep<App>, context: Context): Omit<Frame, 'progress' | 'capacity'> {
+  const { write, workload, losses, actions } = step;
+  const illegal = write.verb === 'delete' ? [] : serverChecks(write.before, write.after);
+  const cause = !write.actor ? 'unknown' : /controller(-manager)?$/.test(write.actor) ? 'controller' : 'external';
+  return {
+    at: write.at,
+    ref: write.ref,
+    controller: controllerOf(context),
+    labels: workload?.labels,
+    losses,
+    decisions: [],
+    events: actions,
+    violations: illegal.map(
+      violationBy(write, 'illegal-transition', cause, 'Correct the client that made this write.'),
+    ),
+    checked: workload !== null && write.before !== null,
+  };
+}
+
+/**
+ * An audit log shows an object only as a write leaves it. If the first write to the workload changed its spec, then
+ * the settings until that write are not on record.
+ */
+export function opensWithKnownSpec(ordered: readonly Observation[], { workload }: Context): boolean {
+  const { kind } = partsOf(workload);
+  for (const { fact } of ordered) {
+    if (fact.type === 'request' && fact.kind === kind && fact.basis !== 'refused') return false;
+    if (fact.type === 'object' && fact.object.kind === kind && fact.basis !== 'refused')
+      return fact.verb === 'seen' || isObserved(fact.object as App);
+  }
+  return false;
+}
+
+/** The write is to the workload, and shows its spec. */
+export const showsSpec = ({ own }: WriteStep<App>): boolean =>
+  own !== null && own.verb !== 'seen' && own.basis !== 'refused';
+
+/** Why pods are not available, as an aside: ` (2 ImagePullBackOff and 1 not ready)`. */
+export function troubleOf(pods: readonly Pod[]): string {
+  const unready = pods.filter(({ ready }) => !ready);
+  const kinds = groupBy(
+    unready,
+    ({ trouble, crashed, phase }) =>
+      trouble ?? (crashed ? 'crashed' : phase === 'Running' ? 'running but not ready' : 'starting'),
+  );
+  return unready.length ? ` (${listed([...kinds].map(([what, alike]) => `${alike.length} ${what}`))})` : '';
+}

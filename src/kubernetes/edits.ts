@@ -1,0 +1,94 @@
+// What people and tools did to a workload's spec and to its pods.
+import type { Action, SpecChange } from '../core/events.js';
+import { isObject } from '../core/json.js';
+import type { Pod, WorkloadObject } from './objects.js';
+import { sameJson } from '../core/same-json.js';
+import { listed } from '../core/words.js';
+import type { Write } from './writes.js';
+
+const isBlank = (value: unknown): boolean =>
+  value === null || value === undefined || (typeof value === 'object' && Object.values(value).every(isBlank));
+
+/** Lists of named things are matched by name, so that one new variable is one change. */
+function entriesOf(value: unknown): [string, unknown][] | null {
+  if (isObject(value)) return Object.entries(value).map(([key, inner]) => [`.${key}`, inner]);
+  if (!Array.isArray(value)) return null;
+  return value.map((item: unknown, i) =>
+    isObject(item) && typeof item.name === 'string' ? [`[${item.name}]`, item] : [`[${i}]`, item],
+  );
+}
+
+const shown = (value: unknown): string | null =>
+  isBlank(value) ? null : typeof value === 'string' ? value : JSON.stringify(value);
+
+/** Environment values were masked on the way in, so a change to one shows its name and two digests. */
+export function specChanges(before: unknown, after: unknown, path = ''): SpecChange[] {
+  if (before === after) return [];
+  const [was, now] = [entriesOf(before), entriesOf(after)];
+  if (was && now ? false : !(was ?? now) || !isBlank(was ? after : before)) {
+    const [from, to] = [shown(before), shown(after)];
+    return from === to ? [] : [{ field: path.slice(1), from, to }];
+  }
+  const [old, fresh] = [new Map(was), new Map(now)];
+  return [...new Set([...old.keys(), ...fresh.keys()])]
+    .filter((key) => key !== '.name' || !path.endsWith(']'))
+    .flatMap((key) => specChanges(old.get(key), fresh.get(key), path + key));
+}
+
+function inWords({ field, from, to }: SpecChange): string {
+  const variable = /\.env\[(.{0,253}?)\]/.exec(field)?.[1];
+  if (variable) return `env ${variable}`;
+  const name = field.replace(/^(template\.spec\.(containers\[.*?\]\.)?|strategy\.(\w+\.)?)/, '');
+  return `${from}${to}`.length > 80 ? name : `${name} ${from ?? 'unset'} → ${to ?? 'unset'}`;
+}
+
+function actionOf({ field, to }: SpecChange): Action['action'] {
+  if (field === 'replicas') return 'scale';
+  if (field === 'paused') return to === 'true' ? 'pause' : 'resume';
+  if (field === 'restartAt' || field.endsWith('/restartedAt')) return 'restart';
+  return field.startsWith('template.') ? 'template' : 'edit';
+}
+
+const VERBS: Partial<Record<Action['action'], string>> = {
+  pause: 'pauses it',
+  resume: 'resumes it',
+  restart: 'restarts it',
+};
+
+/** One action for each kind of change in a write to the workload itself. */
+export function editsIn({ before, after, verb, actor, ref, at }: Write<WorkloadObject>): Action[] {
+  const told = (action: Action['action'], text: string, changes?: SpecChange[]): Action => ({
+    type: 'action',
+    action,
+    automatic: false,
+    actor,
+    text: `${actor ?? 'someone'} ${text}`,
+    changes,
+    ref,
+    at,
+  });
+  if (verb === 'delete') return [told('delete', 'deletes it')];
+  if (!before) return verb === 'create' ? [told('create', 'creates it')] : [];
+  // When the Argo controller records a revision, it writes the spec back in its own spelling.
+  if (after.kind === 'Rollout' && before.revision !== after.revision) return [];
+  // Most writes are to the status.
+  if (sameJson(before.spec, after.spec)) return [];
+  const changes = specChanges(before.spec, after.spec);
+  return [...new Set(changes.map(actionOf))].map((action) => {
+    const own = changes.filter((change) => actionOf(change) === action);
+    const words = [...new Set(own.map(inWords))];
+    return told(
+      action,
+      VERBS[action] ??
+        `changes ${listed(words.length > 3 ? [...words.slice(0, 2), `${words.length - 2} more`] : words)}`,
+      own,
+    );
+  });
+}
+
+/** The removal of a pod by anyone but the workload's controllers. */
+export function removalOf({ after: pod, verb, actor, ref, at }: Write<Pod>): Action {
+  const evicted = verb === 'evict' || pod.disruption !== null;
+  const text = `${actor ?? 'someone'} ${evicted ? 'evicts' : 'deletes'} ${pod.name}`;
+  return { type: 'action', action: evicted ? 'evict' : 'delete-pod', automatic: false, actor, text, ref, at };
+}

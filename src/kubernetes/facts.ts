@@ -1,0 +1,97 @@
+// What the Kubernetes API's own records say.
+import type { LogFact } from '../controllers/argo/log/facts.js';
+import type { PatchOperation } from '../core/json-patch.js';
+import type { JsonObject } from '../core/json.js';
+import type { ApiObject } from './objects.js';
+import type { Instant } from '../core/time.js';
+
+/** `refused`: known not to have been stored. `attempted`: nothing tells, so it counts as stored. */
+export type Basis = 'stored' | 'attempted' | 'refused';
+
+/** One version of an object: as it was stored, or as somebody proposed it. */
+export interface ObjectFact<O extends ApiObject = ApiObject> {
+  type: 'object';
+  object: O;
+  /** `seen`: listed, or there when a watch began; not known to have been written just then. */
+  verb: 'create' | 'update' | 'delete' | 'seen';
+  basis: Basis;
+  subresource: string | null;
+  /** Of this version if stored; of the version it would replace if not. */
+  resourceVersion: bigint | null;
+  /** The stored version that an attempt would replace. */
+  old: O | null;
+  /** The newest stamp in `old`. */
+  oldAt: Instant | null;
+  actor: string | null;
+  /** A workload's field managers, each with the time of its last write: all that a watch tells of who wrote. */
+  managers?: Record<string, string>;
+  /** The `uid` of the AdmissionReview, which pairs it with its response. */
+  review: string | null;
+  /** The observation's time is the record's own. Otherwise it is the newest stamp in the object: a lower bound. */
+  timed: boolean;
+  /** That time is when a watch delivered it: an upper bound. */
+  arrived?: true;
+}
+
+/** A webhook's answer. Its subject is its request's if they share a record, and otherwise `reviewSubject(uid)`. */
+export interface ResponseFact {
+  type: 'response';
+  allowed: boolean;
+  message: string | null;
+  /** RFC 6902, from a mutating webhook. */
+  patch: PatchOperation[];
+}
+
+/** An object as somebody wrote it down, which gives a workload's settings as first applied. */
+export interface ManifestFact {
+  type: 'manifest';
+  object: ApiObject;
+}
+
+/** A write whose record does not hold the object that results. Its subject is that of the object written. */
+export interface RequestFact {
+  type: 'request';
+  action: 'scale' | 'evict' | 'delete' | 'write';
+  kind: string;
+  name: string;
+  /** What a write to `scale` asks for. */
+  replicas: number | null;
+  /** The merge patch of a workload's spec or status, where an audit log has the request and not the response. */
+  patch: { spec?: JsonObject; status?: JsonObject } | null;
+  basis: Basis;
+  /** Of the version that it made, where the record tells. */
+  resourceVersion: bigint | null;
+  actor: string | null;
+  review: string | null;
+  timed: boolean;
+}
+
+/** An Event on a workload. Events are lossy, so they only ever add to a story. */
+export interface EventFact {
+  type: 'event';
+  uid: string | null;
+  reason: string;
+  message: string;
+  count: number;
+  /** What the message says, if the Argo controller wrote it. */
+  said: LogFact | null;
+}
+
+export type ApiFact = ObjectFact | RequestFact | ResponseFact | EventFact | ManifestFact;
+
+export const reviewSubject = (uid: string): string => `AdmissionReview//${uid}`;
+
+/** A stored version, with nothing known of the write that made it. */
+export const seen = <O extends ApiObject>(object: O, resourceVersion: bigint | null): ObjectFact<O> => ({
+  type: 'object',
+  object,
+  verb: 'seen',
+  basis: 'stored',
+  subresource: null,
+  resourceVersion,
+  old: null,
+  oldAt: null,
+  actor: null,
+  review: null,
+  timed: false,
+});

@@ -1,0 +1,231 @@
+// API objects, cut down to what replay reads. Workloads keep their whole spec (masked), so that edits can be shown.
+import type { JsonObject } from '../core/json.js';
+import type { Budget, Condition, RolloutSpec, RolloutStatus } from '../controllers/argo/rollout.js';
+import type { Instant } from '../core/time.js';
+
+export interface Meta {
+  /** Empty in a manifest that names none. */
+  namespace: string;
+  name: string;
+  uid: string | null;
+  generation: number | null;
+  createdAt: Instant | null;
+  /** It has a `deletionTimestamp`. */
+  deleting: boolean;
+  /** The controlling owner. */
+  owner: { kind: string; name: string } | null;
+}
+
+export interface WorkloadOf<Kind extends string, Spec, Status> extends Meta {
+  kind: Kind;
+  labels: Record<string, string>;
+  /** The revision annotation of a Rollout or Deployment. */
+  revision: number | null;
+  spec: Spec;
+  status: Status;
+}
+
+export type Rollout = WorkloadOf<'Rollout', RolloutSpec, RolloutStatus>;
+
+export interface JobSpec {
+  parallelism?: number;
+  completions?: number;
+  completionMode?: string;
+  backoffLimit?: number;
+  backoffLimitPerIndex?: number;
+  maxFailedIndexes?: number;
+  activeDeadlineSeconds?: number;
+  suspend?: boolean;
+  managedBy?: string;
+  podReplacementPolicy?: string;
+  podFailurePolicy?: JsonObject;
+  successPolicy?: JsonObject;
+  selector?: JsonObject;
+  template?: JsonObject;
+}
+
+export interface JobStatus {
+  active?: number;
+  ready?: number;
+  terminating?: number;
+  succeeded?: number;
+  failed?: number;
+  startTime?: string;
+  completionTime?: string;
+  completedIndexes?: string;
+  failedIndexes?: string;
+  uncountedTerminatedPods?: { succeeded?: string[]; failed?: string[] };
+  conditions?: Condition[];
+}
+
+export type Job = WorkloadOf<'Job', JobSpec, JobStatus>;
+
+export interface RollingBudgets {
+  maxSurge?: Budget;
+  maxUnavailable?: Budget;
+}
+
+export interface DeploymentSpec {
+  replicas?: number;
+  paused?: boolean;
+  minReadySeconds?: number;
+  progressDeadlineSeconds?: number;
+  strategy?: { type?: string; rollingUpdate?: RollingBudgets };
+  selector?: JsonObject;
+  template?: JsonObject;
+}
+
+export interface DeploymentStatus {
+  observedGeneration?: number;
+  replicas?: number;
+  updatedReplicas?: number;
+  readyReplicas?: number;
+  availableReplicas?: number;
+  unavailableReplicas?: number;
+  collisionCount?: number;
+  conditions?: Condition[];
+}
+
+export type Deployment = WorkloadOf<'Deployment', DeploymentSpec, DeploymentStatus>;
+
+export interface StatefulSetSpec {
+  replicas?: number;
+  minReadySeconds?: number;
+  podManagementPolicy?: string;
+  ordinals?: { start?: number };
+  updateStrategy?: { type?: string; rollingUpdate?: { partition?: number; maxUnavailable?: Budget } };
+  selector?: JsonObject;
+  template?: JsonObject;
+}
+
+export interface StatefulSetStatus {
+  observedGeneration?: number;
+  replicas?: number;
+  readyReplicas?: number;
+  availableReplicas?: number;
+  currentReplicas?: number;
+  updatedReplicas?: number;
+  currentRevision?: string;
+  updateRevision?: string;
+}
+
+export type StatefulSet = WorkloadOf<'StatefulSet', StatefulSetSpec, StatefulSetStatus>;
+
+export interface DaemonSetSpec {
+  minReadySeconds?: number;
+  updateStrategy?: { type?: string; rollingUpdate?: RollingBudgets };
+  selector?: JsonObject;
+  template?: JsonObject;
+}
+
+export interface DaemonSetStatus {
+  observedGeneration?: number;
+  desiredNumberScheduled?: number;
+  currentNumberScheduled?: number;
+  updatedNumberScheduled?: number;
+  numberReady?: number;
+  numberAvailable?: number;
+  numberUnavailable?: number;
+}
+
+export type DaemonSet = WorkloadOf<'DaemonSet', DaemonSetSpec, DaemonSetStatus>;
+
+export interface ReplicaSet extends Meta {
+  kind: 'ReplicaSet';
+  /** Its template hash label; its name if it has none. */
+  hash: string;
+  /** `templateDigest` of its template. */
+  template: string;
+  size: number;
+  /** From its status, which lags. */
+  pods: number;
+  available: number;
+  observedGeneration: number | null;
+  /** Why it cannot create or delete pods. */
+  failure: string | null;
+  /** From its controller's annotations. */
+  revision: number | null;
+  desiredReplicas: number | null;
+  maxReplicas: number | null;
+  scaleDownAt: Instant | null;
+}
+
+export interface Pod extends Meta {
+  kind: 'Pod';
+  /** Its template hash or controller revision label. */
+  hash: string | null;
+  node: string | null;
+  phase: string;
+  ready: boolean;
+  readySince: Instant | null;
+  /** A container has exited, or waits to be started again. */
+  crashed: boolean;
+  /** The reason of its DisruptionTarget condition, or the kubelet's for evicting it. */
+  disruption: string | null;
+  /** Why it is not running: `Unschedulable`, `ImagePullBackOff`. */
+  trouble: string | null;
+}
+
+export interface Service extends Meta {
+  kind: 'Service';
+  /** The Rollout's revision that it selects; null for all. */
+  hash: string | null;
+}
+
+/** The canary Ingress of nginx, or one with an ALB action. */
+export interface Ingress extends Meta {
+  kind: 'Ingress';
+  /** By Service. nginx names only the canary's. */
+  weights: Record<string, number>;
+}
+
+export interface VirtualService extends Meta {
+  kind: 'VirtualService';
+  routes: { name: string | null; destinations: { host: string; subset: string | null; weight: number | null }[] }[];
+}
+
+export interface DestinationRule extends Meta {
+  kind: 'DestinationRule';
+  /** The revision that each subset selects; null for all. */
+  subsets: Record<string, string | null>;
+}
+
+export interface Measurement {
+  phase: string;
+  value: string | null;
+  message: string | null;
+  finishedAt: Instant | null;
+}
+
+export interface AnalysisRun extends Meta {
+  kind: 'AnalysisRun';
+  phase: string;
+  message: string | null;
+  /** It was told to stop. */
+  terminate: boolean;
+  metrics: { name: string; phase: string; message: string | null; dryRun: boolean; measurements: Measurement[] }[];
+}
+
+export interface Experiment extends Meta {
+  kind: 'Experiment';
+  phase: string;
+  message: string | null;
+}
+
+export interface Autoscaler extends Meta {
+  kind: 'HorizontalPodAutoscaler';
+}
+
+export type WorkloadObject = Rollout | Deployment | StatefulSet | DaemonSet | Job;
+
+export type ApiObject =
+  | WorkloadObject
+  | ReplicaSet
+  | Pod
+  | Service
+  | Ingress
+  | VirtualService
+  | DestinationRule
+  | AnalysisRun
+  | Experiment
+  | Autoscaler;

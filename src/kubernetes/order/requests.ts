@@ -1,0 +1,78 @@
+// Each request once, however many sources show it, and what became of it.
+import { groupBy } from '../../core/collections.js';
+import { secondsBetween } from '../../core/time.js';
+import { type ApiRecord, isRequest, nameOf, refuse, type Request } from './api-record.js';
+
+/** A review's time is an estimate. */
+const SAME_OCCASION_SECONDS = 60;
+
+const keyOf = (request: Request): string =>
+  `${nameOf(request)} ${request.fact.action} ${request.fact.replicas} ${request.fact.actor}`;
+
+const apart = (a: Request, b: Request): number => Math.abs(secondsBetween(a.at, b.at));
+
+/** An audit event tells the outcome and the time. */
+const isAudited = ({ fact }: Request): boolean => fact.review === null && fact.basis !== 'attempted';
+
+export function distinctRequests(ordered: readonly ApiRecord[]): ApiRecord[] {
+  const dropped = new Set<ApiRecord>();
+  for (const alike of groupBy(ordered.filter(isRequest), keyOf).values()) {
+    const audited = alike.filter(isAudited);
+    const known = new Set<unknown>();
+    let passed = 0;
+    for (const request of alike) {
+      if (isAudited(request)) passed++;
+      const id = isAudited(request) ? request.at : request.fact.review;
+      const neighbours = isAudited(request) ? [] : audited.slice(Math.max(0, passed - 1), passed + 1);
+      if ((id !== null && known.has(id)) || neighbours.some((each) => apart(each, request) <= SAME_OCCASION_SECONDS))
+        dropped.add(request);
+      known.add(id);
+    }
+  }
+
+  // Several webhooks show one request, with nothing else happening to the object in between.
+  const last = new Map<string, ApiRecord>();
+  const denied = new Map<ApiRecord, ApiRecord>();
+  for (const record of ordered) {
+    if (dropped.has(record)) continue;
+    const previous = last.get(nameOf(record));
+    if (previous && isRequest(previous) && isRequest(record) && repeats(record, previous)) {
+      dropped.add(record);
+      if (record.fact.basis === 'refused') denied.set(previous, record);
+    } else last.set(nameOf(record), record);
+  }
+  return ordered.flatMap((record) => (dropped.has(record) ? [] : (denied.get(record) ?? record)));
+}
+
+/** After a refusal comes a retry, which is a request of its own. */
+const repeats = (request: Request, previous: Request): boolean =>
+  !isAudited(request) &&
+  previous.fact.basis === 'attempted' &&
+  keyOf(request) === keyOf(previous) &&
+  apart(request, previous) <= SAME_OCCASION_SECONDS;
+
+/** Writes that were under way may be stored between a scale's review and its result. */
+const NEXT_VERSIONS = 5;
+
+/** Refuses each attempt to scale that the workload's next versions do not bear out. */
+export function withScalesSettled(ordered: readonly ApiRecord[]): ApiRecord[] {
+  const nextReplicas = new Map<string, number[]>();
+  const backwards = ordered.toReversed().map((record) => {
+    const { fact } = record;
+    const next = nextReplicas.get(nameOf(record)) ?? [];
+    if (fact.type === 'object') {
+      const { object } = fact;
+      const replicas =
+        'size' in object ? object.size : 'spec' in object && 'replicas' in object.spec && object.spec.replicas;
+      if (fact.basis === 'stored' && typeof replicas === 'number')
+        nextReplicas.set(nameOf(record), [replicas, ...next].slice(0, NEXT_VERSIONS));
+      return record;
+    }
+    if (fact.replicas === null || fact.basis === 'refused') return record;
+    if (fact.basis === 'attempted' && next.length && !next.includes(fact.replicas)) return refuse(record);
+    // It may have replaced an earlier scale before any version showed that.
+    nextReplicas.delete(nameOf(record));
+    return record;
+  });
+  return backwards.reverse();
+}

@@ -1,0 +1,47 @@
+// Joins each AdmissionReview with its answer, and makes of it the object that the server would store.
+import { groupBy } from '../../core/collections.js';
+import { applyPatch, type PatchOperation } from '../../core/json-patch.js';
+import { type ObjectFact, type ResponseFact, reviewSubject } from '../facts.js';
+import type { ApiObject } from '../objects.js';
+import { type Observation, ofType } from '../../core/observation.js';
+import { type ApiRecord, refuse } from './api-record.js';
+
+/** The subjects under which answers that came on lines of their own are kept. */
+export const responseSubjects = (own: readonly Observation[]): string[] => [
+  ...new Set(own.flatMap(({ fact }) => ('review' in fact && fact.review ? [reviewSubject(fact.review)] : []))),
+];
+
+/** Identifies the record that an observation came from. */
+export const placeOf = ({ source, record }: Observation): string => `${source}:${record}`;
+
+export function withResponses(observations: readonly Observation[]): ApiRecord[] {
+  const responses = observations.filter(ofType('response'));
+  const [byPlace, bySubject] = [groupBy(responses, placeOf), groupBy(responses, ({ subject }) => subject)];
+  return observations.filter(ofType('object', 'request')).map((request) => {
+    const { fact } = request;
+    if (fact.basis === 'stored') return request;
+    const answers = byPlace.get(placeOf(request)) ?? bySubject.get(reviewSubject(fact.review ?? '')) ?? [];
+    const answer = answers.find(({ fact }) => !fact.allowed) ?? answers[0];
+    if (fact.type === 'request') return answer?.fact.allowed === false ? refuse(request) : request;
+    return { ...request, fact: asStored(answer ? answered(fact, answer.fact) : fact) };
+  });
+}
+
+const answered = (fact: ObjectFact, { allowed, patch }: ResponseFact): ObjectFact =>
+  allowed ? { ...fact, object: patched(fact.object, patch) } : { ...fact, basis: 'refused' };
+
+function patched(object: ApiObject, patch: readonly PatchOperation[]): ApiObject {
+  if (!patch.length || !('spec' in object)) return object;
+  const document = { metadata: { labels: object.labels }, spec: object.spec, status: object.status };
+  const { metadata, spec, status } = (applyPatch(document, patch) ?? {}) as Partial<typeof document>;
+  return { ...object, labels: metadata?.labels ?? {}, spec: spec ?? {}, status: status ?? {} } as ApiObject;
+}
+
+/** A mutating webhook sees changes that the server goes on to drop: spec and status are written separately. */
+function asStored(fact: ObjectFact): ObjectFact {
+  const { object, old, subresource } = fact;
+  if (!old || !('spec' in object && 'spec' in old)) return fact;
+  // Early Rollouts had no status subresource, so a write to a Rollout itself may change both.
+  const kept = subresource === 'status' ? { spec: old.spec } : old.kind === 'Rollout' ? {} : { status: old.status };
+  return { ...fact, object: { ...object, ...kept } as ApiObject };
+}

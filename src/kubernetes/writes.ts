@@ -1,0 +1,194 @@
+// The API's records as a series of writes, each with the object before and after it.
+import { mergePatch } from '../core/json.js';
+import type { Basis, ObjectFact, RequestFact } from './facts.js';
+import type { ApiObject, WorkloadObject } from './objects.js';
+import { type Observation, ofType, partsOf, subjectOf } from '../core/observation.js';
+import { type SourceRef, refOf } from '../core/record.js';
+import type { Instant } from '../core/time.js';
+import { responseSubjects } from './order/responses.js';
+
+export interface Write<O extends ApiObject = ApiObject> {
+  /** Null if it is created, or has not been seen before. */
+  before: O | null;
+  /** For a deletion, its last state. */
+  after: O;
+  verb: ObjectFact['verb'] | 'evict';
+  /** A refused write changes nothing, and is passed on only to be judged. */
+  basis: Basis;
+  /** The user, or else the field manager. */
+  actor: string | null;
+  ref: SourceRef;
+  at: Instant | null;
+}
+
+export const isWriteOf = <K extends ApiObject['kind']>(
+  write: Write,
+  kind: K,
+): write is Write<Extract<ApiObject, { kind: K }>> => write.after.kind === kind;
+
+const keyOf = ({ kind, name }: { kind: string; name: string }): string => `${kind}/${name}`;
+
+/** Answers to reviews, and requests that name only a pod or a ReplicaSet. */
+export function relatedSubjects(own: readonly Observation[], carried: readonly ApiObject[] = []): string[] {
+  const objects = [...carried, ...own.flatMap(({ fact }) => (fact.type === 'object' ? fact.object : []))];
+  const named = objects.flatMap(({ kind, namespace, name }) =>
+    kind === 'Pod' || kind === 'ReplicaSet' ? subjectOf(kind, namespace, name) : [],
+  );
+  return [...responseSubjects(own), ...named];
+}
+
+/** The state that an object had before the write that first shows it, as far as that write lets one tell. */
+function asItWas({ object, old, verb }: ObjectFact): ApiObject {
+  if (old) return old;
+  if (verb === 'seen') return object;
+  if (object.kind === 'Pod' && verb === 'delete') return { ...object, deleting: false };
+  const resized = object.kind === 'ReplicaSet' && (object.generation ?? 0) > (object.observedGeneration ?? Infinity);
+  return resized ? { ...object, size: object.pods } : object;
+}
+
+/** The objects that were there when the record begins: an audit log shows one only when something writes to it. */
+export function openingObjects(ordered: readonly Observation[], carried: readonly ApiObject[]): ApiObject[] {
+  const opening = new Map<string, ApiObject | null>(carried.map((object) => [keyOf(object), object]));
+  const versions = ordered.filter(ofType('object')).filter(({ fact }) => fact.basis !== 'refused');
+  const began = versions.find(({ fact }) => fact.verb !== 'seen')?.at ?? null;
+  for (const { fact } of versions) {
+    const { createdAt } = fact.object;
+    const madeSince = fact.verb === 'create' || (createdAt !== null && began !== null && createdAt > began);
+    if (!opening.has(keyOf(fact.object))) opening.set(keyOf(fact.object), madeSince ? null : asItWas(fact));
+  }
+  return [...opening.values()].filter((object) => object !== null);
+}
+
+function applyRequest(object: ApiObject, { action, replicas, patch }: RequestFact): ApiObject | null {
+  if (action === 'evict' || action === 'delete') return object;
+  if (!('spec' in object)) return null;
+  if (action === 'scale' && replicas !== null)
+    return { ...object, spec: { ...object.spec, replicas } } as WorkloadObject;
+  return (
+    patch && {
+      ...object,
+      spec: mergePatch(object.spec, patch.spec ?? {}),
+      status: mergePatch(object.status, patch.status ?? {}),
+    }
+  );
+}
+
+/** The one field manager whose time moved. */
+function managerOf(now: ObjectFact['managers'], was: ObjectFact['managers']): string | null {
+  const [moved, ...others] = now && was ? Object.keys(now).filter((name) => now[name] !== was[name]) : [];
+  return moved && !others.length ? moved.replace(/\/(status|scale)$/, '') : null;
+}
+
+/** `objects` is kept up to date as the writes are taken; it must start as `openingObjects` gives it. */
+export function* writesOf(ordered: readonly Observation[], objects: Map<string, ApiObject>): Generator<Write> {
+  const managers = new Map<string, ObjectFact['managers']>();
+  const uids = new Map([...objects].map(([key, { uid }]) => [key, uid]));
+  const survivors = new Map<string, Observation>();
+  const removals = new Map<string, Pick<Write, 'verb' | 'actor' | 'ref'>>();
+  for (const observation of ordered) {
+    const { fact } = observation;
+    if (fact.type === 'object' && fact.basis !== 'refused') {
+      const key = keyOf(fact.object);
+      uids.set(key, fact.object.uid);
+      if (fact.verb !== 'delete' && !fact.object.deleting) survivors.set(key, observation);
+      else survivors.delete(key);
+    }
+    // Who removed a pod may be on record a little after the version that shows it going.
+    const removed =
+      fact.type === 'request'
+        ? fact.action === 'evict' || fact.action === 'delete'
+        : fact.type === 'object' && fact.verb === 'delete';
+    if (
+      !removed ||
+      !('actor' in fact) ||
+      fact.basis === 'refused' ||
+      !fact.actor ||
+      fact.actor.startsWith('system:node:')
+    )
+      continue;
+    // A StatefulSet uses a pod's name again, so a request is tied to the uid that bore the name then.
+    const id = fact.type === 'request' ? (uids.get(keyOf(fact)) ?? keyOf(fact)) : (fact.object.uid ?? '');
+    if (!removals.has(id))
+      removals.set(id, {
+        verb: fact.type === 'request' && fact.action === 'evict' ? 'evict' : 'delete',
+        actor: fact.actor,
+        ref: refOf(observation),
+      });
+  }
+
+  const gone = new Set<string | null>();
+  for (const observation of ordered) {
+    const { fact, at } = observation;
+    if (fact.type !== 'object' && fact.type !== 'request') continue;
+    const key = keyOf(fact.type === 'object' ? fact.object : fact);
+    const known = objects.get(key) ?? null;
+    const after = fact.type === 'object' ? fact.object : known && applyRequest(known, fact);
+    if (survivors.get(key) === observation) survivors.delete(key);
+    if (!after || gone.has(after.uid)) continue;
+
+    // The record lacks the deletion of the workload's predecessor, which took its ReplicaSets and pods along.
+    if (
+      fact.type === 'object' &&
+      fact.verb === 'create' &&
+      fact.basis === 'stored' &&
+      known &&
+      known.uid !== after.uid &&
+      'spec' in known
+    ) {
+      const dependants = [...objects.values()].filter(({ kind }) => kind === 'ReplicaSet' || kind === 'Pod');
+      for (const object of [known, ...dependants]) {
+        objects.delete(keyOf(object));
+        yield {
+          before: object,
+          after: object,
+          verb: 'delete',
+          basis: 'stored',
+          actor: null,
+          ref: refOf(observation),
+          at,
+        };
+      }
+    }
+
+    const verb =
+      fact.type === 'object' ? fact.verb : fact.action === 'evict' || fact.action === 'delete' ? fact.action : 'update';
+    const removes = verb === 'evict' || verb === 'delete';
+    // A disruption budget can step down an eviction that a webhook has seen; the pod then lives on.
+    if (removes && fact.type === 'request' && fact.basis === 'attempted' && survivors.has(key)) continue;
+    const manager = fact.type === 'object' ? managerOf(fact.managers, managers.get(key)) : null;
+    const write: Write = {
+      before: known?.uid === after.uid || known?.uid === null ? known : null,
+      after,
+      verb,
+      basis: fact.basis,
+      actor: fact.actor ?? manager,
+      ref: refOf(observation),
+      at,
+    };
+    if (fact.basis === 'refused') {
+      yield write;
+      continue;
+    }
+    if (fact.type === 'object' && fact.managers) managers.set(key, fact.managers);
+    if (removes || after.deleting) {
+      objects.delete(key);
+      if (after.uid !== null) gone.add(after.uid);
+      yield {
+        ...write,
+        verb: 'delete',
+        actor: null,
+        ...(removes && { verb, actor: fact.actor?.startsWith('system:node:') ? null : fact.actor }),
+        ...(removals.get(key) ?? removals.get(after.uid ?? '')),
+      };
+      removals.delete(key);
+    } else {
+      objects.set(key, after);
+      yield write;
+    }
+  }
+}
+
+export const byKey = (objects: readonly ApiObject[]): Map<string, ApiObject> =>
+  new Map(objects.filter(({ deleting }) => !deleting).map((object) => [keyOf(object), object]));
+
+export const workloadKey = (id: string): string => keyOf(partsOf(id));

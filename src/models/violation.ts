@@ -1,6 +1,0 @@
-/** A rule of the API server, or of a controller, that a write breaks. */
-export interface Violation {
-  id: string;
-  /** A clause: `the selector changes`. */
-  text: string;
-}

@@ -1,0 +1,64 @@
+// One workload: its explanation, its chart, and the moment that the reader has chosen.
+import { UPDATE_COLUMNS, comparisonOf } from '../words.js';
+import type { Section, PageData, PageFinding } from '../data.js';
+import { padded } from './axis.js';
+import { chartOf } from './chart.js';
+import { badge, bullets, card, element, fill, table, terms } from './dom.js';
+import { type ChosenEvidence, findingsOf } from './findings.js';
+import { detailsOf } from './point-details.js';
+
+function simulationOf({ whatIf }: Section): HTMLElement | null {
+  if (!whatIf) return null;
+  const [head = [], ...rows] = comparisonOf(whatIf);
+  return card(`What if: a simulation ${whatIf.changes.join(', ')}`, table(head, rows), bullets(whatIf.assumptions));
+}
+
+/** Fills `host`, and returns what draws the chart again. */
+export function showSection(host: HTMLElement, section: Section, lines: PageData['lines']): () => void {
+  const { name, verdict, state, day, headline, points, updates, basis, unknowns } = section;
+  const [worst] = section.findings;
+  const details = Object.assign(element('section', 'card details'), { ariaLive: 'polite' });
+  const chart = points.length ? chartOf(section, choose) : null;
+  const findings = findingsOf(section.findings, chooseFinding, (cited) => choose(cited.point, cited));
+
+  function choose(point: number | null, cited: ChosenEvidence | null = null): void {
+    fill(details, ...detailsOf(points.slice(0, (point ?? -1) + 1), cited, lines));
+    findings.mark(cited);
+    if (point !== null) chart?.mark(point);
+  }
+  function chooseFinding(finding: PageFinding): void {
+    const { span, evidence } = finding;
+    findings.open(finding);
+    if (span) chart?.look(padded(span, 1.5));
+    const cited = evidence.find(({ role }) => role === 'cause') ?? evidence[0];
+    if (cited) choose(cited.point, cited);
+  }
+
+  fill(
+    host,
+    element(
+      'p',
+      'subject',
+      badge(verdict),
+      element('strong', '', name),
+      state,
+      day && element('span', 'faint', `${day} UTC`),
+    ),
+    element('h2', '', headline),
+    worst ? terms(worst.explanation) : null,
+    chart?.element ?? null,
+    element('div', 'columns', card('Findings', ...(worst ? findings.elements : ['None.'])), details),
+    updates.length ? card('Updates', table(UPDATE_COLUMNS, updates)) : null,
+    element(
+      'div',
+      'columns',
+      simulationOf(section),
+      basis.length + unknowns.length
+        ? card('What this rests on', terms(basis), unknowns.length ? bullets(unknowns) : null)
+        : null,
+    ),
+  );
+  if (points.length) choose(points.length - 1);
+  if (worst) chooseFinding(worst);
+  return () => chart?.draw();
+}

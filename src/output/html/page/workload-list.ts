@@ -1,0 +1,58 @@
+// The list of workloads, to sort, filter and choose from.
+import type { Section } from '../data.js';
+import { badge, button, element, fill, markCurrent, named, row } from './dom.js';
+
+const COLUMNS = [
+  ['Verdict', 'verdict'],
+  ['Workload', 'name'],
+  ['Update', 'state'],
+  ['Findings', 'counts'],
+  ['What happened', 'headline'],
+] as const;
+
+type Field = (typeof COLUMNS)[number][1];
+
+const { compare } = new Intl.Collator('en', { numeric: true });
+
+export function workloadList(sections: readonly Section[], choose: (section: Section) => void): HTMLElement {
+  const entries = sections.map((section, i) => {
+    const { verdict, name, state, counts, headline } = section;
+    const tr = row('td', [badge(verdict), element('button', 'link', name), state, counts, headline]);
+    tr.addEventListener('click', () => {
+      markCurrent(rows, i);
+      choose(section);
+    });
+    return { section, tr, text: [verdict, name, state, counts, headline].join(' ').toLowerCase() };
+  });
+  const rows = entries.map(({ tr }) => tr);
+  const [body, count] = [element('tbody', ''), element('output', 'faint')];
+  const filter = named('Filter the workloads', element('input', ''));
+  Object.assign(filter, { type: 'search', placeholder: 'Filter: a name, fail, aborted…' });
+  let order: { field: Field; sign: number } | null = null;
+
+  function refresh(): void {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    const shown = entries.filter(({ text }) => words.every((word) => text.includes(word)));
+    shown.sort((a, b) => (order ? order.sign * compare(a.section[order.field], b.section[order.field]) : 0));
+    fill(body, ...shown.map(({ tr }) => tr));
+    fill(count, `${shown.length} of ${entries.length}`);
+    COLUMNS.forEach(([, field], i) => {
+      const direction = order?.sign === 1 ? 'ascending' : 'descending';
+      head.cells[i]?.setAttribute('aria-sort', order?.field === field ? direction : 'none');
+    });
+  }
+  const sortBy = (field: Field) => () => {
+    order = { field, sign: order?.field === field ? -order.sign : 1 };
+    refresh();
+  };
+  const head = row(
+    'th',
+    COLUMNS.map(([title, field]) => button('', sortBy(field), title)),
+  );
+
+  filter.addEventListener('input', refresh);
+  markCurrent(rows, 0);
+  refresh();
+  const list = element('div', 'scroll', element('table', '', element('thead', '', head), body));
+  return element('nav', 'card workloads', element('div', 'bar', filter, count), list);
+}

@@ -1,0 +1,95 @@
+// One workload's section, from its report and its points.
+import type { Evidence, Finding, Report, Time, Update, Workload } from '../../core/report.js';
+import type { WhatIf } from '../../core/simulation.js';
+import { parseTime } from '../../core/time.js';
+import { verdictOf } from '../../core/verdict.js';
+import { countsInWords, updateInWords } from '../phrases.js';
+import { type Section, type Point, type PageFinding, keyOf, placesIn } from './data.js';
+import { offsetFrom } from './points.js';
+import { accountOf, basisOf, unknownsOf, updateRow } from './words.js';
+
+/** Older ones are listed only if they have a finding. */
+export const LATEST_UPDATES = 20;
+
+type TimeAxis = Pick<Section, 'origin' | 'points'>;
+
+function offsetOf(time: Time | null, origin: number | null): number | null {
+  const at = parseTime(time);
+  return at === null || origin === null ? null : offsetFrom(origin, at);
+}
+
+/** The point that holds the line, or else the one in force at its time. */
+function pointOf(cited: Evidence, { origin, points }: TimeAxis): number | null {
+  const holds = (point: Point): boolean => placesIn(point).some((place) => keyOf(place) === keyOf(cited));
+  const t = offsetOf(cited.time, origin) ?? -Infinity;
+  const found = [points.findIndex(holds), points.findLastIndex((point) => point.t <= t)];
+  return found.find((index) => index >= 0) ?? null;
+}
+
+function shown(finding: Finding, update: Update | undefined, stage: TimeAxis): PageFinding {
+  const { id, rule, severity, message, ignored, ongoing } = finding;
+  const evidence = finding.evidence.map((cited) => ({ ...cited, point: pointOf(cited, stage) }));
+  const timeOf = (point: number | null | undefined): number | undefined => stage.points[point ?? -1]?.t;
+  const from = offsetOf(finding.from, stage.origin) ?? timeOf(evidence[0]?.point);
+  const to = offsetOf(finding.to, stage.origin) ?? timeOf(ongoing ? stage.points.length - 1 : evidence.at(-1)?.point);
+  const span: PageFinding['span'] = from === undefined ? null : [from, Math.max(from, to ?? from)];
+  return {
+    id,
+    rule,
+    severity,
+    message,
+    from: finding.from,
+    to: finding.to,
+    ignored,
+    span,
+    explanation: accountOf(finding, update),
+    evidence,
+  };
+}
+
+/** `findings` are those that the page has room for, worst first. */
+export function sectionOf(workload: Workload, findings: Finding[], stage: TimeAxis, whatIf?: WhatIf): Section {
+  const { id, verdict, updates } = workload;
+  const [worst] = findings;
+  const latest = updates.at(-1);
+  const focus = updates[worst?.update ?? -1] ?? latest;
+  const listed = updates.filter(
+    (_, i) => i >= updates.length - LATEST_UPDATES || findings.some(({ update }) => update === i),
+  );
+  const quiet = verdict === 'unknown' ? 'Too little is recorded to judge it.' : (latest?.reason ?? 'Nothing broke.');
+  return {
+    name: id,
+    verdict,
+    state: focus ? updateInWords(focus) : '',
+    headline: worst?.message ?? quiet,
+    counts: countsInWords(workload.findings),
+    day: (worst?.from ?? workload.to)?.slice(0, 10) ?? null,
+    findings: findings.map((finding) => shown(finding, updates[finding.update ?? -1], stage)),
+    updates: listed.map(updateRow),
+    basis: basisOf(workload, focus),
+    unknowns: unknownsOf(workload, focus),
+    ...stage,
+    whatIf: whatIf ? { ...whatIf, t: offsetOf(whatIf.from, stage.origin) ?? 0 } : null,
+  };
+}
+
+/** For the findings about no one workload. */
+export function generalSection(findings: Finding[], report: Report): Section {
+  const stage = { origin: null, points: [] };
+  // Under a stricter policy, a warning here may be what fails the report.
+  const decisive = report.verdict === 'fail' && report.workloads.every(({ verdict }) => verdict !== 'fail');
+  return {
+    name: 'The controller and its records',
+    verdict: decisive ? 'fail' : verdictOf(findings, true),
+    state: '',
+    headline: findings[0]?.message ?? '',
+    counts: countsInWords(findings),
+    day: findings[0]?.from?.slice(0, 10) ?? null,
+    findings: findings.map((finding) => shown(finding, undefined, stage)),
+    updates: [],
+    basis: [],
+    unknowns: [],
+    ...stage,
+    whatIf: null,
+  };
+}

@@ -1,0 +1,53 @@
+import { contentOf } from '../../parsers/input/record-text.js';
+import { decodeBatch } from '../../parsers/decode.js';
+import { groupBy } from '../core/collections.js';
+import type { Observation } from '../core/observation.js';
+import type { InputRecord, Source } from '../core/record.js';
+import type { Instant } from '../core/time.js';
+import type { OnItem } from '../../parsers/read.js';
+import type { ObservationBuffer } from '../engine/buffer.js';
+import { reading } from './database.js';
+import { type StoredRecord, storedClusters, storedEnds, storedRecords, storedSources } from './recall.js';
+import { type Cluster, ofCluster } from './schema.js';
+
+export const clustersStored = (db: string): Promise<Cluster[]> => reading(db, storedClusters);
+
+/** Decodes a cluster's records into the buffer, as if from their files. Its sources are numbered from `firstId`. */
+export const gatherStored = (
+  db: string,
+  cluster: Cluster,
+  buffer: ObservationBuffer,
+  firstId: number,
+  onItem?: OnItem,
+): Promise<{ sources: Source[]; ends: Map<string, Instant> }> =>
+  reading(db, async (connection) => {
+    const sources = await storedSources(connection, cluster, firstId);
+    await decodeStored(
+      storedRecords(connection, ofCluster(cluster), firstId),
+      sources,
+      (each) => buffer.add(each),
+      onItem,
+    );
+    return { sources, ends: await storedEnds(connection, cluster) };
+  });
+
+export async function decodeStored(
+  batches: AsyncIterable<StoredRecord[]>,
+  sources: readonly Source[],
+  take: (observation: Observation) => void,
+  onItem?: OnItem,
+): Promise<void> {
+  const roles = new Map(sources.map(({ id, role }) => [id, role]));
+  for await (const batch of batches) {
+    for (const [role = 'records', stored] of groupBy(batch, ({ source }) => roles.get(source))) {
+      const records = stored.map(({ source, line, record, time, origin, text }) => {
+        return { source, line, record, time, origin, content: contentOf(text) };
+      });
+      for (const [index, observations] of (await decodeBatch(records, role)).entries()) {
+        if (!Array.isArray(observations)) continue;
+        observations.forEach(take);
+        onItem?.({ record: records[index] as InputRecord, observations });
+      }
+    }
+  }
+}

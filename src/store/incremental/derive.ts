@@ -1,0 +1,91 @@
+// Brings the derived tables up to date with the stored records.
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { History } from '../../core/history.js';
+import { PartialHistory } from './partial-history.js';
+import { createEngine, type Engine } from '../../engine/engine.js';
+import type { ReadOptions } from '../../../parsers/read.js';
+import { addDerived, dropDerived, markCurrent, resetDerived } from '../derived.js';
+import { insert } from '../insert.js';
+import type { Added } from '../load.js';
+import { storedClusters, storedEnds, storedSources, storedSubjects } from '../recall.js';
+import type { WorkloadResult } from '../relations.js';
+import { type Cluster, inCluster } from '../schema.js';
+import { keptSegments, LINKS, storedReplays } from '../segments.js';
+import { SPANS } from '../spans.js';
+import { type Touched, touchedBy } from './touched.js';
+
+/** The sources that a load added, and its observations. */
+export interface Loaded {
+  added: readonly Added[];
+  decoded: History;
+}
+
+type DeriveOptions = Pick<ReadOptions, 'onProgress'>;
+
+export const NOTHING_LOADED: Loaded = {
+  added: [],
+  decoded: { subjects: () => [], about: () => [], typesAbout: () => [] },
+};
+
+/** Begins again, with every source taken as new. */
+export async function deriveAll(
+  connection: DuckDBConnection,
+  { added, decoded }: Loaded,
+  options: DeriveOptions,
+): Promise<void> {
+  await resetDerived(connection);
+  const byId = new Map(added.map((each) => [each.source, each]));
+  for (const cluster of await storedClusters(connection)) {
+    const all = (await storedSources(connection, cluster)).map(
+      ({ id, records }) => byId.get(id) ?? { source: id, records, whole: false },
+    );
+    await deriveNew(connection, cluster, { added: all, decoded }, options);
+  }
+  await markCurrent(connection);
+}
+
+/** Replays each workload that the new sources touch, from its last checkpoint before their earliest record. */
+export async function deriveNew(
+  connection: DuckDBConnection,
+  cluster: Cluster,
+  { added, decoded }: Loaded,
+  options: DeriveOptions,
+): Promise<void> {
+  const sources = await storedSources(connection, cluster);
+  const fresh = added.map(({ source }) => source);
+  const inHand = new Set(added.filter(({ whole }) => whole).map(({ source }) => source));
+  const history = new PartialHistory(connection, cluster, sources, decoded, inHand);
+  try {
+    const loadIndex = await history.open(fresh);
+    const replays = await storedReplays(connection, cluster);
+    const touched = await touchedBy(loadIndex, await storedSubjects(connection, fresh), replays, history);
+    const links = touched.flatMap(({ workload, related }) =>
+      [...related]
+        .filter((subject) => !replays.get(workload)?.related.has(subject))
+        .map((subject) => ({ workload, subject })),
+    );
+    await insert(connection, inCluster(cluster, SPANS), loadIndex.spans);
+    await insert(connection, inCluster(cluster, LINKS), links);
+
+    const ends = await storedEnds(connection, cluster);
+    const engine = createEngine(history, sources, { cluster, ends, keepFrames: true });
+    await dropDerived(connection, cluster, touched);
+    await addDerived(connection, cluster, results(engine, touched));
+  } finally {
+    history.close();
+  }
+
+  async function* results(
+    engine: Engine,
+    touched: readonly Touched[],
+  ): AsyncGenerator<WorkloadResult & { kept: number }> {
+    for (const [done, { workload: id, kept, related }] of touched.entries()) {
+      options.onProgress?.({ stage: 'replaying', done, total: touched.length });
+      const before = await keptSegments(connection, cluster, id, kept);
+      const segments = before.segments.concat(engine.segments(id, before.checkpoint, related));
+      const workload = engine.workload(id, segments);
+      yield { workload, segments, findings: workload.findings, kept };
+    }
+    yield { workload: null, segments: [], findings: engine.general(), kept: 0 };
+  }
+}

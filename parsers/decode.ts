@@ -1,7 +1,7 @@
-import { decodeLogLine, readEventMessage } from './argo/log/decode.js';
-import { shapeOf, type Shape } from './input/shape.js';
 import type { Decoded } from '../src/core/observation.js';
 import type { InputRecord, Source } from '../src/core/record.js';
+import { decodeLogLine, readEventMessage } from './argo/log/decode.js';
+import { type Shape, shapeOf } from './input/shape.js';
 
 type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
 

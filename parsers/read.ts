@@ -1,14 +1,14 @@
 import { stat } from 'node:fs/promises';
 import * as vocabulary from './argo/log/messages.js';
-import { filesIn, STDIN, UnusableInput } from './input/files.js';
-import { newSource, readRecords, skip } from './input/records.js';
-import { refuseNewerRecording } from './input/recording-format.js';
-import { LogIdentity } from './input/wrong-files.js';
-import { decodeBatch } from './decode.js';
 import { sum } from '../src/core/collections.js';
 import { CONTROLLER, type Observation } from '../src/core/observation.js';
 import type { InputRecord, Source } from '../src/core/record.js';
 import { later } from '../src/core/time.js';
+import { decodeBatch } from './decode.js';
+import { STDIN, UnusableInput, filesIn } from './input/files.js';
+import { refuseNewerRecording } from './input/recording-format.js';
+import { newSource, readRecords, skip } from './input/records.js';
+import { LogIdentity } from './input/wrong-files.js';
 
 /** Reading counts bytes, and replaying counts workloads. A pipe has no total. */
 export interface Progress {

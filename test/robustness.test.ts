@@ -4,11 +4,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import type { Progress } from '../parsers/read.js';
 import { check } from '../src/api/check.js';
 import { progressLine } from '../src/cli/progress.js';
 import { printableJson } from '../src/output/printable.js';
 import { reportAsText } from '../src/output/text/report.js';
-import type { Progress } from '../parsers/read.js';
 import { folderWith } from './parsers/input/fixtures.js';
 
 const LOG = readFileSync('samples/argo/outage/controller.log', 'utf8');

@@ -1,6 +1,6 @@
 // Environment values and credentials become digests: a change still shows, and the value does not.
 import { createHash } from 'node:crypto';
-import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { jsonSpans } from './envelopes/json-spans.js';
 
 const MASKED = /^masked:[0-9a-f]{8}$/;

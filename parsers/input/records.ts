@@ -1,13 +1,13 @@
 import { nestsTooDeeply } from '../../src/core/json.js';
 import type { InputRecord, Source } from '../../src/core/record.js';
+import { Messages, type Vocabulary } from './envelopes/messages.js';
 import { timestamper } from './envelopes/timestamps.js';
+import { type Sink, Unwrapper } from './envelopes/unwrapper.js';
 import { scannerFor } from './formats/choose.js';
+import type { Scanner } from './formats/text.js';
 import { NESTED_TOO_DEEPLY } from './limits.js';
 import { readLines } from './lines.js';
 import { mask } from './mask.js';
-import { Messages, type Vocabulary } from './envelopes/messages.js';
-import { Unwrapper, type Sink } from './envelopes/unwrapper.js';
-import type { Scanner } from './formats/text.js';
 
 const PLACES_KEPT = 5;
 

@@ -1,5 +1,5 @@
 // What each kind of payload looks like. Whether it is well formed is for its decoder to say.
-import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 
 export type Shape =
   'log-line' | 'log-entry' | 'admission' | 'audit-event' | 'watch-event' | 'object' | 'timeline' | 'timeline-row';

@@ -1,5 +1,6 @@
 // The kinds of the `apps` group.
 import type { z } from 'zod';
+import { parseTime } from '../../src/core/time.js';
 import type {
   DaemonSetSpec,
   DaemonSetStatus,
@@ -11,7 +12,6 @@ import type {
   StatefulSetStatus,
 } from '../../src/kubernetes/objects.js';
 import { templateDigest } from '../../src/kubernetes/template.js';
-import { parseTime } from '../../src/core/time.js';
 import { hashIn, metadata, numberAnnotated } from './metadata.js';
 import { conditions, count, countOrText, flag, opaque, pick, text, whole } from './schema.js';
 

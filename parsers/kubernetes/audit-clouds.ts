@@ -1,5 +1,5 @@
 // GKE and AKS rewrite audit events. These turn them back, as far as `decodeAudit` reads them.
-import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { part } from './schema.js';
 
 export const isGkeEntry = ({ protoPayload }: JsonObject): boolean => isObject(protoPayload);

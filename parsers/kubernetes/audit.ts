@@ -1,16 +1,16 @@
 // Audit events, at any level.
 import type { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/core/json.js';
-import type { ObjectFact } from '../../src/kubernetes/facts.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import type { Decoded } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { parseTime } from '../../src/core/time.js';
+import type { ObjectFact } from '../../src/kubernetes/facts.js';
 import { decodeEvent, isEvent } from './event.js';
 import { kindOfResource } from './kinds.js';
 import { wholeNumber } from './metadata.js';
 import { observeVersion, readObject } from './object.js';
 import { ACTIONS, mergePatchOf, observeRequest, replicasAskedFor } from './request.js';
-import { count, misfit, part, parts, parse, pick, text } from './schema.js';
+import { count, misfit, parse, part, parts, pick, text } from './schema.js';
 
 const VERBS = new Map<unknown, ObjectFact['verb']>([
   ['create', 'create'],

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../src/core/json.js';
 import type { Decoded } from '../../src/core/observation.js';
 import type { InputRecord, Source } from '../../src/core/record.js';
-import { decodeAudit, isAuditEvent } from './audit.js';
 import { fromAks, fromGke, isAksRow, isGkeEntry } from './audit-clouds.js';
+import { decodeAudit, isAuditEvent } from './audit.js';
 import { decodePlain, isApiObject } from './plain.js';
 import { decodeRecorderNote, isRecorderNote } from './recording.js';
 import { decodeReview, isReview } from './review.js';

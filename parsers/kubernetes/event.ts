@@ -1,10 +1,10 @@
 // Events, of the core group and of `events.k8s.io`.
-import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { type Instant, parseTime, wholeSecond } from '../../src/core/time.js';
 import { groupOf, isWorkloadKind, kindNamed } from './kinds.js';
-import { count, misfit, part, parse, pick, text } from './schema.js';
+import { count, misfit, parse, part, pick, text } from './schema.js';
 
 const target = pick({ namespace: text }, { kind: text, name: text });
 

@@ -1,15 +1,15 @@
 // The kinds that replay reads. To read another, add it to `ApiObject` and to the table here.
 import type { z } from 'zod';
-import type { ApiObject, Meta, WorkloadOf } from '../../src/kubernetes/objects.js';
-import { subjectOf } from '../../src/core/observation.js';
-import { analysisRunBody, analysisRunOf, experimentBody, experimentOf, rolloutsOfRun } from '../argo/analysis.js';
 import * as apps from './apps.js';
-import { jobSpec, jobStatus } from './job.js';
-import { labelsOf, type Metadata, metadata, numberAnnotated } from './metadata.js';
-import { podBody, podOf, workloadOfPod } from './pod.js';
-import { rolloutSpec, rolloutStatus } from '../argo/rollout.js';
-import { parse, pick, text } from './schema.js';
 import * as traffic from './traffic.js';
+import { subjectOf } from '../../src/core/observation.js';
+import type { ApiObject, Meta, WorkloadOf } from '../../src/kubernetes/objects.js';
+import { analysisRunBody, analysisRunOf, experimentBody, experimentOf, rolloutsOfRun } from '../argo/analysis.js';
+import { rolloutSpec, rolloutStatus } from '../argo/rollout.js';
+import { jobSpec, jobStatus } from './job.js';
+import { type Metadata, labelsOf, metadata, numberAnnotated } from './metadata.js';
+import { podBody, podOf, workloadOfPod } from './pod.js';
+import { parse, pick, text } from './schema.js';
 
 /** An object, and the workloads in whose stories it belongs. Only an Ingress can have several. */
 export interface OwnedObject {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../src/core/json.js';
-import type { Meta } from '../../src/kubernetes/objects.js';
 import { parseTime } from '../../src/core/time.js';
+import type { Meta } from '../../src/kubernetes/objects.js';
 import { count, countOrText, flag, opaque, pick, text } from './schema.js';
 
 export const metadata = pick({

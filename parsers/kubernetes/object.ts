@@ -1,12 +1,12 @@
 // One API object, whichever record carries it.
-import { isObject, type JsonObject } from '../../src/core/json.js';
-import { type ObjectFact, seen } from '../../src/kubernetes/facts.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Observation, observed } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import type { Instant } from '../../src/core/time.js';
-import { groupOf, isWorkloadKind, kindNamed, type OwnedObject } from './kinds.js';
+import { type ObjectFact, seen } from '../../src/kubernetes/facts.js';
+import { type OwnedObject, groupOf, isWorkloadKind, kindNamed } from './kinds.js';
 import { metaOf, wholeNumber } from './metadata.js';
-import { parse, misfit, type Skipped } from './schema.js';
+import { type Skipped, misfit, parse } from './schema.js';
 import { managersOf } from './stamps.js';
 
 export interface ParsedObject extends OwnedObject {

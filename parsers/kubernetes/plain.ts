@@ -1,5 +1,5 @@
 // An object by itself: a manifest, or what `kubectl get` printed.
-import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Decoded, observed } from '../../src/core/observation.js';
 import type { InputRecord, Source } from '../../src/core/record.js';
 import { decodeEvent, isEvent } from './event.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Condition } from '../../src/controllers/argo/rollout.js';
-import type { Meta, Pod } from '../../src/kubernetes/objects.js';
 import { parseTime } from '../../src/core/time.js';
-import { hashIn, type Metadata, metadata } from './metadata.js';
+import type { Condition } from '../../src/kubernetes/conditions.js';
+import type { Meta, Pod } from '../../src/kubernetes/objects.js';
+import { type Metadata, hashIn, metadata } from './metadata.js';
 import { conditions, opaque, pick, text } from './schema.js';
 
 const state = pick({ waiting: pick({ reason: text }), terminated: opaque });

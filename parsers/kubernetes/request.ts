@@ -1,9 +1,9 @@
 // Writes whose record does not hold the object that results.
-import { isObject, type JsonObject } from '../../src/core/json.js';
-import type { RequestFact } from '../../src/kubernetes/facts.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Observation, observed, subjectOf } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import type { Instant } from '../../src/core/time.js';
+import type { RequestFact } from '../../src/kubernetes/facts.js';
 import { isWorkloadKind, kindNamed } from './kinds.js';
 import { parse, part, parts } from './schema.js';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pointerPath } from '../../src/core/json-patch.js';
 import type { ResponseFact } from '../../src/kubernetes/facts.js';
 import { fitsAt } from './kinds.js';
-import { flag, misfit, parse, pick, type Skipped, text } from './schema.js';
+import { type Skipped, flag, misfit, parse, pick, text } from './schema.js';
 
 function fromBase64Json(encoded: unknown): unknown {
   if (typeof encoded !== 'string') return encoded;

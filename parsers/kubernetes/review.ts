@@ -1,14 +1,14 @@
 // AdmissionReviews, v1 and v1beta1: a request, a response, or both.
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/core/json.js';
-import { type ObjectFact, type RequestFact, reviewSubject } from '../../src/kubernetes/facts.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Decoded, type Observation, observed } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
+import { type ObjectFact, type RequestFact, reviewSubject } from '../../src/kubernetes/facts.js';
 import { kindOfResource } from './kinds.js';
-import { observeVersion, type ParsedObject, readObject } from './object.js';
+import { type ParsedObject, observeVersion, readObject } from './object.js';
 import { ACTIONS, observeRequest, replicasAskedFor } from './request.js';
 import { readResponse } from './response.js';
-import { flag, misfit, opaque, part, parse, pick, type Skipped, text } from './schema.js';
+import { type Skipped, flag, misfit, opaque, parse, part, pick, text } from './schema.js';
 import { newestStamp, timeOfChange } from './stamps.js';
 
 const VERBS = { CREATE: 'create', UPDATE: 'update', DELETE: 'delete' } as const;

@@ -1,6 +1,6 @@
 // The pieces that the schemas of all kinds are made of.
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/core/json.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 
 export type Skipped = { skipped: string };
 

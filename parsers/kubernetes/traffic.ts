@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../src/core/json.js';
 import type { DestinationRule, Ingress, Meta, Service, VirtualService } from '../../src/kubernetes/objects.js';
-import { hashIn, type Metadata, metadata, numberAnnotated } from './metadata.js';
+import { type Metadata, hashIn, metadata, numberAnnotated } from './metadata.js';
 import { count, opaque, pick, text } from './schema.js';
 
 export const serviceBody = pick({ spec: pick({ selector: opaque }) }, { metadata });

@@ -1,9 +1,9 @@
 // Watch events, from the API, from `record` or from `kubectl get -w --output-watch-events`.
-import { isObject, type JsonObject } from '../../src/core/json.js';
-import type { ApiObject } from '../../src/kubernetes/objects.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import type { Decoded } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { parseTime } from '../../src/core/time.js';
+import type { ApiObject } from '../../src/kubernetes/objects.js';
 import { decodeEvent, isEvent } from './event.js';
 import { hasStatus, observeVersion, readObject } from './object.js';
 import { part, parts } from './schema.js';

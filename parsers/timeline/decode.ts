@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/core/json.js';
-import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
-import type { InputRecord } from '../../src/core/record.js';
-import { parseTime } from '../../src/core/time.js';
 import {
   ACTUAL_STATUSES,
   COUNTERS,
   DEPLOYMENT_STATUSES,
   DESIRED_STATUSES,
   NO_SERVICE,
-  type TaskDeployment,
   type Task,
+  type TaskDeployment,
 } from '../../src/controllers/timeline/facts.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
+import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
+import type { InputRecord } from '../../src/core/record.js';
+import { parseTime } from '../../src/core/time.js';
 
 const integer = z.union(
   [

@@ -1,10 +1,10 @@
 // The open timeline. schemas/timeline.schema.json is generated from the schema here.
 import { z } from 'zod';
+import { ROW_STATUSES } from '../../src/controllers/timeline/facts.js';
 import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
-import type { Budget } from '../../src/controllers/argo/rollout.js';
 import { parseTime } from '../../src/core/time.js';
-import { ROW_STATUSES } from '../../src/controllers/timeline/facts.js';
+import type { Budget } from '../../src/kubernetes/budgets.js';
 
 const TIME = 'expected a time with a zone, such as 2026-03-02T10:00:00Z';
 const COUNT = 'expected a whole number, 0 or more';

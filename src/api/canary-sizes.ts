@@ -1,7 +1,7 @@
-import { InputError } from '../core/errors.js';
-import { parseVersion } from '../core/release.js';
 import { nextSizes } from '../controllers/argo/model/basic-canary.js';
 import { releaseRangeOf } from '../controllers/argo/model/releases.js';
+import { InputError } from '../core/errors.js';
+import { parseVersion } from '../core/release.js';
 import { resolveBudgets } from '../kubernetes/budgets.js';
 
 export interface CanaryInput {

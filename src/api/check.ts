@@ -1,14 +1,14 @@
+import type { OnItem } from '../../parsers/read.js';
 import { InputError } from '../core/errors.js';
 import type { Policy } from '../core/policy.js';
 import type { Source } from '../core/record.js';
 import type { Input, Report } from '../core/report.js';
 import type { Segment } from '../core/segment.js';
-import { type GatherOptions, clustersIn, gather } from './common/gather.js';
 import { createEngine, workloadsIn } from '../engine/engine.js';
-import { type Scope, duringScope, inScope, narrow } from './common/scope.js';
 import { enforce, expiryNotices } from '../policy/enforce.js';
 import { type Flags, flagsIn } from '../policy/terms.js';
-import type { OnItem } from '../../parsers/read.js';
+import { type GatherOptions, clustersIn, gather } from './common/gather.js';
+import { type Scope, duringScope, inScope, narrow } from './common/scope.js';
 import { type VersionOptions, givenVersions } from './common/versions.js';
 
 export interface CheckOptions extends GatherOptions, VersionOptions, Scope, Flags {

@@ -1,9 +1,9 @@
-import { deriveAll, NOTHING_LOADED } from '../store/incremental/derive.js';
-import { clusterOption } from './common/gather.js';
-import { timeOption } from './common/scope.js';
 import type { ReadOptions } from '../../parsers/read.js';
 import { mustExist, writing } from '../store/database.js';
+import { NOTHING_LOADED, deriveAll } from '../store/incremental/derive.js';
 import { prune } from '../store/prune.js';
+import { clusterOption } from './common/gather.js';
+import { timeOption } from './common/scope.js';
 
 export interface ForgetOptions extends Pick<ReadOptions, 'onProgress'> {
   db: string;

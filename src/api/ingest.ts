@@ -1,19 +1,19 @@
 import { timeOf } from '../../parsers/argo/log/decode.js';
 import { recordText } from '../../parsers/input/record-text.js';
 import { shapeOf } from '../../parsers/input/shape.js';
-import { deriveAll, deriveNew } from '../store/incremental/derive.js';
+import { type Batch, type ReadOptions, readInputs } from '../../parsers/read.js';
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { isListed } from '../core/observation.js';
 import type { InputRecord } from '../core/record.js';
 import { type Instant, later, parseTime } from '../core/time.js';
-import { clusterOption } from './common/gather.js';
-import { type Batch, type ReadOptions, readInputs } from '../../parsers/read.js';
 import { ObservationBuffer } from '../engine/buffer.js';
 import { mustExist, writing } from '../store/database.js';
 import { isCurrent } from '../store/derived.js';
-import { load, nextSource, type Part } from '../store/load.js';
+import { deriveAll, deriveNew } from '../store/incremental/derive.js';
+import { type Part, load, nextSource } from '../store/load.js';
 import type { RecordEntry } from '../store/schema.js';
+import { clusterOption } from './common/gather.js';
 
 export interface IngestOptions extends ReadOptions {
   /** The database's file, which is made if there is none. */

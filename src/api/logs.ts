@@ -1,20 +1,20 @@
 import { shapeOf } from '../../parsers/input/shape.js';
-import type { CheckOptions } from './check.js';
-import { type ControllerLine, controllerLine, narrateLog } from './common/controller-lines.js';
+import { REPLAYERS } from '../controllers/registry.js';
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { type Observation, isListed, ofType } from '../core/observation.js';
 import type { Report } from '../core/report.js';
 import { SECOND, byTime, compareTimes, parseTime, timeOrNull } from '../core/time.js';
-import { replayCluster } from './common/histories.js';
 import { namesWorkload, relatedTo } from '../engine/engine.js';
-import { duringScope, inScope } from './common/scope.js';
-import { citationsIn, findingsOf } from '../output/citations.js';
-import { apiNarrator } from '../output/logs/api-lines.js';
-import { LEVELS, type LogLevel, type LogLine, type DescribedRecord } from '../output/logs/line.js';
 import { order } from '../kubernetes/order/order.js';
 import { placeOf } from '../kubernetes/order/responses.js';
-import { REPLAYERS } from '../controllers/registry.js';
+import { citationsIn, findingsOf } from '../output/citations.js';
+import { apiNarrator } from '../output/logs/api-lines.js';
+import { type DescribedRecord, LEVELS, type LogLevel, type LogLine } from '../output/logs/line.js';
+import type { CheckOptions } from './check.js';
+import { type ControllerLine, controllerLine, narrateLog } from './common/controller-lines.js';
+import { replayCluster } from './common/histories.js';
+import { duringScope, inScope } from './common/scope.js';
 
 export interface LogOptions extends CheckOptions {
   /** Keeps chatter and duplicates. */

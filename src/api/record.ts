@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Awaited, type Target, awaitedIn, focusOn } from './common/awaited.js';
-import { type CheckOptions, checkWith, policyOf } from './check.js';
 import { type ConnectOptions, connect } from '../cluster/api.js';
 import { now } from '../cluster/clock.js';
 import { runCommand } from '../cluster/command.js';
 import { type Follower, followCluster } from '../cluster/follow.js';
+import { type RecordingFile, createRecording } from '../cluster/recording-file.js';
 import type { Report } from '../core/report.js';
 import { formatDuration, secondsBetween } from '../core/time.js';
 import { findingOf } from '../policy/finding.js';
-import { type RecordingFile, createRecording } from '../cluster/recording-file.js';
+import { type CheckOptions, checkWith, policyOf } from './check.js';
+import { type Awaited, type Target, awaitedIn, focusOn } from './common/awaited.js';
 import { givenVersions } from './common/versions.js';
 
 export interface RecordOptions extends ConnectOptions, Target {

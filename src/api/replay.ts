@@ -1,15 +1,15 @@
-import type { CheckOptions } from './check.js';
 import { InputError } from '../core/errors.js';
 import type { Frame } from '../core/frame.js';
 import type { SourceRef } from '../core/record.js';
 import type { Moment } from '../core/segment.js';
 import { type Instant, formatTime, timeOrNull } from '../core/time.js';
 import { plural } from '../core/words.js';
-import { replayCluster } from './common/histories.js';
-import { duringScope, timeOption } from './common/scope.js';
 import { citationsIn } from '../output/citations.js';
 import { type Cite, type ReplayEntry, entriesOf } from '../output/replay/entries.js';
 import { type WorkloadState, stateOf } from '../output/replay/state.js';
+import type { CheckOptions } from './check.js';
+import { replayCluster } from './common/histories.js';
+import { duringScope, timeOption } from './common/scope.js';
 
 export interface WorkloadHistory {
   workload: string;

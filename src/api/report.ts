@@ -1,21 +1,21 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
-import type { CheckOptions } from './check.js';
 import { InputError } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import type { Report, Workload } from '../core/report.js';
 import type { Moment } from '../core/segment.js';
 import type { WhatIf } from '../core/simulation.js';
 import { compareTimes, parseTime, timeOrNull } from '../core/time.js';
-import { type Histories, histories } from './common/histories.js';
-import { momentsDuring } from './common/scope.js';
 import { compose } from '../output/html/compose.js';
 import type { PageData } from '../output/html/data.js';
 import { documentOf } from '../output/html/document.js';
 import { postmortemOf } from '../output/postmortem.js';
 import { reportAsText } from '../output/text/report.js';
-import { type WhatIfOptions, changesOf, simulate } from './what-if.js';
+import type { CheckOptions } from './check.js';
+import { type Histories, histories } from './common/histories.js';
 import { packageFile } from './common/package-files.js';
+import { momentsDuring } from './common/scope.js';
+import { type WhatIfOptions, changesOf, simulate } from './what-if.js';
 
 export interface ReportOptions extends CheckOptions, WhatIfOptions {
   /** The file to write; its ending chooses the format. */

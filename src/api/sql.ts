@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import type { ReadOptions } from '../../parsers/read.js';
 import { InputError } from '../core/errors.js';
 import type { QueryResult } from '../core/rows.js';
-import type { ReadOptions } from '../../parsers/read.js';
 import { reading } from '../store/database.js';
 import { readingDataset } from '../store/dataset.js';
 import { inScratchFolder } from '../store/folder.js';

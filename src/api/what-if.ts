@@ -1,10 +1,10 @@
 import { InputError } from '../core/errors.js';
+import { parseVersion } from '../core/release.js';
 import type { Moment } from '../core/segment.js';
 import type { WhatIf } from '../core/simulation.js';
-import { parseVersion } from '../core/release.js';
-import { type Scope, momentsDuring } from './common/scope.js';
 import { parseSetting } from '../simulate/settings.js';
 import { type Changes, simulable, whatIf } from '../simulate/what-if.js';
+import { type Scope, momentsDuring } from './common/scope.js';
 
 export interface WhatIfOptions {
   /** A release of Argo Rollouts: `0.9.2`. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { plural } from '../core/words.js';
 import type { IngestOptions } from '../api/ingest.js';
+import { plural } from '../core/words.js';
 import { printable } from '../output/printable.js';
 import { examples, repeatable, timeZone } from './options.js';
 import { withProgress } from './progress.js';

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
+import type { LogOptions } from '../api/logs.js';
 import { plural } from '../core/words.js';
 import { LEVELS } from '../output/logs/line.js';
-import type { LogOptions } from '../api/logs.js';
 import { examples, withInputs, withScope } from './options.js';
 import { withProgress } from './progress.js';
 import { complain, wantsColour } from './terminal.js';

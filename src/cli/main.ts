@@ -2,20 +2,20 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { InputError } from '../core/errors.js';
 import * as check from './check.js';
 import * as explain from './explain.js';
 import * as exporting from './export.js';
 import * as forget from './forget.js';
 import * as ingest from './ingest.js';
 import * as logs from './logs.js';
-import { eraseProgress } from './progress.js';
 import * as query from './query.js';
 import * as record from './record.js';
 import * as replay from './replay.js';
 import * as report from './report.js';
 import * as schema from './schema.js';
 import * as sql from './sql.js';
+import { InputError } from '../core/errors.js';
+import { eraseProgress } from './progress.js';
 import { complain } from './terminal.js';
 
 // Left to itself, V8 lets garbage grow to three times what is in use before it collects any. And once a long

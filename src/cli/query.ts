@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { listing } from '../output/text/listing.js';
 import type { NamedQuery } from '../api/query.js';
+import { listing } from '../output/text/listing.js';
 import { examples } from './options.js';
 import { type QueryOptions, runQuery, withQueryOptions } from './sql.js';
 

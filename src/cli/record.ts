@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Awaited } from '../api/common/awaited.js';
 import type { CheckOptions } from '../api/check.js';
+import type { Awaited } from '../api/common/awaited.js';
+import type { RecordOptions } from '../api/record.js';
 import { InputError } from '../core/errors.js';
 import { DAY, SECOND, parseDuration } from '../core/time.js';
 import { plural } from '../core/words.js';
-import type { RecordOptions } from '../api/record.js';
 import { type FormatOptions, printReport, withFormats } from './formats.js';
 import { examples, withPolicy } from './options.js';
 import { complain } from './terminal.js';

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../api/check.js';
+import type { WhatIfOptions } from '../api/what-if.js';
 import { printableJson } from '../output/printable.js';
 import { whatIfAsText } from '../output/replay/simulation.js';
 import { entriesAsText, stateAsText } from '../output/replay/text.js';
 import { painter } from '../output/text/layout.js';
-import type { WhatIfOptions } from '../api/what-if.js';
 import { examples, withInputs, withScope, withWhatIf } from './options.js';
 import { withProgress } from './progress.js';
 import { complain, wantsColour } from './terminal.js';

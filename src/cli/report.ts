@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { printable } from '../output/printable.js';
 import type { ReportOptions } from '../api/report.js';
+import { printable } from '../output/printable.js';
 import { examples, withInputs, withScope, withWhatIf } from './options.js';
 import { withProgress } from './progress.js';
 import { complain } from './terminal.js';

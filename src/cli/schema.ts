@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { listing } from '../output/text/listing.js';
 import type { Documented } from '../api/schema.js';
+import { listing } from '../output/text/listing.js';
 import { examples } from './options.js';
 
 const overview = (relations: readonly Documented[]): string =>

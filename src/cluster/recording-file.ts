@@ -5,12 +5,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { constants, createGzip } from 'node:zlib';
 import { mask } from '../../parsers/input/mask.js';
 import { readObject } from '../../parsers/kubernetes/object.js';
-import { now } from './clock.js';
 import { InputError } from '../core/errors.js';
 import { subjectOf } from '../core/observation.js';
 import { RECORDING_API, RECORDING_FORMAT, type RecordedEvent } from '../core/recording.js';
 import { type Instant, formatTime } from '../core/time.js';
 import { namesWorkload } from '../engine/engine.js';
+import { now } from './clock.js';
 
 export interface RecordingFile {
   lines(): number;

@@ -1,8 +1,8 @@
+import type { Replayer } from '../core/replayer.js';
 import { rolloutReplayer } from './argo/controller.js';
 import { daemonSetReplayer } from './daemonset/controller.js';
 import { deploymentReplayer } from './deployment/controller.js';
 import { jobReplayer } from './job/controller.js';
-import type { Replayer } from '../core/replayer.js';
 import { statefulSetReplayer } from './statefulset/controller.js';
 import { timelineReplayer } from './timeline/controller.js';
 

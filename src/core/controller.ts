@@ -1,6 +1,6 @@
 import type { Frame } from './frame.js';
-import type { Controller } from './report.js';
 import { formatVersion } from './release.js';
+import type { Controller } from './report.js';
 
 export const describeController = ({ name, versions: { min, max } }: Frame['controller']): Controller => ({
   name,

@@ -1,12 +1,13 @@
 // A replayed history is a series of frames. They are all that rules, outputs and the database know of a controller.
-import type { FrameEvent, SourceNote } from './events.js';
 import type { Basis } from '../kubernetes/facts.js';
-import type { DeploymentSpec } from '../kubernetes/objects.js';
+import type { FrameEvent, SourceNote } from './events.js';
 import { type Range, UNKNOWN } from './range.js';
 import type { SourceRef } from './record.js';
 import type { Cause, Outcome, Setting, Severity, Strategy, Workload } from './report.js';
-import type { RolloutSpec } from '../controllers/argo/rollout.js';
 import type { Instant } from './time.js';
+
+/** A workload's `spec`, under the API's own names. Only its controller knows the fields. */
+export type WrittenSpec = object;
 
 /** One moment: a sync, a stored write, or a snapshot. */
 export interface Frame {
@@ -26,7 +27,7 @@ export interface Frame {
   /** The workload's labels, where the record shows its object or its manifest. */
   labels?: Readonly<Record<string, string>>;
   /** The settings in force, as written or as inferred; the same object while they do not change. */
-  spec?: RolloutSpec | DeploymentSpec;
+  spec?: WrittenSpec;
   /** A release whose model fits the record. */
   modelVersion?: number;
   /** Where traffic goes, if the workload's controller routes it. */
@@ -146,10 +147,12 @@ export interface Loss {
   tags?: readonly string[];
 }
 
+export type DecisionKind = keyof Workload['replay'];
+
 /** A write by the controller. */
 export interface Decision {
-  kind: 'resize' | 'step' | 'traffic';
-  /** A group's id; `step`; `weight`, or the name of a Service. */
+  kind: DecisionKind;
+  /** A group's id; `step`; `weight` or the name of a Service; `pause`, `abort` or `promotion`. */
   target: string;
   from: number | string | null;
   to: number | string;
@@ -164,7 +167,7 @@ export interface CheckedDecision {
   /** It follows from what the controller's cache held a moment earlier, and not from the latest state. */
   stale?: boolean;
   /** The model's arithmetic, in words. */
-  why?: () => string;
+  why?: string;
 }
 
 /** Something that a controller's own tables forbid. The rule of that name folds repeats into one finding. */

@@ -1,5 +1,5 @@
 // RFC 6902, in which mutating webhooks answer.
-import { isObject, MAX_NESTING, nestsTooDeeply } from './json.js';
+import { MAX_NESTING, isObject, nestsTooDeeply } from './json.js';
 
 export interface PatchOperation {
   op: string;

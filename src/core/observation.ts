@@ -1,9 +1,9 @@
 import type { LogFact } from '../controllers/argo/log/facts.js';
+import type { TimelineFact } from '../controllers/timeline/facts.js';
 import type { ApiFact } from '../kubernetes/facts.js';
 import type { SourceRef } from './record.js';
 import type { GapFact } from './recording.js';
 import type { Instant } from './time.js';
-import type { TimelineFact } from '../controllers/timeline/facts.js';
 
 /** The `type`s of the families are distinct. */
 export type Fact = LogFact | ApiFact | GapFact | TimelineFact;

@@ -1,5 +1,5 @@
-import type { Frame } from './frame.js';
 import type { ManifestFact } from '../kubernetes/facts.js';
+import type { Frame } from './frame.js';
 import type { Observation } from './observation.js';
 import type { Range } from './range.js';
 

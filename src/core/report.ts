@@ -46,7 +46,8 @@ export interface Workload {
   to: Time | null;
   /** Oldest first. */
   updates: Update[];
-  replay: Record<'resize' | 'step' | 'traffic', Tally>;
+  /** `status` counts pauses, aborts and promotions. */
+  replay: Record<'resize' | 'step' | 'traffic' | 'status', Tally>;
   /** The last few things that happened to it. */
   latest: Omit<Evidence, 'role'>[];
   findings: Finding[];

@@ -7,7 +7,7 @@ import { flatten, sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { History } from '../core/history.js';
 import type { Fact, Observation } from '../core/observation.js';
-import { type ObservationColumns, emptyColumns, toObservations, packed, append, unpacked } from './columns.js';
+import { type ObservationColumns, append, emptyColumns, packed, toObservations, unpacked } from './columns.js';
 
 /** Node has a small heap in a small container. */
 const DEFAULT_BUDGET = Math.min(64 * 2 ** 20, getHeapStatistics().heap_size_limit / 8);

@@ -1,25 +1,26 @@
+import { orderLog } from '../controllers/argo/log/order.js';
+import { REPLAYERS } from '../controllers/registry.js';
 import { compareText, flatten, uniqueBy, without } from '../core/collections.js';
+import { DECISION_KINDS } from '../core/decisions.js';
 import type { History } from '../core/history.js';
 import { CONTROLLER, type Observation, ofType, partsOf, subjectOf } from '../core/observation.js';
 import type { Policy } from '../core/policy.js';
 import type { Range } from '../core/range.js';
 import type { Source } from '../core/record.js';
+import type { Context, Replayer } from '../core/replayer.js';
 import type { Finding, Workload } from '../core/report.js';
 import type { Checkpoint, Segment } from '../core/segment.js';
 import { type Instant, later, timeOrNull } from '../core/time.js';
 import { verdictOf } from '../core/verdict.js';
-import { finishFindings } from './findings.js';
 import { termsFor } from '../policy/terms.js';
-import { orderLog } from '../controllers/argo/log/order.js';
-import { daysOf } from './days.js';
-import { acrossGaps } from './gaps.js';
-import type { Context, Replayer } from '../core/replayer.js';
-import { REPLAYERS } from '../controllers/registry.js';
 import { controllerError } from '../rules/controller-error.js';
 import { controllerTroubles } from '../rules/controller-troubles.js';
 import { inputGaps } from '../rules/input-gaps.js';
 import { recordGap } from '../rules/record-gap.js';
-import { LATEST, runRules, noDecisions } from './run-rules.js';
+import { daysOf } from './days.js';
+import { finishFindings } from './findings.js';
+import { acrossGaps } from './gaps.js';
+import { LATEST, noDecisions, runRules } from './run-rules.js';
 
 export interface EngineOptions {
   argoVersion?: Range;
@@ -151,7 +152,7 @@ function joinSegments(id: string, cluster: string | null, segments: readonly Seg
   const findings = segments.flatMap((segment) => segment.findings);
   const replay = noDecisions();
   for (const segment of segments) {
-    for (const kind of ['resize', 'step', 'traffic'] as const) {
+    for (const kind of DECISION_KINDS) {
       for (const result of ['reproduced', 'diverged', 'undetermined'] as const)
         replay[kind][result] += segment.replay[kind][result];
     }

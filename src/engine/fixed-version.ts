@@ -1,8 +1,8 @@
-import type { Moment } from '../core/segment.js';
 import { parseVersion } from '../core/release.js';
-import type { RuleFinding } from './findings.js';
+import type { Moment } from '../core/segment.js';
 import { faultBehind } from '../rules/known-faults.js';
 import { simulable, whatIf } from '../simulate/what-if.js';
+import type { RuleFinding } from './findings.js';
 
 /** Runs a dip that a known fault caused again as the release that fixed it, and says so if the floor then holds. */
 export function withWhatIf(workload: string, { rule, finding }: RuleFinding, moments: readonly Moment[]): RuleFinding {

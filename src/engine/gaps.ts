@@ -1,11 +1,11 @@
 // After a gap, a recording lists everything anew. So does the replay start anew, and nobody is blamed for the difference.
-import { type Violation, type Frame, type UpdateProgress, UNEVENTFUL } from '../core/frame.js';
+import { type Frame, UNEVENTFUL, type UpdateProgress, type Violation } from '../core/frame.js';
 import { type Observation, ofType } from '../core/observation.js';
 import { refOf } from '../core/record.js';
 import type { GapFact } from '../core/recording.js';
+import type { Context, Replayer } from '../core/replayer.js';
 import { sameJson } from '../core/same-json.js';
 import { compareTimes, formatDuration, later, secondsBetween } from '../core/time.js';
-import type { Context, Replayer } from '../core/replayer.js';
 
 type GapObservation = Observation<GapFact>;
 const isGap = ofType('gap');

@@ -1,14 +1,14 @@
 import { describeController } from '../core/controller.js';
+import { notesIn } from '../core/describe.js';
 import { type Frame, UNEVENTFUL } from '../core/frame.js';
 import type { RuleConfig } from '../core/policy.js';
 import type { Tally, Workload } from '../core/report.js';
 import type { Checkpoint, Moment, Segment } from '../core/segment.js';
-import { notesIn } from '../core/describe.js';
 import { type Instant, later } from '../core/time.js';
+import { RULES } from '../rules/index.js';
 import { type RuleFinding, evidenceOf, finishFindings } from './findings.js';
 import { withWhatIf } from './fixed-version.js';
 import { trackUpdates } from './updates.js';
-import { RULES } from '../rules/index.js';
 
 export interface Stretch {
   workload: string;
@@ -31,7 +31,12 @@ export const LATEST = 5;
 const MOST_SIMULATED = 20_000;
 
 const nothing = (): Tally => ({ reproduced: 0, diverged: 0, undetermined: 0 });
-export const noDecisions = (): Workload['replay'] => ({ resize: nothing(), step: nothing(), traffic: nothing() });
+export const noDecisions = (): Workload['replay'] => ({
+  resize: nothing(),
+  step: nothing(),
+  traffic: nothing(),
+  status: nothing(),
+});
 
 /** Runs every rule over one stretch of frames. It has a checkpoint if a segment may end there. */
 export function runRules(stretch: Stretch): Segment {

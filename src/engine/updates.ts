@@ -1,6 +1,6 @@
 import { describeController } from '../core/controller.js';
-import type { Frame, Known, UpdateProgress } from '../core/frame.js';
 import type { Action, FrameEvent } from '../core/events.js';
+import type { Frame, Known, UpdateProgress } from '../core/frame.js';
 import { exactValue } from '../core/range.js';
 import type { Setting, Update } from '../core/report.js';
 import type { Checkpoint } from '../core/segment.js';

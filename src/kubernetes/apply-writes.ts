@@ -1,11 +1,11 @@
 // Follows a workload through the API's records: what every replayer that works from them starts with.
-import type { Loss } from '../core/frame.js';
 import type { Action } from '../core/events.js';
-import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
+import type { Loss } from '../core/frame.js';
 import type { Observation } from '../core/observation.js';
 import { editsIn, removalOf } from './edits.js';
-import { type PodTracker, UNSEEN, trackPods, total } from './pod-tracker.js';
 import { outsideLoss } from './losses.js';
+import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
+import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
 import { type Write, byKey, isWriteOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
 /** One write, and where it leaves the workload. `objects` and `fleet` change as the course goes on. */

@@ -1,4 +1,5 @@
-import type { Budget } from '../controllers/argo/rollout.js';
+/** A count of pods, or a share of the replicas such as `25%`. */
+export type Budget = number | string;
 
 /** A budget in pods. */
 export function podsOf(budget: Budget, replicas: number, round: (pods: number) => number): number {

@@ -1,9 +1,9 @@
 // What people and tools did to a workload's spec and to its pods.
 import type { Action, SpecChange } from '../core/events.js';
 import { isObject } from '../core/json.js';
-import type { Pod, WorkloadObject } from './objects.js';
 import { sameJson } from '../core/same-json.js';
 import { listed } from '../core/words.js';
+import type { Pod, WorkloadObject } from './objects.js';
 import type { Write } from './writes.js';
 
 const isBlank = (value: unknown): boolean =>

@@ -2,8 +2,8 @@
 import type { LogFact } from '../controllers/argo/log/facts.js';
 import type { PatchOperation } from '../core/json-patch.js';
 import type { JsonObject } from '../core/json.js';
-import type { ApiObject } from './objects.js';
 import type { Instant } from '../core/time.js';
+import type { ApiObject } from './objects.js';
 
 /** `refused`: known not to have been stored. `attempted`: nothing tells, so it counts as stored. */
 export type Basis = 'stored' | 'attempted' | 'refused';

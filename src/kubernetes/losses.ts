@@ -1,7 +1,7 @@
 // How available pods went, as the API's records show it.
 import type { Loss } from '../core/frame.js';
-import type { Pod } from './objects.js';
 import { plural } from '../core/words.js';
+import type { Pod } from './objects.js';
 import type { PodTracker } from './pod-tracker.js';
 import { type Write, isWriteOf } from './writes.js';
 

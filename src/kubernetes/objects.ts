@@ -1,7 +1,9 @@
 // API objects, cut down to what replay reads. Workloads keep their whole spec (masked), so that edits can be shown.
+import type { RolloutSpec, RolloutStatus } from '../controllers/argo/rollout.js';
 import type { JsonObject } from '../core/json.js';
-import type { Budget, Condition, RolloutSpec, RolloutStatus } from '../controllers/argo/rollout.js';
 import type { Instant } from '../core/time.js';
+import type { Budget } from './budgets.js';
+import type { Condition } from './conditions.js';
 
 export interface Meta {
   /** Empty in a manifest that names none. */

@@ -1,9 +1,9 @@
 // A workload's ReplicaSets and pods, and how many of the pods are available, from the best evidence there is.
 import { sum } from '../core/collections.js';
 import type { Capacity } from '../core/frame.js';
-import type { ApiObject, Pod, ReplicaSet } from './objects.js';
 import type { Observation } from '../core/observation.js';
 import { type Instant, plusSeconds } from '../core/time.js';
+import type { ApiObject, Pod, ReplicaSet } from './objects.js';
 import { type Write, isWriteOf } from './writes.js';
 
 export interface PodTracker {

@@ -1,6 +1,6 @@
+import type { Observation } from '../core/observation.js';
 import type { ObjectFact } from './facts.js';
 import type { ApiObject } from './objects.js';
-import type { Observation } from '../core/observation.js';
 
 type OfKind<Kind> = Extract<ApiObject, { kind: Kind }>;
 

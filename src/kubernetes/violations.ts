@@ -1,6 +1,6 @@
+import type { FailedCheck } from '../core/failed-check.js';
 import type { Violation } from '../core/frame.js';
 import type { Cause } from '../core/report.js';
-import type { FailedCheck } from '../core/failed-check.js';
 import type { Write } from './writes.js';
 
 export const violationBy =

@@ -1,10 +1,10 @@
 // The API's records as a series of writes, each with the object before and after it.
 import { mergePatch } from '../core/json.js';
-import type { Basis, ObjectFact, RequestFact } from './facts.js';
-import type { ApiObject, WorkloadObject } from './objects.js';
 import { type Observation, ofType, partsOf, subjectOf } from '../core/observation.js';
 import { type SourceRef, refOf } from '../core/record.js';
 import type { Instant } from '../core/time.js';
+import type { Basis, ObjectFact, RequestFact } from './facts.js';
+import type { ApiObject, WorkloadObject } from './objects.js';
 import { responseSubjects } from './order/responses.js';
 
 export interface Write<O extends ApiObject = ApiObject> {

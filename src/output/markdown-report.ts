@@ -5,11 +5,11 @@ import { markdownTable, markdownTerms, markdownText } from './markdown-text.js';
 import {
   type WorkloadFinding,
   countsInWords,
+  explanationWithRule,
   inputTroubles,
   nameOf,
   recordsIn,
   replayInWords,
-  explanationWithRule,
   subjectInWords,
   unjudgedInWords,
   updateInWords,

@@ -1,5 +1,6 @@
 // Parts of a report in words, the same in every format.
 import { sum } from '../core/collections.js';
+import { DECISION_KINDS } from '../core/decisions.js';
 import { isObject } from '../core/json.js';
 import type {
   Controller,
@@ -57,8 +58,8 @@ export function countsInWords(findings: readonly Finding[]): string {
 }
 
 export function replayInWords(workloads: readonly Workload[]): string | null {
-  const nouns = { resize: 'resize', step: 'step', traffic: 'traffic change' } as const;
-  const parts = (['resize', 'step', 'traffic'] as const).flatMap((kind) => {
+  const nouns = { resize: 'resize', step: 'step', traffic: 'traffic change', status: 'status change' } as const;
+  const parts = DECISION_KINDS.flatMap((kind) => {
     const reproduced = sum(workloads, ({ replay }) => replay[kind].reproduced);
     const total = reproduced + sum(workloads, ({ replay }) => replay[kind].diverged + replay[kind].undetermined);
     return total ? `${reproduced} of ${plural(total, nouns[kind])}` : [];

@@ -2,7 +2,7 @@
 import { lookUp, uniqueBy } from '../core/collections.js';
 import { compareTimes, parseTime } from '../core/time.js';
 import { plural, sentence } from '../core/words.js';
-import { type Section, type PageData, type Place, type PageFinding, keyOf } from './html/data.js';
+import { type PageData, type PageFinding, type Place, type Section, keyOf } from './html/data.js';
 import { comparisonOf, shortTime } from './html/words.js';
 import { codeBlock, markdownTable, markdownTerms, markdownText } from './markdown-text.js';
 import { matters } from './phrases.js';

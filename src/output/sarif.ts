@@ -5,10 +5,10 @@ import type { JsonObject } from '../core/json.js';
 import type { Evidence, Report } from '../core/report.js';
 import {
   type WorkloadFinding,
+  explanationInLines,
   inputTroubles,
   keyEvidence,
   nameOf,
-  explanationInLines,
   subjectInWords,
   unjudgedInWords,
   worstFirst,

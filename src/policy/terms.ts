@@ -1,7 +1,7 @@
 // The layers of a policy: its own terms, then the overrides in order, then the flags.
 import { lookUp } from '../core/collections.js';
 import { matchesWorkload } from '../core/pattern.js';
-import { DEFAULT_THRESHOLDS, type RuleLevel, type Policy, type RuleConfig, type Terms } from '../core/policy.js';
+import { DEFAULT_THRESHOLDS, type Policy, type RuleConfig, type RuleLevel, type Terms } from '../core/policy.js';
 import type { Finding } from '../core/report.js';
 
 export type Flags = Pick<Policy, 'failOn' | 'minAvailable' | 'requireOutcome' | 'requireWorkload'>;

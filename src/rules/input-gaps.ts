@@ -3,7 +3,7 @@ import { NO_CAPACITY, UNEVENTFUL } from '../core/frame.js';
 import { UNKNOWN } from '../core/range.js';
 import type { Source } from '../core/record.js';
 import { plural } from '../core/words.js';
-import { cite, type RawFinding } from './rule.js';
+import { type RawFinding, cite } from './rule.js';
 
 /** A heading or two above a log hides nothing. */
 const HARMLESS_LINES = 5;

@@ -1,7 +1,7 @@
-import { intersect } from '../core/range.js';
-import type { KnownFault } from '../core/report.js';
-import { parseVersion } from '../core/release.js';
 import { CATALOGUE, type Fault } from '../controllers/argo/faults.js';
+import { intersect } from '../core/range.js';
+import { parseVersion } from '../core/release.js';
+import type { KnownFault } from '../core/report.js';
 import type { RawFinding } from './rule.js';
 
 const versionsOf = ({ since, fixedIn }: Fault): { min: number; max: number } => ({

@@ -24,7 +24,9 @@ interface Cycle {
 function writesIn({ decisions, statusWrites = [], sync }: Frame): StatusWrite[] {
   if (!decisions.length && !statusWrites.length) return sync?.idle && !sync.error ? [IDLE] : [];
   return [
-    ...decisions.map(({ seen }) => ({ target: TARGETS[seen.kind] + seen.target, value: String(seen.to) })),
+    ...decisions.flatMap(({ seen }) =>
+      seen.kind === 'status' ? [] : { target: TARGETS[seen.kind] + seen.target, value: String(seen.to) },
+    ),
     ...statusWrites,
   ];
 }

@@ -1,7 +1,7 @@
+import { describeWait } from '../core/describe.js';
 import type { Wait } from '../core/frame.js';
 import type { Thresholds } from '../core/policy.js';
 import type { Moment } from '../core/segment.js';
-import { describeWait } from '../core/describe.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
 import { type RawEvidence, type RawFinding, type Rule, cite } from './rule.js';
 import { trackTriggers } from './triggers.js';

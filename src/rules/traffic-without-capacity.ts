@@ -1,7 +1,7 @@
+import { describeDecision } from '../core/describe.js';
 import type { Frame, Route } from '../core/frame.js';
 import type { Cause } from '../core/report.js';
 import type { Moment } from '../core/segment.js';
-import { describeDecision } from '../core/describe.js';
 import { type Instant, SECOND, formatDuration, secondsBetween } from '../core/time.js';
 import { plural } from '../core/words.js';
 import { type RawEvidence, type RawFinding, type Rule, cite, keepFew } from './rule.js';

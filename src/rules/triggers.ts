@@ -1,5 +1,5 @@
-import type { Frame } from '../core/frame.js';
 import type { FrameEvent } from '../core/events.js';
+import type { Frame } from '../core/frame.js';
 import { secondsBetween } from '../core/time.js';
 import { type RawEvidence, cite } from './rule.js';
 

@@ -1,59 +1,43 @@
-// What the world did to a workload, read off its frames: the part of the history that a simulation keeps.
-import type { Frame, Loss } from '../core/frame.js';
-import type { Action } from '../core/events.js';
+// What the outside world did to a workload, read off its frames: the part of the history that a simulation keeps.
+import type { Frame, Loss, WrittenSpec } from '../core/frame.js';
+import type { Command, Phase } from '../core/model.js';
 import { secondsBetween } from '../core/time.js';
 import { trackStartups } from './starts.js';
 
-export type SimulatedSpec = NonNullable<Frame['spec']>;
-
 export type ExternalEvent =
-  | { type: 'spec'; spec: SimulatedSpec }
+  | { type: 'spec'; spec: WrittenSpec }
   | { type: 'template'; hash: string }
-  | { type: 'action'; action: Action['action'] }
+  | { type: 'command'; command: Command }
+  | { type: 'restart' }
   /** `seconds` until each pod, or its replacement, was available again. */
   | { type: 'loss'; hash: string; seconds: number[] };
 
-/** A event comes at the same point of a simulation as of the record: so long after the same phase began. */
-export interface ScheduledEvent {
-  event: ExternalEvent;
+/** They come together, at the same point of a simulation as of the record: so many seconds after a phase began. */
+export interface ScheduledEvents {
+  events: ExternalEvent[];
   phase: string;
   after: number;
 }
 
 export interface Scenario {
-  schedule: ScheduledEvent[];
-  /** How long each phase lasted that ended by itself, or by a promote. */
+  /** The state to start from. */
+  first: Frame;
+  schedule: ScheduledEvents[];
+  /** How long each phase lasted, other than those that a timer ended. */
   lengths: Map<string, number>;
   /** How long each revision's pods took to start, in order. */
-  starts: Map<string, number[]>;
+  startups: Map<string, number[]>;
   /** If the record ends while a ReplicaSet awaits its deadline, so does a simulation, after this many seconds. */
   horizon: number;
 }
 
-/** Phases are named alike in the record and in a simulation. `turn` counts the templates, aborts and retries so far. */
-export const phaseName = (turn: number, stage: number | string): string => `${turn} ${stage}`;
+/** `turn` counts the new templates and the commands so far. */
+export const phaseName = (turn: number, phase: Phase): string => `${turn} ${phase}`;
 
-const TURNS = new Set<Action['action']>(['abort', 'retry', 'promote-full']);
-const KEPT = new Set<Action['action']>([...TURNS, 'restart']);
-
-export const isTurn = (event: ExternalEvent): boolean =>
-  event.type === 'template' || (event.type === 'action' && TURNS.has(event.action));
+export const beginsTurn = ({ type }: ExternalEvent): boolean => type === 'template' || type === 'command';
 
 export const newGroupOf = ({ capacity }: Frame): string | undefined =>
   capacity.groups.find(({ role }) => role === 'new')?.id;
-
-/** A canary's step; for blue-green, whether the new revision is still a preview, is being scaled for the switch, or is active. */
-function stageOf({ progress, capacity, decisions }: Frame, last: number | string): number | string {
-  if (progress?.settled) return 'rest';
-  if (progress?.strategy !== 'blue-green') return progress?.step?.index ?? 'end';
-  const [fresh, stable] = (['new', 'stable'] as const).map((wanted) =>
-    capacity.groups.find(({ role }) => role === wanted),
-  );
-  const grows = decisions.some(
-    ({ seen }) => seen.target === fresh?.id && Number(seen.from) > 0 && seen.to === stable?.size,
-  );
-  return progress.active === fresh?.id ? 'active' : last === 'approved' || grows ? 'approved' : 'preview';
-}
 
 /** Which revision's pods went, where the loss itself does not say. */
 function victims(before: Frame, frame: Frame, losses: readonly Loss[]): [hash: string, pods: number][] {
@@ -65,51 +49,66 @@ function victims(before: Frame, frame: Frame, losses: readonly Loss[]): [hash: s
   });
 }
 
+/** A plain promote is left out: it shows as the length of its phase. */
+function commandsIn({ events }: Frame): ExternalEvent[] {
+  return events.flatMap((event): ExternalEvent[] => {
+    if (event.type !== 'action') return [];
+    const { action } = event;
+    if (action === 'restart') return [{ type: 'restart' }];
+    return action === 'abort' || action === 'retry' || action === 'promote-full'
+      ? [{ type: 'command', command: action }]
+      : [];
+  });
+}
+
 /** The first frame is the state that the simulation starts from. */
-export function scenarioOf(frames: readonly Frame[]): Scenario {
+export function scenarioOf(frames: readonly Frame[], phaseAt: (frame: Frame, last: Phase) => Phase): Scenario {
   const [first] = frames as [Frame];
-  const schedule: ScheduledEvent[] = [];
+  const schedule: ScheduledEvents[] = [];
   const lengths = new Map<string, number>();
-  const starts = trackStartups(first);
-  let [turn, stage, since] = [0, stageOf(first, 'rest'), first.at];
-  let [before, template, spec] = [first, newGroupOf(first), first.spec];
+  const startups = trackStartups(first);
+  let open = { turn: 0, phase: phaseAt(first, 'rest'), since: first.at };
+  let before = first;
+  let template = newGroupOf(first);
+  let { spec } = first;
 
   for (const frame of frames.slice(1)) {
-    const scheduled = (event: ExternalEvent): void => {
-      schedule.push({ event, phase: phaseName(turn, stage), after: secondsBetween(since, frame.at) });
-      if (isTurn(event)) [turn, stage, since] = [turn + 1, 'start', frame.at];
-    };
     const outside = frame.losses.filter(({ cause }) => cause !== 'controller');
     const lost = victims(before, frame, outside).map(([hash, pods]) => ({
       type: 'loss' as const,
       hash,
       seconds: Array<number>(pods).fill(Infinity),
     }));
-    starts.next(frame, lost);
-    lost.forEach(scheduled);
-    if (frame.spec && frame.spec !== spec) scheduled({ type: 'spec', spec: (spec = frame.spec) });
-    const hash = newGroupOf(frame);
-    if (hash && hash !== template) scheduled({ type: 'template', hash: (template = hash) });
-    for (const event of frame.events)
-      if (event.type === 'action' && KEPT.has(event.action)) scheduled({ type: 'action', action: event.action });
+    startups.next(frame, lost);
 
-    const next = stageOf(frame, stage);
+    const events: ExternalEvent[] = [...lost];
+    const hash = newGroupOf(frame);
+    if (frame.spec && frame.spec !== spec) events.push({ type: 'spec', spec: frame.spec });
+    if (hash && hash !== template) events.push({ type: 'template', hash });
+    events.push(...commandsIn(frame));
+    spec = frame.spec ?? spec;
+    template = hash ?? template;
+
+    const name = phaseName(open.turn, open.phase);
+    const after = secondsBetween(open.since, frame.at);
+    const last = schedule.at(-1);
+    if (last?.phase === name && last.after === after) last.events.push(...events);
+    else if (events.length) schedule.push({ events, phase: name, after });
+    const turns = events.filter(beginsTurn).length;
+    if (turns) open = { turn: open.turn + turns, phase: 'start', since: frame.at };
+
+    const phase = phaseAt(frame, open.phase);
     // A new template takes a sync or two to reset the steps, and until its ReplicaSet exists the old ones still show.
-    if (
-      next !== stage &&
-      hash &&
-      (stage !== 'start' || next !== 'end' || frame.progress?.outcome === 'aborted' || frame.decisions.length)
-    ) {
-      lengths.set(phaseName(turn, stage), secondsBetween(since, frame.at));
-      [stage, since] = [next, frame.at];
+    const isStale =
+      open.phase === 'start' && phase === 'end' && frame.progress?.outcome !== 'aborted' && !frame.decisions.length;
+    if (phase !== open.phase && hash && !isStale) {
+      if (before.wait?.kind !== 'timer' || before.progress?.outcome !== 'paused')
+        lengths.set(phaseName(open.turn, open.phase), secondsBetween(open.since, frame.at));
+      open = { turn: open.turn, phase, since: frame.at };
     }
     before = frame;
   }
   const cutOff = before.capacity.groups.some(({ size, scaleDownAt }) => size && scaleDownAt);
-  return {
-    schedule,
-    lengths,
-    starts: starts.end(before.at),
-    horizon: cutOff ? secondsBetween(first.at, before.at) : Infinity,
-  };
+  const horizon = cutOff ? secondsBetween(first.at, before.at) : Infinity;
+  return { first, schedule, lengths, startups: startups.end(before.at), horizon };
 }

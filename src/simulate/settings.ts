@@ -1,6 +1,8 @@
 // `--set maxUnavailable=0`: a change to the settings that a simulation runs with.
 import { InputError } from '../core/errors.js';
-import { type JsonObject, isObject } from '../core/json.js';
+import type { WrittenSpec } from '../core/frame.js';
+import { isObject } from '../core/json.js';
+import type { ClosedLoop } from '../core/model.js';
 
 const COUNT = /^\d{1,5}$/;
 const BUDGET = /^(\d{1,5}|\d{1,3}%)$/;
@@ -38,22 +40,6 @@ export function parseSetting(text: string): SettingChange {
   };
 }
 
-/** Where in a spec the strategy's own settings lie. */
-function pathIn(spec: JsonObject, kind: string, { path }: SettingChange): string[] {
-  const [name = ''] = path;
-  if (name === 'replicas') return path;
-  const strategy = isObject(spec.strategy) ? spec.strategy : {};
-  const blueGreen = 'blueGreen' in strategy && strategy.blueGreen !== undefined;
-  const applies =
-    kind === 'Deployment'
-      ? name.startsWith('max')
-      : blueGreen
-        ? /^(preview|scaleDown|abort)/.test(name)
-        : name !== 'previewReplicaCount';
-  if (!applies) throw new InputError(`--set ${path.join('.')}: this workload’s strategy has no such setting.`);
-  return ['strategy', kind === 'Deployment' ? 'rollingUpdate' : blueGreen ? 'blueGreen' : 'canary', ...path];
-}
-
 function withValue(target: unknown, [key, ...rest]: string[], value: unknown): unknown {
   if (key === undefined) return value;
   if (!COUNT.test(key))
@@ -68,8 +54,15 @@ function withValue(target: unknown, [key, ...rest]: string[], value: unknown): u
   return steps.with(Number(key), withValue(step, rest, value));
 }
 
-export const applySettings = <S extends object>(spec: S, kind: string, settings: readonly SettingChange[]): S =>
-  settings.reduce(
-    (changed, setting) => withValue(changed, pathIn(changed as JsonObject, kind, setting), setting.value) as S,
-    spec,
-  );
+export function applySettings(
+  spec: WrittenSpec,
+  settings: readonly SettingChange[],
+  settingPath: ClosedLoop<unknown, unknown>['settingPath'],
+): WrittenSpec {
+  return settings.reduce((changed, { path, value }) => {
+    const [name = ''] = path;
+    const within = name === 'replicas' ? [] : settingPath(changed, name);
+    if (!within) throw new InputError(`--set ${path.join('.')}: this workload’s strategy has no such setting.`);
+    return withValue(changed, [...within, ...path], value) as WrittenSpec;
+  }, spec);
+}

@@ -1,17 +1,14 @@
+import { rolloutLoop } from '../controllers/argo/closed-loop.js';
+import { deploymentLoop } from '../controllers/deployment/closed-loop.js';
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import type { Frame } from '../core/frame.js';
-import type { DeploymentSpec } from '../kubernetes/objects.js';
+import type { Frame, WrittenSpec } from '../core/frame.js';
+import type { ClosedLoop } from '../core/model.js';
 import { partsOf } from '../core/observation.js';
-import type { RolloutSpec } from '../controllers/argo/rollout.js';
-import type { PodSeries, PodLevel, WhatIf } from '../core/simulation.js';
-import { secondsBetween, timeOrNull } from '../core/time.js';
 import { type Release, formatVersion } from '../core/release.js';
-import { releaseRangeOf } from '../controllers/argo/model/releases.js';
-import { clusterOf } from './cluster.js';
-import { simulatedDeployment } from './deployment.js';
+import type { PodLevel, PodSeries, WhatIf } from '../core/simulation.js';
+import { secondsBetween, timeOrNull } from '../core/time.js';
 import { runLoop } from './loop.js';
-import { simulatedRollout } from './rollout.js';
 import { scenarioOf } from './scenario.js';
 import { type SettingChange, applySettings } from './settings.js';
 
@@ -85,14 +82,10 @@ export function whatIf(workload: string, frames: readonly Frame[], { version, se
   if (kind === 'Deployment' && version !== undefined)
     throw new InputError(`${workload} is not run by Argo Rollouts: leave out --as-version.`);
 
-  const scenario = scenarioOf(frames);
-  const cluster = clusterOf(first.capacity.groups, scenario.starts);
-  const changed = <S extends object>(spec: unknown): S => applySettings(spec as S, kind, settings);
-  const { behaviours } = releaseRangeOf(version ?? frames.at(-1)?.modelVersion ?? Infinity);
-  const controller =
-    kind === 'Rollout'
-      ? simulatedRollout(cluster, first, changed<RolloutSpec>, behaviours)
-      : simulatedDeployment(cluster, first, changed<DeploymentSpec>);
+  const model = (kind === 'Rollout' ? rolloutLoop : deploymentLoop) as ClosedLoop<unknown, unknown>;
+  const release = version ?? frames.at(-1)?.modelVersion;
+  const resolve = (written: WrittenSpec, template: string): unknown =>
+    model.resolve(applySettings(written, settings, model.settingPath), template, release);
   const inferred =
     frames.some(({ capacity }) => capacity.from === 'log') &&
     frames.some(
@@ -111,6 +104,6 @@ export function whatIf(workload: string, frames: readonly Frame[], { version, se
       ? [...ASSUMPTIONS, 'Settings that the log does not state are those that fit it best.']
       : ASSUMPTIONS,
     observed: seriesOf(observedLevels(frames)),
-    simulated: seriesOf(runLoop(cluster, controller, scenario)),
+    simulated: seriesOf(runLoop(model, resolve, scenarioOf(frames, model.phaseAt))),
   };
 }

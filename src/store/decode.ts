@@ -1,10 +1,10 @@
-import { contentOf } from '../../parsers/input/record-text.js';
 import { decodeBatch } from '../../parsers/decode.js';
+import { contentOf } from '../../parsers/input/record-text.js';
+import type { OnItem } from '../../parsers/read.js';
 import { groupBy } from '../core/collections.js';
 import type { Observation } from '../core/observation.js';
 import type { InputRecord, Source } from '../core/record.js';
 import type { Instant } from '../core/time.js';
-import type { OnItem } from '../../parsers/read.js';
 import type { ObservationBuffer } from '../engine/buffer.js';
 import { reading } from './database.js';
 import { type StoredRecord, storedClusters, storedEnds, storedRecords, storedSources } from './recall.js';

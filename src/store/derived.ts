@@ -4,10 +4,10 @@ import { serialize } from 'node:v8';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { Rows, insert } from './insert.js';
 import { DERIVED, type WorkloadResult } from './relations.js';
-import { type Cluster, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
+import { type Cluster, RECORDS, SOURCES, SUBJECTS, inCluster, ofCluster } from './schema.js';
 import { LINKS, SEGMENTS } from './segments.js';
 import { SPANS } from './spans.js';
-import { column, type Table, tableOf, viewOf } from './table.js';
+import { type Table, column, tableOf, viewOf } from './table.js';
 
 /** Of the source code, set by the build. */
 declare const ENGINE_DIGEST: string | undefined;

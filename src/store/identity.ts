@@ -6,7 +6,7 @@ import type { Source } from '../core/record.js';
 import { SECOND } from '../core/time.js';
 import { insert } from './insert.js';
 import { type Cluster, ofCluster } from './schema.js';
-import { column, type Table } from './table.js';
+import { type Table, column } from './table.js';
 
 /** Flags the incoming records that are stored already, and deletes those of them that the replay can do without. */
 export async function markRepeats(connection: DuckDBConnection, cluster: Cluster, role: Source['role']): Promise<void> {

@@ -4,7 +4,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Source } from '../core/record.js';
 import { markRepeats } from './identity.js';
 import { Rows, insert } from './insert.js';
-import { type Cluster, type RecordEntry, inCluster, ofCluster, RECORDS, SOURCES, SUBJECTS } from './schema.js';
+import { type Cluster, RECORDS, type RecordEntry, SOURCES, SUBJECTS, inCluster, ofCluster } from './schema.js';
 
 /** Some records of one source. A source's parts come together, and its account is complete once `last` is set. */
 export interface Part {

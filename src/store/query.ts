@@ -10,7 +10,7 @@ import {
 } from '@duckdb/node-api';
 import { InputError } from '../core/errors.js';
 import type { Cell, QueryResult } from '../core/rows.js';
-import { bind, type Params } from './params.js';
+import { type Params, bind } from './params.js';
 import type { Chunks } from './parquet.js';
 import { assertReadOnly } from './read-only.js';
 

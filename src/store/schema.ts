@@ -1,7 +1,7 @@
 // The database's truth: its sources and their records. A change to these columns needs a migration.
 import type { InputRecord, Source } from '../core/record.js';
 import { type Instant, SECOND } from '../core/time.js';
-import { type Column, column, quoted, type Table } from './table.js';
+import { type Column, type Table, column, quoted } from './table.js';
 
 /** A record, and what finds it again. */
 export interface RecordEntry {

@@ -4,9 +4,9 @@ import type { DuckDBBlobValue, DuckDBConnection } from '@duckdb/node-api';
 import { groupBy } from '../core/collections.js';
 import type { Checkpoint, Segment } from '../core/segment.js';
 import type { Instant } from '../core/time.js';
-import type { WorkloadResult, Relation } from './relations.js';
+import type { Relation, WorkloadResult } from './relations.js';
 import { CLUSTER, type Cluster, ofCluster } from './schema.js';
-import { column, type Table } from './table.js';
+import { type Table, column } from './table.js';
 
 interface SegmentRow {
   workload: string;

@@ -6,7 +6,7 @@ import type { Source } from '../core/record.js';
 import { DAY, END_OF_TIME, type Instant, later } from '../core/time.js';
 import { insert } from './insert.js';
 import { CLUSTER, type Cluster, ofCluster } from './schema.js';
-import { column, type Table } from './table.js';
+import { type Table, column } from './table.js';
 
 /** Some records of one source about one subject, which are read back together. */
 export interface RecordSpan {

@@ -6,7 +6,7 @@ import { exportHistory } from '../../src/api/export.js';
 import { ingest } from '../../src/api/ingest.js';
 import { reading } from '../../src/store/database.js';
 import { readingDataset } from '../../src/store/dataset.js';
-import { fileOf, HEALTHY, logOf, logPath, OUTAGE } from '../recordings.js';
+import { HEALTHY, OUTAGE, fileOf, logOf, logPath } from '../recordings.js';
 import { scratch, select } from '../store/scratch.js';
 
 async function exported(folder: string, input: string, cluster?: string): Promise<string> {

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
-import type { Report } from '../../src/core/report.js';
 import { ingest } from '../../src/api/ingest.js';
+import type { Report } from '../../src/core/report.js';
 import { scratch, select } from '../store/scratch.js';
 
 const LOG = 'samples/argo/outage/controller.log';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { type LogOptions, readableLog } from '../../src/api/logs.js';
 import { check } from '../../src/index.js';
 import { linesAsJson, linesAsText } from '../../src/output/logs/print.js';
-import { type LogOptions, readableLog } from '../../src/api/logs.js';
 import { logLine } from '../parsers/input/fixtures.js';
 import { HEALTHY, OUTAGE, RECORDINGS, fileOf, logOf, logPath } from '../recordings.js';
 

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ingest } from '../../src/index.js';
 import { paramsFor, questionNamed, questions } from '../../src/api/query.js';
 import { SCHEMA, relationNamed } from '../../src/api/schema.js';
 import { type Params, sql } from '../../src/api/sql.js';
+import { ingest } from '../../src/index.js';
 import { OUTAGE, RECORDINGS, logPath, manifestOf } from '../recordings.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'query-test-'));

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { histories } from '../../src/api/common/histories.js';
+import { stepThrough } from '../../src/api/replay.js';
 import { ingest } from '../../src/index.js';
 import { entriesAsText } from '../../src/output/replay/text.js';
 import { painter } from '../../src/output/text/layout.js';
-import { stepThrough } from '../../src/api/replay.js';
 import { folderWith } from '../parsers/input/fixtures.js';
 import { HEALTHY, OUTAGE, RECORDINGS, fileOf, logOf, logPath } from '../recordings.js';
 

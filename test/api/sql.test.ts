@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { beforeEach, expect, test } from 'vitest';
-import { InputError } from '../../src/core/errors.js';
 import { type Params, sql } from '../../src/api/sql.js';
+import { InputError } from '../../src/core/errors.js';
 import { writing } from '../../src/store/database.js';
 import { scratch, select } from '../store/scratch.js';
 

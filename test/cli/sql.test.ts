@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { writing } from '../../src/store/database.js';
-import { fileOf, logPath, manifestOf, OUTAGE } from '../recordings.js';
+import { OUTAGE, fileOf, logPath, manifestOf } from '../recordings.js';
 import { scratch } from '../store/scratch.js';
 
 const CLI = join(import.meta.dirname, '../../dist/cli.js');

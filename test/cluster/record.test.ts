@@ -6,10 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { type Report, check } from '../../src/index.js';
 import { startCluster } from './control-plane/cluster.mjs';
 import { startKubelet } from './control-plane/kubelet.mjs';
 import { until } from './control-plane/util.mjs';
+import type { Awaited } from '../../src/api/common/awaited.js';
+import { type Report, check } from '../../src/index.js';
 import { startRelay } from './relay.js';
 
 const BIN = process.env.CONTROL_PLANE_BIN ?? '';

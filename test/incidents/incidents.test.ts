@@ -1,15 +1,15 @@
 // Each .txt file here is one test, in paragraphs:
 //
 //   1. What happened.
-//   2. `check: ARGUMENTS`, with logs and --spec from test/fixtures/recordings; then the instructions of edits.ts, and
+//   2. `check: ARGUMENTS`, with records and --spec from test/fixtures/recordings; then the instructions of edits.ts, and
 //      `looks like: RULE` if the incident resembles what that rule reports and is not.
-//   3. The report in outline. `*` stands for a word that the recording does not settle.
+//   3. The report in outline. `UPDATE_INCIDENTS=1 npm test` writes it anew, for review as a diff.
 //   4. Optionally, phrases that the terminal must show, one to a line.
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { expect, test } from 'vitest';
-import { type Finding, type Workload, check } from '../../src/index.js';
+import { type Finding, type Tally, type Workload, check } from '../../src/index.js';
 import { RULES } from '../../src/rules/index.js';
 import { RECORDINGS, fileOf, linesIn, screenOf } from '../recordings.js';
 import { edit } from './edits.js';
@@ -36,25 +36,28 @@ function findingLine({ severity, rule, cause, facts, knownFault }: Finding): str
   return `  ${severity} ${rule} cause=${cause}${depth}${knownFault ? ` fault=${knownFault.upstream}` : ''}`;
 }
 
+function tallyLine([kind, tally]: [string, Tally]): string[] {
+  const counts = Object.entries(tally).filter(([, count]) => count > 0);
+  return counts.length ? [`  ${kind}: ${counts.map(([result, count]) => `${count} ${result}`).join(', ')}`] : [];
+}
+
 function outline({ id, verdict, updates, findings, replay }: Workload): string[] {
-  const { reproduced, diverged, undetermined } = replay.resize;
   return [
     `${verdict} ${id}`,
     ...updates.map(({ revision, strategy, outcome }) => `  revision ${revision} ${strategy} ${outcome}`),
     ...findings.map(findingLine),
-    `  ${reproduced + diverged + undetermined} resizes, ${diverged} diverged, ${undetermined} undetermined`,
+    ...Object.entries(replay).flatMap(tallyLine),
   ];
 }
 
-function starred(line: string, expected = ''): string {
-  const wanted = expected.split(' ');
-  return line
-    .split(' ')
-    .map((word, i) => (wanted[i] === '*' ? '*' : word))
-    .join(' ');
+function rewriteOutline(name: string, lines: readonly string[]): void {
+  const path = join(import.meta.dirname, name);
+  const paragraphs = readFileSync(path, 'utf8').trimEnd().split('\n\n');
+  paragraphs[2] = lines.join('\n');
+  writeFileSync(path, `${paragraphs.join('\n\n')}\n`);
 }
 
-test.each(INCIDENTS)('$name', async ({ command, edits, expected, phrases }) => {
+test.each(INCIDENTS)('$name', async ({ name, command, edits, expected, phrases }) => {
   const { positionals, values } = parseArgs({
     args: command.split(' ').slice(1),
     options: { spec: { type: 'string', multiple: true }, 'min-available': { type: 'string' } },
@@ -69,7 +72,8 @@ test.each(INCIDENTS)('$name', async ({ command, edits, expected, phrases }) => {
 
   const general = report.findings.length ? ['the controller', ...report.findings.map(findingLine)] : [];
   const lines = [...report.workloads.flatMap(outline), ...general];
-  expect(lines.map((line, i) => starred(line, expected[i]))).toEqual(expected);
+  if (process.env.UPDATE_INCIDENTS) rewriteOutline(name, lines);
+  else expect(lines).toEqual(expected);
   for (const phrase of phrases) expect(screenOf(report)).toContain(phrase);
 });
 

@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { type ReadOptions, readInputs } from '../../parsers/read.js';
 import { InputError } from '../../src/core/errors.js';
 import { parseTime } from '../../src/core/time.js';
-import { readInputs, type ReadOptions } from '../../parsers/read.js';
 import { folderWith, logLine, object } from './input/fixtures.js';
 
 async function read(inputs: string[], options: ReadOptions = {}) {

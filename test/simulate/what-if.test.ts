@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { check } from '../../src/index.js';
 import { stepThrough } from '../../src/api/replay.js';
 import { type WhatIfOptions, simulate } from '../../src/api/what-if.js';
+import { check } from '../../src/index.js';
 import { HEALTHY, OUTAGE, RECORDINGS, logPath, screenOf } from '../recordings.js';
 
 const watchOf = (recording: string): string => join(RECORDINGS, recording, 'watch.jsonl.gz');

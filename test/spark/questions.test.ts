@@ -4,11 +4,11 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import type { Cell } from '../../src/core/rows.js';
 import { exportHistory } from '../../src/api/export.js';
 import { ingest } from '../../src/api/ingest.js';
 import { paramsFor, questionNamed } from '../../src/api/query.js';
 import { sql } from '../../src/api/sql.js';
+import type { Cell } from '../../src/core/rows.js';
 import { HEALTHY, logPath } from '../recordings.js';
 import { scratch } from '../store/scratch.js';
 

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { Cell } from '../../src/core/rows.js';
 import { sql } from '../../src/api/sql.js';
+import type { Cell } from '../../src/core/rows.js';
 
 /** A path in a folder that lasts as long as the test. */
 export function scratch(name: string): string {

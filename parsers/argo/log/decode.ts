@@ -6,7 +6,7 @@ import { type LogEntry, entryOfJson, entryOfText } from './entry.js';
 import { EVENTS } from './events.js';
 import { copyString, memoizeBounded } from './memory.js';
 import { ANALYSIS_LINES, CONTROLLER_LINES, PANICS } from './other-lines.js';
-import { openingsOf, matcher } from './patterns.js';
+import { matcher, openingsOf } from './patterns.js';
 import { ROLLOUT_LINES } from './rollout-lines.js';
 
 const events = matcher(EVENTS);

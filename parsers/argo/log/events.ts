@@ -1,9 +1,10 @@
 // The texts of the Kubernetes Events on a Rollout.
-import type { LogFact, RunRole } from '../../../src/controllers/argo/log/facts.js';
+import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
+import type { RunRole } from '../../../src/controllers/argo/model/state.js';
 import type { Step } from '../../../src/controllers/argo/rollout.js';
 import { releases } from '../../../src/core/release.js';
 import { copyString } from './memory.js';
-import { type LogPattern, hashOf, numberOrNull, pattern, marker } from './patterns.js';
+import { type LogPattern, hashOf, marker, numberOrNull, pattern } from './patterns.js';
 
 const ROLES: Record<string, RunRole> = {
   Step: 'step',

@@ -1,6 +1,6 @@
 // The lines of AnalysisRuns, and those about the controller itself.
-import { parseTime } from '../../../src/core/time.js';
 import { parseVersion, releases } from '../../../src/core/release.js';
+import { parseTime } from '../../../src/core/time.js';
 import { copyString } from './memory.js';
 import { type LogPattern, pattern } from './patterns.js';
 

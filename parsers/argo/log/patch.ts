@@ -1,5 +1,5 @@
-import { isObject, nestsTooDeeply } from '../../../src/core/json.js';
 import type { RolloutStatus } from '../../../src/controllers/argo/rollout.js';
+import { isObject, nestsTooDeeply } from '../../../src/core/json.js';
 
 type FieldType = 'number' | 'string' | 'boolean' | [FieldType] | { [key: string]: FieldType };
 

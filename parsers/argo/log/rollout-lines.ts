@@ -1,12 +1,12 @@
 // The lines of a Rollout's sync that carry state, other than events.
 import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
 import type { Step } from '../../../src/controllers/argo/rollout.js';
-import { parseTime } from '../../../src/core/time.js';
 import { releases } from '../../../src/core/release.js';
+import { parseTime } from '../../../src/core/time.js';
 import type { LogEntry } from './entry.js';
 import { copyString } from './memory.js';
 import { statusOfPatch } from './patch.js';
-import { type LogPattern, hashOf, numberOrNull, pattern, marker } from './patterns.js';
+import { type LogPattern, hashOf, marker, numberOrNull, pattern } from './patterns.js';
 
 const V0 = releases(null, '0.10');
 const V1 = releases('1.0');
@@ -160,7 +160,7 @@ const STRATEGIES: readonly LogPattern[] = [
   marker(/^Rollout has waited the duration/, 'pause-waited'),
   marker(/^pause completed/, 'pause-waited'),
   pattern(/^Reconciling stable ReplicaSet '([^']+)'/, ([name]) => ({ type: 'active', hash: hashOf(name) })),
-  marker(/^New RS '[^']+' is not (ready to pause|fully saturated)/, 'blue-green'),
+  marker(/^New RS '[^']+' is not (ready to pause|fully saturated)/, 'preview-unready'),
   marker(/^Updating (active|preview) selector/, 'blue-green', releases('0.9.2')),
   marker(/^Detected scale down annotation for ReplicaSet/, 'fast-rollback'),
   pattern(/^delaying ((?:fully promoted )?service switch .*)/, withheld, releases('1.2')),

@@ -1,6 +1,6 @@
 // The ways in which envelopes spell their fields and pack their values.
 import { gunzipSync } from 'node:zlib';
-import { isObject, type JsonObject } from '../../../src/core/json.js';
+import { type JsonObject, isObject } from '../../../src/core/json.js';
 
 const MAX_UNPACKED_BYTES = 64 * 2 ** 20;
 /** How gzip, and a JSON object, begin in base64. */

@@ -1,9 +1,9 @@
 // Log viewers often show, and export, a line's message without its time, level and workload.
-import { isObject, type JsonObject } from '../../../src/core/json.js';
-import { keysOf, nameOf } from './fields.js';
-import type { Sink } from './unwrapper.js';
-import { type EnvelopeMeta, metaOfPrefix } from './meta.js';
+import { type JsonObject, isObject } from '../../../src/core/json.js';
 import { isKlogLine } from '../shape.js';
+import { keysOf, nameOf } from './fields.js';
+import { type EnvelopeMeta, metaOfPrefix } from './meta.js';
+import type { Sink } from './unwrapper.js';
 
 /** What the log's decoder knows of its messages. */
 export interface Vocabulary {

@@ -1,8 +1,8 @@
 // What an envelope says about the record in it: when it was collected, and where.
-import { isObject, type JsonObject } from '../../../src/core/json.js';
+import { type JsonObject, isObject } from '../../../src/core/json.js';
 import { type Instant, parseTime, wholeSecond } from '../../../src/core/time.js';
-import { nameOf, unboxed } from './fields.js';
 import { shapeOf } from '../shape.js';
+import { nameOf, unboxed } from './fields.js';
 
 export interface EnvelopeMeta {
   line: number;

@@ -1,8 +1,8 @@
 // Which records get their envelope's time.
 import type { JsonObject } from '../../../src/core/json.js';
 import { type Instant, parseTime } from '../../../src/core/time.js';
-import type { EnvelopeMeta } from './meta.js';
 import { isKlogLine, shapeOf } from '../shape.js';
+import type { EnvelopeMeta } from './meta.js';
 import { zoneNamed } from './zone.js';
 
 /** Such a line takes its envelope's time only where the two agree, so a wrong one does no harm. */

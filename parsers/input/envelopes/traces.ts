@@ -1,7 +1,7 @@
 // A message with a stack trace, whose `\n` a viewer has turned into line breaks.
-import type { Sink } from './unwrapper.js';
-import type { EnvelopeMeta } from './meta.js';
 import { endsInMessage } from '../shape.js';
+import type { EnvelopeMeta } from './meta.js';
+import type { Sink } from './unwrapper.js';
 
 const MAX_LINES = 2000;
 

@@ -1,29 +1,29 @@
 // The one place where lines and values are searched for payloads. It knows no vendor: whatever is not a payload is
 // an envelope, which may say when and where, and may hold a payload in any field.
-import { isObject, type JsonObject } from '../../../src/core/json.js';
-import { keysOf, unboxed, unpacked } from './fields.js';
-import { jsonSpans, parseJson } from './json-spans.js';
+import { type JsonObject, isObject } from '../../../src/core/json.js';
 import { LINE_TOO_LONG, MAX_LINE } from '../limits.js';
-import type { Messages } from './messages.js';
-import { type PartialLine, PartialLines } from './partial-lines.js';
-import { type EnvelopeMeta, metaOfFields, metaOfPrefix, metaOfRow } from './meta.js';
+import { tidied } from '../paste/tidy.js';
 import {
-  asItemOf,
   CLEAN_LINE,
+  REFUSALS_KEY,
+  STAGES_KEY,
+  type Shape,
+  asItemOf,
   endsInMessage,
   isDeployment,
   isList,
   isLookAlike,
   isTimeline,
-  REFUSALS_KEY,
-  type Shape,
   shapeOf,
-  STAGES_KEY,
   startOfLogLine,
 } from '../shape.js';
+import { keysOf, unboxed, unpacked } from './fields.js';
+import { jsonSpans, parseJson } from './json-spans.js';
 import { LineMap } from './line-map.js';
-import { tidied } from '../paste/tidy.js';
-import { rejoined, Traces } from './traces.js';
+import type { Messages } from './messages.js';
+import { type EnvelopeMeta, metaOfFields, metaOfPrefix, metaOfRow } from './meta.js';
+import { type PartialLine, PartialLines } from './partial-lines.js';
+import { Traces, rejoined } from './traces.js';
 
 /** Is told of each payload, and of each place that has none. A reason never quotes the input, which is not masked. */
 export interface Sink {

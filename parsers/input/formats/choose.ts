@@ -1,11 +1,11 @@
 // Chooses a source's scanner by its first lines, so that a clean log pays nothing for the forms that it is not in.
-import { FENCE, FenceScanner } from '../paste/fences.js';
-import { layoutOf } from './table-layout.js';
 import type { Unwrapper } from '../envelopes/unwrapper.js';
-import { type Scanner, TextScanner } from './text.js';
-import { shapeOf, startOfLogLine } from '../shape.js';
+import { FENCE, FenceScanner } from '../paste/fences.js';
 import { hasMargins, withoutMargins } from '../paste/tidy.js';
 import { ScreenScanner, screenOf } from '../paste/wraps.js';
+import { shapeOf, startOfLogLine } from '../shape.js';
+import { layoutOf } from './table-layout.js';
+import { type Scanner, TextScanner } from './text.js';
 
 const OPENS_YAML = /^(?:---(?:\s|$)|%YAML |(?:- +)?["']?[\w.@/-]+["']?:(?:\s|$))/;
 

@@ -1,10 +1,10 @@
 import { JSONParser, TokenType, type ParsedElementInfo } from '@streamparser/json';
-import { isObject, type JsonObject } from '../../../src/core/json.js';
+import { type JsonObject, isObject } from '../../../src/core/json.js';
 import { isPair } from '../envelopes/fields.js';
-import { MAX_NESTING, MAX_RECORD, NESTED_TOO_DEEPLY, RECORD_TOO_LARGE, VALUE_COST } from '../limits.js';
-import { SEARCH_DEPTH, type Unwrapper } from '../envelopes/unwrapper.js';
 import { type EnvelopeMeta, metaOfFields } from '../envelopes/meta.js';
-import { asItemOf, isListKind, isTimeline, shapeOf, STAGES_KEY } from '../shape.js';
+import { SEARCH_DEPTH, type Unwrapper } from '../envelopes/unwrapper.js';
+import { MAX_NESTING, MAX_RECORD, NESTED_TOO_DEEPLY, RECORD_TOO_LARGE, VALUE_COST } from '../limits.js';
+import { STAGES_KEY, asItemOf, isListKind, isTimeline, shapeOf } from '../shape.js';
 
 type Stack = ParsedElementInfo['stack'];
 

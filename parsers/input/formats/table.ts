@@ -1,8 +1,8 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { type TableLayout, SEPARATOR_LINE } from './table-layout.js';
-import { MAX_RECORD, RECORD_TOO_LARGE } from '../limits.js';
-import type { Unwrapper } from '../envelopes/unwrapper.js';
 import { metaOfFields, metaOfLine } from '../envelopes/meta.js';
+import type { Unwrapper } from '../envelopes/unwrapper.js';
+import { MAX_RECORD, RECORD_TOO_LARGE } from '../limits.js';
+import { SEPARATOR_LINE, type TableLayout } from './table-layout.js';
 import { type TableColumn, columnOf, rowOf, unnamedRowOf } from './table-rows.js';
 import type { Scanner } from './text.js';
 

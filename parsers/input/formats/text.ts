@@ -1,9 +1,9 @@
 import { parseJson } from '../envelopes/json-spans.js';
-import { JsonStream } from './json-stream.js';
-import { OPENS_JSON } from '../lines.js';
+import { type EnvelopeMeta, metaOfLine, metaOfPrefix } from '../envelopes/meta.js';
 import type { Unwrapper } from '../envelopes/unwrapper.js';
-import { type EnvelopeMeta, metaOfPrefix, metaOfLine } from '../envelopes/meta.js';
+import { OPENS_JSON } from '../lines.js';
 import { prefixesLike } from '../paste/tidy.js';
+import { JsonStream } from './json-stream.js';
 
 /** Cuts one format into lines and documents, and has them searched. It is given each line in turn. */
 export interface Scanner {

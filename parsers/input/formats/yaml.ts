@@ -1,7 +1,7 @@
 import { isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
-import { MAX_NESTING, MAX_YAML_RECORD, NESTED_TOO_DEEPLY, YAML_TOO_LARGE } from '../limits.js';
-import { SEARCH_DEPTH, type Unwrapper } from '../envelopes/unwrapper.js';
 import { metaOfLine } from '../envelopes/meta.js';
+import { SEARCH_DEPTH, type Unwrapper } from '../envelopes/unwrapper.js';
+import { MAX_NESTING, MAX_YAML_RECORD, NESTED_TOO_DEEPLY, YAML_TOO_LARGE } from '../limits.js';
 import type { Scanner } from './text.js';
 
 const MARKER = /^(?:---|\.\.\.)(?:\s|$)/;

@@ -1,11 +1,11 @@
 // Which of a recording's updates `record` is there for, and how they stand. The engine itself says.
-import { checkWith } from '../check.js';
 import { groupBy } from '../../core/collections.js';
 import type { Frame } from '../../core/frame.js';
 import type { Finding, Report, Workload } from '../../core/report.js';
 import type { Moment } from '../../core/segment.js';
 import { type Instant, compareTimes, parseTime } from '../../core/time.js';
 import { overallVerdict, verdictOf } from '../../core/verdict.js';
+import { checkWith } from '../check.js';
 
 export interface Target {
   /** A workload, as `check --workload` takes it. */

@@ -1,15 +1,15 @@
 // The controller's log as a person reads it: every line, and not only those that replay learns from.
 import { ECHO } from '../../../parsers/argo/log/decode.js';
 import { entryOfJson, entryOfText } from '../../../parsers/argo/log/entry.js';
+import type { Item } from '../../../parsers/read.js';
+import { orderLog } from '../../controllers/argo/log/order.js';
 import { groupBy, lookUp } from '../../core/collections.js';
 import { type JsonObject, mergePatch } from '../../core/json.js';
 import { CONTROLLER, type Fact, subjectOf } from '../../core/observation.js';
 import { refOf } from '../../core/record.js';
 import { type Instant, later, parseTime, secondsBetween, wholeSecond } from '../../core/time.js';
 import { changesBetween, clearedBy } from '../../output/logs/changes.js';
-import { LEVELS, type LogLevel, type DescribedRecord } from '../../output/logs/line.js';
-import type { Item } from '../../../parsers/read.js';
-import { orderLog } from '../../controllers/argo/log/order.js';
+import { type DescribedRecord, LEVELS, type LogLevel } from '../../output/logs/line.js';
 
 export interface ControllerLine extends Omit<DescribedRecord, 'routine'> {
   fact: Fact | undefined;

@@ -4,9 +4,9 @@ import { InputError } from '../../core/errors.js';
 import type { CustomRule } from '../../core/policy.js';
 import type { Report, Workload } from '../../core/report.js';
 import type { QueryResult } from '../../core/rows.js';
-import { type Scope, inScope } from './scope.js';
 import { type RuleRow, findingsFrom } from '../../policy/rows.js';
 import { sql } from '../sql.js';
+import { type Scope, inScope } from './scope.js';
 
 /** A query that gives more has most likely lost its WHERE, and nobody would read the report. */
 const MOST_ROWS = 100_000;

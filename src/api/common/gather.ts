@@ -1,8 +1,8 @@
+import { type OnItem, type ReadOptions, readInputs } from '../../../parsers/read.js';
 import { InputError } from '../../core/errors.js';
 import type { History } from '../../core/history.js';
 import type { Source } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
-import { type OnItem, type ReadOptions, readInputs } from '../../../parsers/read.js';
 import { ObservationBuffer } from '../../engine/buffer.js';
 
 export interface GatherOptions extends ReadOptions {

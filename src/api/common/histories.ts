@@ -1,12 +1,12 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { recordText } from '../../../parsers/input/record-text.js';
-import { type CheckOptions, checkWith } from '../check.js';
+import type { OnItem } from '../../../parsers/read.js';
 import { InputError } from '../../core/errors.js';
 import { type SourceRef, refOf } from '../../core/record.js';
 import type { Report } from '../../core/report.js';
 import type { Moment } from '../../core/segment.js';
+import { type CheckOptions, checkWith } from '../check.js';
 import { clustersIn } from './gather.js';
-import type { OnItem } from '../../../parsers/read.js';
 
 /** One record as masked text: a log line as written, or a document as one line of JSON. */
 export interface SourceLine extends SourceRef {

@@ -1,7 +1,8 @@
 // What was done to a Rollout, read off the change in its status. Users and the controller write different fields.
 import type { Action } from '../../core/events.js';
-import { conditionOf, stableHash } from './model/state.js';
+import { conditionOf } from '../../kubernetes/conditions.js';
 import type { RolloutSnapshot } from './snapshot.js';
+import { stableHash } from './status.js';
 
 function limitIn(message = ''): string {
   const [, what, count, limit] = /\b(\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
@@ -37,7 +38,8 @@ function changesBetween(
     changes.push(['promote', 'promotes']);
   else if (
     (now.currentStepIndex ?? 0) > (was.currentStepIndex ?? Infinity) &&
-    !after.decisions.length &&
+    after.decisions.every(({ seen }) => seen.kind === 'status') &&
+    stableHash(now) === stableHash(was) &&
     conditionOf(now, 'Progressing') === conditionOf(was, 'Progressing') &&
     !now.promoteFull
   ) {

@@ -1,24 +1,24 @@
-import type { LogFact } from './log/facts.js';
 import { without } from '../../core/collections.js';
-import type { Rollout } from '../../kubernetes/objects.js';
 import { type Observation, ofType, partsOf, subjectOf } from '../../core/observation.js';
 import type { Range } from '../../core/range.js';
-import type { RolloutSpec } from './rollout.js';
+import type { Context, Replayer } from '../../core/replayer.js';
 import { type Instant, compareTimes } from '../../core/time.js';
+import type { Rollout } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
 import { relatedSubjects } from '../../kubernetes/writes.js';
-import type { Context, Replayer } from '../../core/replayer.js';
 import { writersOf } from './actors.js';
 import { namedBy } from './api/routing.js';
 import { type ApiState, apiSnapshots } from './api/snapshots.js';
+import { type FrameState, NO_FRAMES, buildFrames } from './frames.js';
 import { joinSnapshots } from './join.js';
-import { orderLog } from './log/order.js';
 import type { LogState, Sources } from './log/estimate.js';
+import type { LogFact } from './log/facts.js';
+import { orderLog } from './log/order.js';
 import { logSnapshots } from './log/snapshots.js';
 import type { SyncLine } from './log/syncs.js';
 import { windowsOf } from './log/windows.js';
+import type { RolloutSpec } from './rollout.js';
 import type { RolloutSnapshot } from './snapshot.js';
-import { NO_FRAMES, type FrameState, buildFrames } from './frames.js';
 
 interface RolloutReplayState {
   log: LogState | null;

@@ -1,6 +1,6 @@
 import { type Range, UNKNOWN } from '../../core/range.js';
-import type { RolloutStatus } from './rollout.js';
 import { releases } from '../../core/release.js';
+import type { RolloutStatus } from './rollout.js';
 
 const HEALTHY_CONDITION = releases('1.3');
 const WEIGHTS = releases('1.1');

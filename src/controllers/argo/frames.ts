@@ -1,14 +1,14 @@
 // Makes frames of a Rollout's snapshots, whichever kind of record they came from.
-import type { Frame, UpdateProgress, Wait } from '../../core/frame.js';
 import type { Action } from '../../core/events.js';
-import { stableHash } from './model/state.js';
+import type { Frame, UpdateProgress, Wait } from '../../core/frame.js';
 import { actionsBetween } from './actions.js';
-import { trackViolations } from './invariants/violations.js';
-import { type RolloutUpdate, nextUpdate } from './updates.js';
 import { trackGates } from './gates.js';
+import { trackViolations } from './invariants/violations.js';
 import { progressOf } from './progress.js';
 import { routesIn } from './routes.js';
 import { type RolloutSnapshot, carryForward } from './snapshot.js';
+import { stableHash } from './status.js';
+import { type RolloutUpdate, nextUpdate } from './updates.js';
 import { waitIn } from './waits.js';
 
 export interface FrameState {

@@ -1,9 +1,9 @@
 // An analysis or a pause that should have held an update, and did not.
-import type { Violation } from '../../core/frame.js';
 import type { FrameEvent, SourceNote } from '../../core/events.js';
+import type { Violation } from '../../core/frame.js';
 import { secondsBetween } from '../../core/time.js';
-import { stableHash } from './model/state.js';
 import type { RolloutSnapshot } from './snapshot.js';
+import { stableHash } from './status.js';
 
 /** A sync that is under way when an analysis ends has not seen it. */
 const REACTION_SECONDS = 2;

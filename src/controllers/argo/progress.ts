@@ -1,13 +1,13 @@
 // Which update a Rollout is in, how it stands, and why.
+import { describeWait } from '../../core/describe.js';
 import type { UpdateProgress, Wait } from '../../core/frame.js';
 import type { Outcome } from '../../core/report.js';
-import { describeWait } from '../../core/describe.js';
 import { plural, sentence } from '../../core/words.js';
-import { conditionOf, isPromoted, progressReason, stableHash } from './model/state.js';
-import { describeStep } from './model/steps.js';
-import { recordedWeight } from './model/weights.js';
-import type { RolloutUpdate } from './updates.js';
+import { conditionOf } from '../../kubernetes/conditions.js';
+import { describeStep } from './explain-decision.js';
 import type { RolloutSnapshot } from './snapshot.js';
+import { isFullyPromoted, progressReason, recordedWeight, stableHash } from './status.js';
+import type { RolloutUpdate } from './updates.js';
 
 /** Whether the ReplicaSet that should carry the load has all its pods; true where the record cannot tell. */
 function isCarried({ capacity, settings, status, strategy }: RolloutSnapshot, hash: string | undefined): boolean {
@@ -16,7 +16,7 @@ function isCarried({ capacity, settings, status, strategy }: RolloutSnapshot, ha
   if ((carrier?.available ?? capacity.available ?? Infinity) < settings.replicas.min) return false;
   return strategy === 'canary'
     ? capacity.groups.every((group) => group === carrier || !group.size)
-    : !recordedWeight({ status }) || isPromoted(status);
+    : !recordedWeight(status) || isFullyPromoted(status);
 }
 
 function abortReason({ status }: RolloutSnapshot, { step, providerError }: RolloutUpdate): string {
@@ -70,7 +70,7 @@ function standingOf(
     const last = update.lastProgress ? `; its last progress was at ${update.lastProgress}` : '';
     return ['failed', `Its progress deadline passed${last}.${wait ? ` ${sentence(describeWait(wait))}` : ''}`];
   }
-  if (isPromoted(status) && current && isCarried(snapshot, template ?? undefined)) {
+  if (isFullyPromoted(status) && current && isCarried(snapshot, template ?? undefined)) {
     return [update.kind === 'rollback' ? 'rolled-back' : 'completed', completionReason(snapshot, update), true];
   }
   return [
@@ -85,7 +85,7 @@ function stepOf({ status, steps, stepCount, strategy, template }: RolloutSnapsho
     strategy === 'blue-green' ||
     status.abort ||
     status.currentPodHash !== template ||
-    isPromoted(status) ||
+    isFullyPromoted(status) ||
     index >= (stepCount ?? Infinity)
   )
     return undefined;

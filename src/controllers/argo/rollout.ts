@@ -1,17 +1,7 @@
 // A Rollout's spec and status under the API's own names, as far as replay reads them.
 import type { JsonObject } from '../../core/json.js';
-
-/** A count of pods, or a share of the replicas such as `25%`. */
-export type Budget = number | string;
-
-export interface Condition {
-  type: string;
-  status: string;
-  reason?: string;
-  message?: string;
-  lastUpdateTime?: string;
-  lastTransitionTime?: string;
-}
+import type { Budget } from '../../kubernetes/budgets.js';
+import type { Condition } from '../../kubernetes/conditions.js';
 
 export interface CanaryScale {
   weight?: number;

@@ -1,9 +1,8 @@
 // Each Service or subset that takes a Rollout's traffic, with the pods behind it.
 import { sum } from '../../core/collections.js';
 import type { Route } from '../../core/frame.js';
-import { isPromoted, stableHash } from './model/state.js';
-import { recordedWeight } from './model/weights.js';
 import type { RolloutSnapshot } from './snapshot.js';
+import { isFullyPromoted, recordedWeight, stableHash } from './status.js';
 
 export function routesIn({
   strategy,
@@ -25,7 +24,7 @@ export function routesIn({
   }
   // With the router not on record, it is still plain where traffic goes at rest, and that no pod is too few.
   const weight =
-    routing.weight ?? recordedWeight({ status }) ?? (isPromoted(status) || !capacity.available ? 0 : undefined);
+    routing.weight ?? recordedWeight(status) ?? (isFullyPromoted(status) || !capacity.available ? 0 : undefined);
   if (strategy !== 'routed-canary' || weight === undefined) return [];
 
   const behind = (hash: string | null | undefined): number | null => {
@@ -36,7 +35,7 @@ export function routesIn({
     return capacity.from !== 'log' || model.exact || !group?.size ? (group?.available ?? 0) : null;
   };
   const { canary, stable, additional = [] } = status.canary?.weights ?? {};
-  const full = model?.resolved.fullWeight ?? 100;
+  const full = model?.spec.fullWeight ?? 100;
   const routeOf = (name: string, part: number, hash: string | null | undefined): Route => ({
     name,
     share: (100 * part) / full,

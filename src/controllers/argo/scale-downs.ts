@@ -1,14 +1,16 @@
 // A scale-down that takes available pods, in words, and with the signs by which a known fault is recognised.
 import type { Group, Loss } from '../../core/frame.js';
 import type { SourceRef } from '../../core/record.js';
-import type { RolloutStatus } from './rollout.js';
 import type { Instant } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import type { RolloutStrategy } from './model/spec.js';
-import { isPromoted, stableHash } from './model/state.js';
+import type { RolloutStatus } from './rollout.js';
+import { isFullyPromoted } from './status.js';
 
-export const roleOf = (hash: string, template: string | null, status: RolloutStatus): Group['role'] =>
-  hash === template ? 'new' : hash === stableHash(status) ? 'stable' : 'old';
+export function roleOf(hash: string, template: string | null, stable: string | null | undefined): Group['role'] {
+  if (hash === template) return 'new';
+  return hash === stable ? 'stable' : 'old';
+}
 
 export interface ScaleDown {
   hash: string;
@@ -40,7 +42,7 @@ export function scaleDownLoss({
   rescaling,
 }: ScaleDown): Loss {
   const role = groups.find(({ id }) => id === hash)?.role ?? 'old';
-  const promoted = isPromoted(status);
+  const promoted = isFullyPromoted(status);
   const nameOf = (group: Group['role']): string =>
     group !== 'new' ? group : promoted ? 'stable' : strategy === 'blue-green' ? 'preview' : 'canary';
   const relied = groups.find((group) => group.id !== hash && group.role !== 'old');

@@ -1,27 +1,24 @@
 import type { Frame, Settings } from '../../core/frame.js';
-import type { Basis } from '../../kubernetes/facts.js';
 import type { Range } from '../../core/range.js';
 import type { SourceRef } from '../../core/record.js';
-import type { RolloutStatus, Step } from './rollout.js';
 import type { Instant } from '../../core/time.js';
-import type { ResolvedSpec, RolloutStrategy } from './model/spec.js';
-import type { ReplicaSetState, RolloutState } from './model/state.js';
+import type { Basis } from '../../kubernetes/facts.js';
+import type { SyncInput } from './compare.js';
 import type { ReleaseRange } from './model/releases.js';
+import type { RolloutStrategy } from './model/spec.js';
+import type { ReplicaSetState, Selectors } from './model/state.js';
+import type { RolloutStatus, Step } from './rollout.js';
 
-export interface Modelled {
-  resolved: ResolvedSpec;
-  state: RolloutState;
+export interface Modelled extends SyncInput {
   release: ReleaseRange;
-  /** Neither the plan nor the state is a guess. */
+  /** Neither the spec nor the state is a guess. */
   exact: boolean;
 }
 
+export type Sized = Pick<ReplicaSetState, 'hash' | 'revision' | 'size' | 'scaleDownAt'>;
+
 /** What each Service or subset selects: a hash, null for every revision, or undefined if it is not on record. */
-export interface Routing {
-  stable?: string | null;
-  canary?: string | null;
-  active?: string | null;
-  preview?: string | null;
+export interface Routing extends Selectors {
   /** The canary's weight at the router itself. */
   weight?: number;
 }
@@ -65,7 +62,7 @@ export interface RolloutSnapshot extends Pick<
   routing: Routing;
   /** It comes from another kind of record than the snapshot before it, so their differences are no writes. */
   sourceBoundary?: boolean;
-  replicaSets: readonly Omit<ReplicaSetState, 'available'>[];
+  replicaSets: readonly Sized[];
 }
 
 /** The same state at another moment, with nothing happening in it. */

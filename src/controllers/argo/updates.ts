@@ -1,7 +1,8 @@
 // Where one of a Rollout's updates ends and the next begins, and what is remembered of each.
 import type { Action, FrameEvent } from '../../core/events.js';
-import { conditionOf, isPromoted, stableHash } from './model/state.js';
+import { conditionOf } from '../../kubernetes/conditions.js';
 import type { RolloutSnapshot } from './snapshot.js';
+import { isFullyPromoted, stableHash } from './status.js';
 
 export interface RolloutUpdate {
   key: string;
@@ -28,7 +29,7 @@ function continued(
   events: readonly FrameEvent[],
 ): RolloutUpdate {
   const next = { ...update };
-  next.aborted = status.abort === true && !isPromoted(status);
+  next.aborted = status.abort === true && !isFullyPromoted(status);
   for (const event of events) {
     if (event.type === 'analysis' && event.level === 'measurement' && event.phase === 'Error')
       next.providerError = /^[^(]*\((.*)\)$/s.exec(event.text)?.[1] ?? null;
@@ -60,7 +61,7 @@ export function nextUpdate(
       ? last
       : continued(last, snapshot, before, events);
 
-  const isFirst = stableHash(status) === undefined || (!last && isPromoted(status));
+  const isFirst = stableHash(status) === undefined || (!last && isFullyPromoted(status));
   const kind =
     !last && snapshot.inherited
       ? 'inherited'

@@ -1,14 +1,16 @@
 // What holds a Rollout up: a move that the controller is not making, or something that it lawfully waits for.
 import type { Group, Wait } from '../../core/frame.js';
-import type { RunStatus } from './rollout.js';
 import { END_OF_TIME, formatTime } from '../../core/time.js';
 import { plural } from '../../core/words.js';
-import { dueMove } from './model/moves.js';
-import { conditionOf, isPromoted, stableHash } from './model/state.js';
-import { pauseEnd } from './model/steps.js';
-import { recordedWeight } from './model/weights.js';
+import { conditionOf } from '../../kubernetes/conditions.js';
 import { hasEnded } from './analyses.js';
-import type { RolloutSnapshot } from './snapshot.js';
+import { type Move, dueMove, isRescaling } from './due-move.js';
+import { isSelected } from './model/old-replica-sets.js';
+import { isPromoted } from './model/state.js';
+import { pauseEnd } from './model/steps.js';
+import type { RunStatus } from './rollout.js';
+import type { Modelled, RolloutSnapshot } from './snapshot.js';
+import { isFullyPromoted, modelStatus, recordedWeight, stableHash } from './status.js';
 
 const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, key, text });
 
@@ -35,7 +37,7 @@ function forPause({ status, paused, steps, model }: RolloutSnapshot): Wait | nul
     );
   if (reason === 'BlueGreenPause') return wait('person', 'its promotion, with the preview ready');
   const index = status.currentStepIndex ?? 0;
-  const end = pauseEnd(steps[index] ?? model?.resolved.steps[index] ?? {}, status);
+  const end = pauseEnd(steps[index] ?? model?.spec.steps[index] ?? {}, modelStatus(status));
   return end === null
     ? wait('person', `the end of the pause at step ${index + 1}`)
     : wait('timer', `the pause at step ${index + 1} to end at ${formatTime(end)}`);
@@ -46,14 +48,14 @@ function forPods({ capacity: { groups, available }, settings, status }: RolloutS
     groups.find(
       ({ role: own, size, available }) => own === role && size !== null && available !== null && available < size,
     );
-  const short = (!status.abort || isPromoted(status) ? shortOne('new') : undefined) ?? shortOne('stable');
+  const short = (!status.abort || isFullyPromoted(status) ? shortOne('new') : undefined) ?? shortOne('stable');
   if (short)
     return wait(
       'pods',
       `the ${short.role} ReplicaSet ${short.id}, which has ${short.available} of ${plural(short.size ?? 0, 'pod')} available`,
       'pods',
     );
-  return isPromoted(status) && available !== null && available < settings.replicas.min
+  return isFullyPromoted(status) && available !== null && available < settings.replicas.min
     ? wait('pods', `its pods, of which ${available} of ${settings.replicas.min} are available`, 'pods')
     : null;
 }
@@ -79,7 +81,7 @@ function forOthers({ status, steps, capacity, template }: RolloutSnapshot): Wait
     if (kind) return wait('analysis', `the ${kind} of step ${index + 1}`);
   }
   if (canary?.weights?.verified === false)
-    return wait('router', `the router to confirm weight ${recordedWeight({ status })}`);
+    return wait('router', `the router to confirm weight ${recordedWeight(status)}`);
   const deadline = status.abort ? capacity.groups.find(({ id, size }) => id === template && size)?.scaleDownAt : null;
   if (deadline)
     return wait(
@@ -94,37 +96,42 @@ function forOthers({ status, steps, capacity, template }: RolloutSnapshot): Wait
 }
 
 /** An abort is over when all traffic is back. With nothing to wait for, the controller should be taking it there. */
-function unfinishedAbort({ status, model, capacity }: RolloutSnapshot): { name: string; text: string } | null {
-  const weight = recordedWeight({ status });
+function unfinishedAbort({ status, model, capacity }: RolloutSnapshot): Move | null {
+  const weight = recordedWeight(status);
   const steady = capacity.groups.every(({ size, available }) => size === available);
   if (!model || !status.abort || !weight || weight < 0 || !steady || stableHash(status) === undefined) return null;
   return { name: 'finish-abort', text: `take the last ${weight}% of traffic off the aborted revision` };
 }
 
-export function waitIn(snapshot: RolloutSnapshot): Wait | null {
-  const { model, strategy } = snapshot;
-  const lawful = (): Wait | null => forPause(snapshot) ?? forPods(snapshot) ?? forOthers(snapshot);
-  const block = blocked(snapshot);
-  if (block || !model) return block ?? lawful();
+const expectedWait = (snapshot: RolloutSnapshot): Wait | null =>
+  forPause(snapshot) ?? forPods(snapshot) ?? forOthers(snapshot);
 
-  const { resolved, state, release, exact } = model;
-  const due = !snapshot.paused && (exact || state.scalingEvent) ? dueMove(resolved, state, release.intended) : null;
-  const unknownStep = due?.name === 'step' && snapshot.steps[state.status.currentStepIndex ?? 0] === undefined;
-  const other = due && !unknownStep ? null : lawful();
-  const move = other ? null : unknownStep ? null : (due ?? unfinishedAbort(snapshot));
-  if (!move) return other;
+function moveWait({ name, text }: Move, { spec, state, exact }: Modelled): Wait {
+  const { status, replicaSets } = state;
   const referenced =
-    strategy !== 'blue-green' &&
-    state.replicaSets.some(
-      ({ hash, size }) => size > 0 && hash !== stableHash(state.status) && state.selected.includes(hash),
-    );
+    spec.strategy !== 'blue-green' &&
+    replicaSets.some(({ hash, size }) => size > 0 && hash !== status.stableRS && isSelected(hash, state));
   const tags = [
-    move.name,
-    `${strategy}`,
+    name,
+    spec.strategy,
     referenced && 'still-referenced',
-    resolved.dynamicStableScale && 'dynamic',
-    state.status.abort && 'aborted',
-    isPromoted(state.status) && 'promoted',
-  ].filter((marker) => typeof marker === 'string');
-  return { kind: 'move', key: move.name, text: move.text, certain: exact, tags };
+    spec.dynamicStableScale && 'dynamic',
+    status.abort && 'aborted',
+    isPromoted(status) && 'promoted',
+  ];
+  return { kind: 'move', key: name, text, certain: exact, tags: tags.filter((tag) => typeof tag === 'string') };
+}
+
+export function waitIn(snapshot: RolloutSnapshot): Wait | null {
+  const { model, paused, steps } = snapshot;
+  const block = blocked(snapshot);
+  if (block || !model) return block ?? expectedWait(snapshot);
+
+  const due = !paused && (model.exact || isRescaling(model)) ? dueMove(model, model.release.intended) : null;
+  // A step that the record does not name may be one that waits.
+  if (due?.name === 'step' && steps[model.state.status.stepIndex] === undefined) return expectedWait(snapshot);
+  if (due) return moveWait(due, model);
+  const expected = expectedWait(snapshot);
+  const unfinished = expected ? null : unfinishedAbort(snapshot);
+  return unfinished ? moveWait(unfinished, model) : expected;
 }

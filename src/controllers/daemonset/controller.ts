@@ -1,9 +1,8 @@
-import type { DaemonSet, Pod } from '../../kubernetes/objects.js';
 import { compareTimes } from '../../core/time.js';
 import { plural } from '../../core/words.js';
-import { failedAmong } from '../../kubernetes/apps/server-rules.js';
-import { budgetsOf, surgingNodes } from './settings.js';
 import { troubleOf } from '../../kubernetes/apps/frames.js';
+import { type PodOwnerSnapshot, podByPod } from '../../kubernetes/apps/pod-by-pod.js';
+import { failedAmong } from '../../kubernetes/apps/server-rules.js';
 import {
   LONG_DONE,
   NOT_TAKEN_UP,
@@ -13,8 +12,9 @@ import {
   isUnannounced,
   knownSettings,
 } from '../../kubernetes/apps/updates.js';
-import { type PodOwnerSnapshot, podByPod } from '../../kubernetes/apps/pod-by-pod.js';
+import type { DaemonSet, Pod } from '../../kubernetes/objects.js';
 import { trackNodes } from './nodes.js';
+import { budgetsOf, surgingNodes } from './settings.js';
 
 const isOnDelete = ({ spec }: DaemonSet): boolean => spec.updateStrategy?.type === 'OnDelete';
 

@@ -1,9 +1,9 @@
 // How many nodes a DaemonSet answers for. When a node stops being eligible, its pod goes before the status says so.
-import type { DaemonSet } from '../../kubernetes/objects.js';
 import type { Observation } from '../../core/observation.js';
 import { sameJson } from '../../core/same-json.js';
 import type { WriteStep } from '../../kubernetes/apply-writes.js';
 import { byPodController } from '../../kubernetes/losses.js';
+import type { DaemonSet } from '../../kubernetes/objects.js';
 import { isWriteOf } from '../../kubernetes/writes.js';
 
 export interface Nodes {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
-import type { DaemonSet, Pod } from '../../kubernetes/objects.js';
 import { plusSeconds } from '../../core/time.js';
 import { type Budgets, podsOf } from '../../kubernetes/budgets.js';
+import type { DaemonSet, Pod } from '../../kubernetes/objects.js';
 
 /** Both round up, against the number of nodes that should run the pod. */
 export function budgetsOf({ spec }: DaemonSet, nodes: number): Budgets {

@@ -1,31 +1,31 @@
 import {
-  type Violation,
   type Capacity,
-  type Frame,
   type CheckedDecision,
+  type Frame,
   NO_CAPACITY,
   UNEVENTFUL,
+  type Violation,
 } from '../../core/frame.js';
-import type { Deployment, ReplicaSet } from '../../kubernetes/objects.js';
 import type { Observation } from '../../core/observation.js';
 import { exactly } from '../../core/range.js';
+import type { Context, Replayer } from '../../core/replayer.js';
 import { sameJson } from '../../core/same-json.js';
 import { compareTimes } from '../../core/time.js';
-import { statusChecks } from './model/invariants.js';
-import { type DeploymentSettings, ceilingOf, floorOf, settingsOf, sortOut } from './model/state.js';
+import { type ObjectState, type WriteStep, applyWrites } from '../../kubernetes/apply-writes.js';
 import { controllerOf, frameOf, opensWithKnownSpec, showsSpec } from '../../kubernetes/apps/frames.js';
-import { violationBy } from '../../kubernetes/violations.js';
 import { type AppUpdate, updateAfter, withProgress } from '../../kubernetes/apps/updates.js';
 import { lawfulWait } from '../../kubernetes/apps/waits.js';
-import { type ObjectState, type WriteStep, applyWrites } from '../../kubernetes/apply-writes.js';
-import { order } from '../../kubernetes/order/order.js';
 import { trackCoverage } from '../../kubernetes/coverage.js';
+import type { Deployment, ReplicaSet } from '../../kubernetes/objects.js';
+import { order } from '../../kubernetes/order/order.js';
+import { violationBy } from '../../kubernetes/violations.js';
 import { type Write, isWriteOf, relatedSubjects } from '../../kubernetes/writes.js';
-import type { Context, Replayer } from '../../core/replayer.js';
-import { trackScaleDowns, isOutsider } from './scale-downs.js';
 import { reportedResizes } from './events.js';
+import { statusChecks } from './model/invariants.js';
+import { type DeploymentSettings, ceilingOf, floorOf, settingsOf, sortOut } from './model/state.js';
 import { standingOf } from './progress.js';
-import { type Memory, NO_MEMORY, brokenBy, dueResize, isProportional, judgeResize, remember } from './resizes.js';
+import { type Memory, NO_MEMORY, brokenBy, checkResize, dueResize, isProportional, remember } from './resizes.js';
+import { isOutsider, trackScaleDowns } from './scale-downs.js';
 
 export interface DeploymentState {
   writes: ObjectState;
@@ -96,7 +96,7 @@ function* replay(
       const made = write.verb === 'create';
       if (write.basis !== 'refused' && (made || write.before) && write.after.size !== (write.before?.size ?? 0)) {
         scaleDowns.note(write);
-        [decisions[0], memory] = judgeResize(memory, write, certain);
+        [decisions[0], memory] = checkResize(memory, write, certain);
       }
       if (certain && (decisions[0] ? decisions[0].result === 'diverged' : made))
         violations.push(...resizeViolations(memory, write));

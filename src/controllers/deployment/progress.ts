@@ -1,19 +1,19 @@
 // How a Deployment's update stands, and what it waits for.
 import { sum } from '../../core/collections.js';
-import type { Deployment } from '../../kubernetes/objects.js';
 import { plural, sentence } from '../../core/words.js';
-import { type DeploymentSettings, sortOut } from './model/state.js';
+import type { WriteStep } from '../../kubernetes/apply-writes.js';
 import { troubleOf } from '../../kubernetes/apps/frames.js';
 import {
-  LONG_DONE,
   type AppUpdate,
+  LONG_DONE,
   NOT_TAKEN_UP,
   type UpdateStatus,
   isFirstSight,
   isTakenUp,
   knownSettings,
 } from '../../kubernetes/apps/updates.js';
-import type { WriteStep } from '../../kubernetes/apply-writes.js';
+import type { Deployment } from '../../kubernetes/objects.js';
+import { type DeploymentSettings, sortOut } from './model/state.js';
 
 interface DeploymentSnapshot {
   workload: Deployment;

@@ -1,13 +1,15 @@
 // Holds each change of a ReplicaSet's size against the model.
 import { sum } from '../../core/collections.js';
-import type { Decision, CheckedDecision, Wait } from '../../core/frame.js';
-import type { ReplicaSet } from '../../kubernetes/objects.js';
+import { checkDecision, includesDecision } from '../../core/decisions.js';
 import type { FailedCheck } from '../../core/failed-check.js';
-import { reconcile } from './model/reconcile.js';
+import type { CheckedDecision, Decision, Wait } from '../../core/frame.js';
+import type { ModelWrite } from '../../core/model.js';
+import type { ReplicaSet } from '../../kubernetes/objects.js';
+import type { Write } from '../../kubernetes/writes.js';
 import { resizeChecks } from './model/invariants.js';
+import { reconcile } from './model/reconcile.js';
 import { onlyScales } from './model/scaling.js';
 import type { DeploymentSettings, Resize, SetState } from './model/state.js';
-import type { Write } from '../../kubernetes/writes.js';
 
 /** What a sync may have read. */
 export interface CachedState {
@@ -19,7 +21,7 @@ export interface Memory {
   /** The latest first, and then as things stood one and two writes earlier. */
   views: readonly CachedState[];
   /** What the sync in progress has still to write. */
-  rest: readonly Resize[];
+  rest: readonly ModelWrite[];
   stale: boolean;
 }
 
@@ -56,56 +58,48 @@ const changeIn = ({ before, after }: Write<ReplicaSet>): Omit<Resize, 'why'> => 
 
 /** A resize that the latest state calls for. The record may lack the pods that a Recreate waits for. */
 export function dueResize({ views: [view] }: Memory): Wait | null {
-  const due =
-    view?.settings.strategy === 'rolling'
-      ? reconcile(view.settings, view.sets).find(({ from, to }) => from !== to)
-      : undefined;
+  if (view?.settings.strategy !== 'rolling') return null;
+  const [due] = reconcile(view.settings, view.sets, null).writes;
   if (!due) return null;
-  return {
-    kind: 'move',
-    key: 'resize',
-    text: `scale ${due.target ? `ReplicaSet ${due.target}` : 'a new ReplicaSet'} from ${due.from} to ${due.to}`,
-    certain: true,
-  };
+  const replicaSet = due.from === null ? 'a new ReplicaSet' : `ReplicaSet ${due.target}`;
+  return { kind: 'move', key: 'resize', text: `scale ${replicaSet} from ${due.from ?? 0} to ${due.to}`, certain: true };
 }
 
 /** `certain`: the record shows all that the controller read, so that a mismatch counts against it. */
-export function judgeResize(memory: Memory, write: Write<ReplicaSet>, certain: boolean): [CheckedDecision, Memory] {
+export function checkResize(memory: Memory, write: Write<ReplicaSet>, certain: boolean): [CheckedDecision, Memory] {
   const { before, after, ref } = write;
-  const change = changeIn(write);
   const seen: Decision = { kind: 'resize', target: after.hash, from: before?.size ?? null, to: after.size };
-  const isSeen = ({ target, from, to }: Resize): boolean =>
-    target === change.target && from === change.from && to === change.to;
-  const planOf = ({ settings, sets }: CachedState): Resize[] =>
-    reconcile(settings, sets).filter(({ from, to }) => from !== to);
-
-  const [latest = [], ...earlier] = readings(memory, before).map(planOf);
-  const plans = [
-    { plan: latest, stale: false },
-    { plan: memory.rest, stale: memory.stale },
-    ...earlier.map((plan) => ({ plan, stale: true })),
+  const asDecision = ({ target, from, to }: ModelWrite): Decision => {
+    const created = before ? 'new' : after.hash;
+    return { kind: 'resize', target: from === null ? created : target, from, to };
+  };
+  const [latest = [], ...earlier] = readings(memory, before).map(
+    ({ settings, sets }) => reconcile(settings, sets, null).writes,
+  );
+  const current = { writes: latest, stale: false };
+  const resumed = { writes: memory.rest, stale: memory.stale };
+  // A sync writes in order, so its first write is tried first. A record may also lack that one.
+  const reads = [
+    ...[current, resumed, ...earlier.map((writes) => ({ writes, stale: true }))].map((read) => ({ ...read, most: 1 })),
+    ...[current, resumed].map((read) => ({ ...read, most: Infinity })),
   ];
-  // A sync writes in order, though a record may lack one of its writes.
-  const match =
-    plans.find(({ plan: [first] }) => first && isSeen(first)) ??
-    plans.slice(0, 2).find(({ plan }) => plan.some(isSeen));
-  if (match) {
-    const { plan, stale } = match;
-    const rest = plan.slice(plan.findIndex(isSeen) + 1);
+  const predict = ({ writes, most }: (typeof reads)[number]): Decision[] =>
+    writes
+      .slice(0, most)
+      .map(asDecision)
+      .filter(({ target, from }) => target !== seen.target || from === seen.from);
+  const { decision, read } = checkDecision({ seen, ref, reads, predict, certain });
+  if (!read || decision.result !== 'reproduced')
     return [
-      { seen, ref, expected: [seen], result: 'reproduced', stale, why: () => plan.find(isSeen)?.why ?? '' },
-      { ...memory, rest, stale },
+      { ...decision, expected: certain ? latest.map(asDecision) : [] },
+      { ...memory, rest: [] },
     ];
-  }
-  const expected = latest.map(({ target, from, to }): Decision => ({
-    kind: 'resize',
-    target: target ?? (before ? 'new' : after.hash),
-    from: target === null ? null : from,
-    to,
-  }));
+
+  const { writes, stale } = read;
+  const index = writes.findIndex((each) => includesDecision([asDecision(each)], seen));
   return [
-    { seen, ref, expected: certain ? expected : [], result: certain ? 'diverged' : 'undetermined' },
-    { ...memory, rest: [] },
+    { ...decision, expected: [seen], stale, why: writes[index]?.why },
+    { ...memory, rest: writes.slice(index + 1), stale },
   ];
 }
 

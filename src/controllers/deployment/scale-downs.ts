@@ -1,8 +1,8 @@
 // Traces the loss of a pod to the cut of its ReplicaSet.
 import type { Loss } from '../../core/frame.js';
-import type { Deployment, ReplicaSet } from '../../kubernetes/objects.js';
 import type { WorkloadAdapter } from '../../kubernetes/apply-writes.js';
 import { wasScaledAway } from '../../kubernetes/losses.js';
+import type { Deployment, ReplicaSet } from '../../kubernetes/objects.js';
 import { type Write, isWriteOf } from '../../kubernetes/writes.js';
 
 /** The record names a writer, and it is not the Deployment controller. */

@@ -1,19 +1,19 @@
-import { type Violation, type Frame, NO_CAPACITY, UNEVENTFUL } from '../../core/frame.js';
-import { seen } from '../../kubernetes/facts.js';
-import type { Job } from '../../kubernetes/objects.js';
+import { type Frame, NO_CAPACITY, UNEVENTFUL, type Violation } from '../../core/frame.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Range, UNKNOWN } from '../../core/range.js';
 import { refOf } from '../../core/record.js';
+import type { Context, Replayer } from '../../core/replayer.js';
+import { seen } from '../../kubernetes/facts.js';
+import type { Job } from '../../kubernetes/objects.js';
+import { order } from '../../kubernetes/order/order.js';
+import { responseSubjects } from '../../kubernetes/order/responses.js';
+import { type Transition, transitions } from '../../kubernetes/transitions.js';
+import { violationBy } from '../../kubernetes/violations.js';
 import { departures } from './model/accounting.js';
 import { isBuiltIn } from './model/job.js';
 import { serverChecks } from './model/server-rules.js';
 import { inferVersions } from './model/versions.js';
-import { violationBy } from '../../kubernetes/violations.js';
-import { order } from '../../kubernetes/order/order.js';
-import { responseSubjects } from '../../kubernetes/order/responses.js';
-import { type Transition, transitions } from '../../kubernetes/transitions.js';
-import type { Context, Replayer } from '../../core/replayer.js';
-import { progressOf, type LatestJob } from './progress.js';
+import { type LatestJob, progressOf } from './progress.js';
 
 export interface JobState {
   /** The last version known to have been stored. */

@@ -1,8 +1,7 @@
-import type { Pod, StatefulSet } from '../../kubernetes/objects.js';
 import { plural } from '../../core/words.js';
-import { isFinished, failedAmong } from '../../kubernetes/apps/server-rules.js';
-import { indexOf, settingsOf } from './settings.js';
 import { troubleOf } from '../../kubernetes/apps/frames.js';
+import { type PodController, type PodOwnerSnapshot, podByPod } from '../../kubernetes/apps/pod-by-pod.js';
+import { failedAmong, isFinished } from '../../kubernetes/apps/server-rules.js';
 import {
   LONG_DONE,
   NOT_TAKEN_UP,
@@ -12,8 +11,9 @@ import {
   isUnannounced,
   knownSettings,
 } from '../../kubernetes/apps/updates.js';
-import { type PodController, type PodOwnerSnapshot, podByPod } from '../../kubernetes/apps/pod-by-pod.js';
 import { byPodController } from '../../kubernetes/losses.js';
+import type { Pod, StatefulSet } from '../../kubernetes/objects.js';
+import { indexOf, settingsOf } from './settings.js';
 
 /** Releases before 1.22 count only ready pods. */
 const stated = ({ status }: StatefulSet): number => status.availableReplicas ?? status.readyReplicas ?? 0;

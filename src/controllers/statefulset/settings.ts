@@ -1,5 +1,5 @@
-import type { Pod, StatefulSet } from '../../kubernetes/objects.js';
 import { type Budgets, podsOf } from '../../kubernetes/budgets.js';
+import type { Pod, StatefulSet } from '../../kubernetes/objects.js';
 
 export interface StatefulSetSettings extends Budgets {
   replicas: number;

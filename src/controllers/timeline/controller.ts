@@ -1,31 +1,31 @@
 import { groupBy } from '../../core/collections.js';
-import { type Frame, type CheckedDecision, type Known, NO_CAPACITY, NOT_KNOWN, UNEVENTFUL } from '../../core/frame.js';
 import type { Action } from '../../core/events.js';
+import { type CheckedDecision, type Frame, type Known, NOT_KNOWN, NO_CAPACITY, UNEVENTFUL } from '../../core/frame.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Range, UNKNOWN } from '../../core/range.js';
-import { refOf, type SourceRef } from '../../core/record.js';
-import type { Cause } from '../../core/report.js';
-import { type TaskDeployment, type LoneDeployment, NO_SERVICE, type Stage } from './facts.js';
-import { isTerminal } from './model/transitions.js';
+import { type SourceRef, refOf } from '../../core/record.js';
 import type { Replayer } from '../../core/replayer.js';
+import type { Cause } from '../../core/report.js';
 import { groupId, judgeCreates, judgeStops } from './decisions.js';
-import { type StageDiff, diffStages, hasPasses, isDeleted, showsDrain } from './stage-diff.js';
+import { type LoneDeployment, NO_SERVICE, type Stage, type TaskDeployment } from './facts.js';
 import {
+  type Flaw,
+  type Sighting,
   checkDeployment,
   checkOverlap,
   checkStage,
   checkSuccess,
   checkTasks,
-  type Flaw,
-  type Sighting,
 } from './invariants.js';
 import { lossesIn } from './losses.js';
-import { type OpenTimelineState, trackRows } from './open/updates.js';
+import { isTerminal } from './model/transitions.js';
 import { frameOfRow } from './open/frame.js';
+import { type OpenTimelineState, trackRows } from './open/updates.js';
 import { order } from './order.js';
 import { capacityOf, progressOf } from './progress.js';
 import { checkRefusal } from './refusals.js';
 import { inferReplicas } from './replicas.js';
+import { type StageDiff, diffStages, hasPasses, isDeleted, showsDrain } from './stage-diff.js';
 
 export interface TimelineState {
   /** The latest record of any deployment, with or without tasks. */

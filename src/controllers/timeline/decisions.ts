@@ -1,14 +1,14 @@
 // A gap holds any number of passes, with reports between them. Its creates and stops are therefore judged in the
 // order that suits them best: they diverge only if no order would give them.
-import type { Decision, CheckedDecision } from '../../core/frame.js';
-import { exactValue, type Range } from '../../core/range.js';
+import type { CheckedDecision, Decision } from '../../core/frame.js';
+import { type Range, exactValue } from '../../core/range.js';
 import type { SourceRef } from '../../core/record.js';
 import { later } from '../../core/time.js';
+import { listed } from '../../core/words.js';
 import type { Task } from './facts.js';
 import { countTasks, isActive, isAvailable } from './model/counters.js';
-import { pass, type PassSpec, stopOrder, stoppable } from './model/pass.js';
-import { listed } from '../../core/words.js';
-import { type TaskChange, type StageDiff, isAfter, isStop, shortId } from './stage-diff.js';
+import { type PassSpec, pass, stopOrder, stoppable } from './model/pass.js';
+import { type StageDiff, type TaskChange, isAfter, isStop, shortId } from './stage-diff.js';
 
 export const groupId = (version: number): string => `v${version}`;
 

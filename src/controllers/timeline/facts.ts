@@ -1,7 +1,7 @@
 // What a timeline says: an orchestrator's, with its tasks, or the open one that any deploy system can write.
 import { subjectOf } from '../../core/observation.js';
-import type { Budget } from '../argo/rollout.js';
 import type { Instant } from '../../core/time.js';
+import type { Budget } from '../../kubernetes/budgets.js';
 
 export const DEPLOYMENT_STATUSES = [
   'pending',

@@ -1,15 +1,15 @@
 // What must hold within one record of a deployment, and from one record to the next.
 import type { Violation } from '../../core/frame.js';
 import { type Instant, later } from '../../core/time.js';
-import { COUNTERS, type TaskDeployment, type Stage, type Task } from './facts.js';
+import { COUNTERS, type Stage, type Task, type TaskDeployment } from './facts.js';
 import { countTasks, hasEnded, isActive, oldOf, targetsOf } from './model/counters.js';
 import { successOf } from './model/pass.js';
 import {
-  acceptsReport,
   ACTUAL,
-  canReach,
   DEPLOYMENT,
   DESIRED,
+  acceptsReport,
+  canReach,
   isSuccess,
   isTerminal,
   isUnderWay,

@@ -2,10 +2,10 @@ import type { Loss } from '../../core/frame.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Cause } from '../../core/report.js';
 import { compareTimes } from '../../core/time.js';
-import type { Task } from './facts.js';
 import { plural } from '../../core/words.js';
-import { countTasks, hasEnded, isAvailable } from './model/counters.js';
 import { groupId } from './decisions.js';
+import type { Task } from './facts.js';
+import { countTasks, hasEnded, isAvailable } from './model/counters.js';
 import { type StageDiff, isStop, shortId } from './stage-diff.js';
 
 /**

@@ -1,7 +1,7 @@
 import { compareText, groupBy, uniqueBy } from '../../core/collections.js';
 import { textOf } from '../../core/json.js';
 import { type Observation, ofType } from '../../core/observation.js';
-import { compareTimes, type Instant, later } from '../../core/time.js';
+import { type Instant, compareTimes, later } from '../../core/time.js';
 import { orderRows } from './open/order.js';
 
 /** A lone record is stamped with its own write, so it comes before a stage of the same instant. */

@@ -1,13 +1,13 @@
 // How a deployment stands, in the terms that all controllers share.
 import type { Capacity, Group, Known, UpdateProgress } from '../../core/frame.js';
-import { exactly, exactValue, type Range } from '../../core/range.js';
+import { type Range, exactValue, exactly } from '../../core/range.js';
 import type { Outcome } from '../../core/report.js';
-import type { TaskDeploymentStatus, LoneDeployment, Stage, Task } from './facts.js';
 import { plural } from '../../core/words.js';
+import { groupId } from './decisions.js';
+import type { LoneDeployment, Stage, Task, TaskDeploymentStatus } from './facts.js';
 import { countTasks, isActive, isAvailable, oldOf, targetsOf } from './model/counters.js';
 import { pass } from './model/pass.js';
 import { isTerminal, isUnderWay } from './model/transitions.js';
-import { groupId } from './decisions.js';
 import { isDeleted, shortId } from './stage-diff.js';
 
 const OUTCOMES: Record<TaskDeploymentStatus, Outcome> = {

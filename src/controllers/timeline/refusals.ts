@@ -1,14 +1,14 @@
 import type { RefusedOperation } from './facts.js';
+import type { Flaw } from './invariants.js';
 import {
-  acceptsReport,
   ACTUAL,
-  canStep,
   DEPLOYMENT,
   DESIRED,
-  isState,
   type TransitionTable,
+  acceptsReport,
+  canStep,
+  isState,
 } from './model/transitions.js';
-import type { Flaw } from './invariants.js';
 
 const TRANSITION = /invalid state transition: (deployment|task|task desired) "(\w+)" -> "(\w+)"/;
 const REPORT = /desired="(\w+)" actual="(\w+)" cannot accept agent status "(\w+)"/;

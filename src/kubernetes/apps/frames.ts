@@ -1,14 +1,14 @@
 // The parts of a frame that Deployments, StatefulSets and DaemonSets have in common.
+import { groupBy } from '../../core/collections.js';
 import type { Frame } from '../../core/frame.js';
-import type { Pod } from '../objects.js';
 import { type Observation, partsOf } from '../../core/observation.js';
 import { UNKNOWN } from '../../core/range.js';
-import { groupBy } from '../../core/collections.js';
-import { listed } from '../../core/words.js';
-import { type App, isObserved, serverChecks } from './server-rules.js';
-import { violationBy } from '../violations.js';
-import type { WriteStep } from '../apply-writes.js';
 import type { Context } from '../../core/replayer.js';
+import { listed } from '../../core/words.js';
+import type { WriteStep } from '../apply-writes.js';
+import type { Pod } from '../objects.js';
+import { violationBy } from '../violations.js';
+import { type App, isObserved, serverChecks } from './server-rules.js';
 
 export const controllerOf = ({ workload, kubernetesVersion }: Context): Frame['controller'] => ({
   name: `${partsOf(workload).kind.toLowerCase()}-controller`,

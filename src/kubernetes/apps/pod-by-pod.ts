@@ -1,20 +1,20 @@
 // StatefulSets and DaemonSets have no ReplicaSets: their controllers delete and create the pods themselves.
 import { groupBy } from '../../core/collections.js';
+import type { FailedCheck } from '../../core/failed-check.js';
 import type { Capacity, Frame, Loss } from '../../core/frame.js';
-import type { DaemonSet, Pod, StatefulSet } from '../objects.js';
 import type { Observation } from '../../core/observation.js';
 import { exactly } from '../../core/range.js';
-import { isFinished } from './server-rules.js';
-import type { FailedCheck } from '../../core/failed-check.js';
-import { violationBy } from '../violations.js';
-import type { Budgets } from '../budgets.js';
-import { type ObjectState, type WriteStep, applyWrites } from '../apply-writes.js';
-import { isLive } from '../pod-tracker.js';
-import { byPodController } from '../losses.js';
-import { order } from '../order/order.js';
-import { type Write, isWriteOf, relatedSubjects } from '../writes.js';
 import type { Context, Replayer } from '../../core/replayer.js';
+import { type ObjectState, type WriteStep, applyWrites } from '../apply-writes.js';
+import type { Budgets } from '../budgets.js';
+import { byPodController } from '../losses.js';
+import type { DaemonSet, Pod, StatefulSet } from '../objects.js';
+import { order } from '../order/order.js';
+import { isLive } from '../pod-tracker.js';
+import { violationBy } from '../violations.js';
+import { type Write, isWriteOf, relatedSubjects } from '../writes.js';
 import { frameOf, opensWithKnownSpec, showsSpec } from './frames.js';
+import { isFinished } from './server-rules.js';
 import { type AppUpdate, type UpdateStatus, updateAfter, withProgress } from './updates.js';
 import { lawfulWait } from './waits.js';
 

@@ -1,7 +1,7 @@
 // What the API server and the kubelet enforce on the workloads of the `apps` group and on what they own.
-import type { ApiObject, DaemonSet, Deployment, Pod, StatefulSet } from '../objects.js';
-import { sameJson } from '../../core/same-json.js';
 import type { FailedCheck } from '../../core/failed-check.js';
+import { sameJson } from '../../core/same-json.js';
+import type { ApiObject, DaemonSet, Deployment, Pod, StatefulSet } from '../objects.js';
 
 export type App = Deployment | StatefulSet | DaemonSet;
 

@@ -1,10 +1,10 @@
 // Tells a workload's updates apart: each change of its template begins one.
-import type { UpdateProgress, Settings } from '../../core/frame.js';
+import type { Settings, UpdateProgress } from '../../core/frame.js';
 import { exactly } from '../../core/range.js';
+import type { WriteStep } from '../apply-writes.js';
+import type { Budgets } from '../budgets.js';
 import { imagesOf, templateDigest } from '../template.js';
 import { type App, isObserved } from './server-rules.js';
-import type { Budgets } from '../budgets.js';
-import type { WriteStep } from '../apply-writes.js';
 
 /** The way to one template. */
 export interface AppUpdate {

@@ -1,8 +1,8 @@
 import type { Capacity, UpdateProgress, Wait } from '../../core/frame.js';
 import { plural } from '../../core/words.js';
-import type { App } from './server-rules.js';
 import type { WriteStep } from '../apply-writes.js';
 import { troubleOf } from './frames.js';
+import type { App } from './server-rules.js';
 
 /** What an unfinished update waits for: a person, or its new pods. */
 export function lawfulWait(

@@ -1,6 +1,6 @@
 // The records that `order` sorts: versions of objects, and requests.
-import type { ObjectFact, RequestFact } from '../facts.js';
 import type { Observation } from '../../core/observation.js';
+import type { ObjectFact, RequestFact } from '../facts.js';
 
 export type ObjectVersion = Observation<ObjectFact>;
 export type Request = Observation<RequestFact>;

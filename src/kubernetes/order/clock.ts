@@ -1,5 +1,5 @@
 // Times for the records that have none of their own.
-import { compareTimes, type Instant, later, SECOND } from '../../core/time.js';
+import { type Instant, SECOND, compareTimes, later } from '../../core/time.js';
 import type { ApiRecord } from './api-record.js';
 
 /** By how much the clocks of a cluster, and the delays of its requests, may put true times out of order. */

@@ -1,6 +1,6 @@
 // A name outlives its objects: each time one is deleted and made again, it has a new uid.
 import { groupBy } from '../../core/collections.js';
-import { compareResourceVersions, refuse, type ObjectVersion } from './api-record.js';
+import { type ObjectVersion, compareResourceVersions, refuse } from './api-record.js';
 import { follows, versionHistory } from './version-history.js';
 
 /** The histories of all the objects that bore one name, one after another. `records` are in the order of their files. */

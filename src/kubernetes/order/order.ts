@@ -1,11 +1,11 @@
 // Puts the API's records, from any number of files, into the order in which things happened.
 import { compareText, groupBy } from '../../core/collections.js';
 import { textOf } from '../../core/json.js';
-import type { EventFact, ObjectFact, RequestFact } from '../facts.js';
 import { type Observation, ofType } from '../../core/observation.js';
-import { byTime, compareTimes, type Instant } from '../../core/time.js';
-import { SKEW, withBorrowedTimes, withRunningTime } from './clock.js';
+import { type Instant, byTime, compareTimes } from '../../core/time.js';
+import type { EventFact, ObjectFact, RequestFact } from '../facts.js';
 import { type ApiRecord, kindOf, nameOf } from './api-record.js';
+import { SKEW, withBorrowedTimes, withRunningTime } from './clock.js';
 import { distinctRequests, withScalesSettled } from './requests.js';
 import { withResponses } from './responses.js';
 import { sequence } from './sequence.js';

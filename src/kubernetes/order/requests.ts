@@ -1,7 +1,7 @@
 // Each request once, however many sources show it, and what became of it.
 import { groupBy } from '../../core/collections.js';
 import { secondsBetween } from '../../core/time.js';
-import { type ApiRecord, isRequest, nameOf, refuse, type Request } from './api-record.js';
+import { type ApiRecord, type Request, isRequest, nameOf, refuse } from './api-record.js';
 
 /** A review's time is an estimate. */
 const SAME_OCCASION_SECONDS = 60;

@@ -1,9 +1,9 @@
 // Joins each AdmissionReview with its answer, and makes of it the object that the server would store.
 import { groupBy } from '../../core/collections.js';
-import { applyPatch, type PatchOperation } from '../../core/json-patch.js';
+import { type PatchOperation, applyPatch } from '../../core/json-patch.js';
+import { type Observation, ofType } from '../../core/observation.js';
 import { type ObjectFact, type ResponseFact, reviewSubject } from '../facts.js';
 import type { ApiObject } from '../objects.js';
-import { type Observation, ofType } from '../../core/observation.js';
 import { type ApiRecord, refuse } from './api-record.js';
 
 /** The subjects under which answers that came on lines of their own are kept. */

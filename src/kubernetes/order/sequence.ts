@@ -1,14 +1,14 @@
 // The order that resourceVersions give, with the records that have none fitted in.
 import { groupBy } from '../../core/collections.js';
-import { compareTimes, type Instant, later, wholeSecond } from '../../core/time.js';
+import { type Instant, compareTimes, later, wholeSecond } from '../../core/time.js';
 import {
   type ApiRecord,
+  type ObjectVersion,
   compareResourceVersions,
   isRequest,
   isVersion,
   nameOf,
   refuse,
-  type ObjectVersion,
 } from './api-record.js';
 import { incarnations, withUids } from './incarnations.js';
 import { placeOf } from './responses.js';

@@ -1,10 +1,10 @@
 // An audit log at Request level shows what was sent, and not the resourceVersion that it got.
 import { groupBy, uniqueBy } from '../../core/collections.js';
 import { textOf } from '../../core/json.js';
+import { compareTimes, later } from '../../core/time.js';
 import type { WorkloadObject } from '../objects.js';
 import { templateDigest } from '../template.js';
-import { compareTimes, later } from '../../core/time.js';
-import { type ApiRecord, compareResourceVersions, isVersion, nameOf, type ObjectVersion } from './api-record.js';
+import { type ApiRecord, type ObjectVersion, compareResourceVersions, isVersion, nameOf } from './api-record.js';
 import { SKEW } from './clock.js';
 import { SET_BY_SERVER } from './version-history.js';
 

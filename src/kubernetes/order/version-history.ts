@@ -1,10 +1,10 @@
 // One object's versions in order, and what became of each attempt to write it.
 import { groupBy } from '../../core/collections.js';
-import { seen } from '../facts.js';
-import type { ApiObject } from '../objects.js';
 import { sameJson } from '../../core/same-json.js';
 import { compareTimes, later } from '../../core/time.js';
-import { compareResourceVersions, refuse, type ObjectVersion } from './api-record.js';
+import { seen } from '../facts.js';
+import type { ApiObject } from '../objects.js';
+import { type ObjectVersion, compareResourceVersions, refuse } from './api-record.js';
 
 /** The server sets these between admission and storage. */
 export const SET_BY_SERVER = { uid: null, generation: null, createdAt: null };

@@ -1,6 +1,6 @@
 // A watch or an audit log shows every write while it runs, so an attempt that it lacks was not stored.
 import { groupBy } from '../../core/collections.js';
-import { compareResourceVersions, kindOf, type ObjectVersion } from './api-record.js';
+import { type ObjectVersion, compareResourceVersions, kindOf } from './api-record.js';
 
 /** An audit policy may leave out subresources and verbs. */
 const sortOfWrite = (version: ObjectVersion): string =>

@@ -8,10 +8,10 @@ import { SECOND } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import { findingsOf } from '../citations.js';
 import { countsInWords, recordsIn, worstFirst } from '../phrases.js';
-import { LATEST_UPDATES, sectionOf, generalSection } from './sections.js';
 import { type PageData, type Place, keyOf, placesIn } from './data.js';
 import { nearestToFindings } from './excerpt.js';
 import { notable, pointsOf } from './points.js';
+import { LATEST_UPDATES, generalSection, sectionOf } from './sections.js';
 import { flawsOf } from './words.js';
 
 export interface Material {

@@ -1,6 +1,6 @@
 // What the page is given. It is plain JSON, and the page's script knows nothing else of a history.
-import type { Group, CheckedDecision } from '../../core/frame.js';
 import type { SpecChange } from '../../core/events.js';
+import type { CheckedDecision, Group } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
 import type { Evidence, Finding, Time, Verdict } from '../../core/report.js';
 import type { WhatIf } from '../../core/simulation.js';

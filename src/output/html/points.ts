@@ -1,8 +1,8 @@
 // Frames as the page shows them.
-import type { Frame } from '../../core/frame.js';
-import type { FrameEvent } from '../../core/events.js';
-import type { SourceRef } from '../../core/record.js';
 import { describeDecision, describeWait } from '../../core/describe.js';
+import type { FrameEvent } from '../../core/events.js';
+import type { Frame } from '../../core/frame.js';
+import type { SourceRef } from '../../core/record.js';
 import { type Instant, SECOND, secondsBetween, timeOrNull } from '../../core/time.js';
 import type { Place, Point } from './data.js';
 
@@ -99,7 +99,7 @@ export function pointsOf(
           text: describeDecision(seen, capacity.groups),
           result,
           expected: expected.map((decision) => describeDecision(decision, capacity.groups)),
-          why: why?.() ?? null,
+          why: why ?? null,
           place: placeOf(written),
         })),
         events: eventsOf(frame, placeOf),

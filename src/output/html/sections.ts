@@ -4,7 +4,7 @@ import type { WhatIf } from '../../core/simulation.js';
 import { parseTime } from '../../core/time.js';
 import { verdictOf } from '../../core/verdict.js';
 import { countsInWords, updateInWords } from '../phrases.js';
-import { type Section, type Point, type PageFinding, keyOf, placesIn } from './data.js';
+import { type PageFinding, type Point, type Section, keyOf, placesIn } from './data.js';
 import { offsetFrom } from './points.js';
 import { accountOf, basisOf, unknownsOf, updateRow } from './words.js';
 

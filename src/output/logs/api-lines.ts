@@ -1,9 +1,9 @@
 // The API's records and a timeline's, each as one line: who wrote what.
-import type { Basis, ObjectFact, RequestFact } from '../../kubernetes/facts.js';
-import type { ApiObject } from '../../kubernetes/objects.js';
+import type { Stage } from '../../controllers/timeline/facts.js';
 import type { Fact, Observation } from '../../core/observation.js';
 import { refOf } from '../../core/record.js';
-import type { Stage } from '../../controllers/timeline/facts.js';
+import type { Basis, ObjectFact, RequestFact } from '../../kubernetes/facts.js';
+import type { ApiObject } from '../../kubernetes/objects.js';
 import { changesBetween } from './changes.js';
 import type { DescribedRecord } from './line.js';
 

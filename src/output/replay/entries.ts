@@ -1,5 +1,5 @@
 // A workload's frames as the entries that `replay` prints. They are plain data, and also its JSON.
-import type { Decision, Frame, Group, CheckedDecision } from '../../core/frame.js';
+import type { CheckedDecision, Decision, Frame, Group } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Time } from '../../core/report.js';
@@ -95,7 +95,7 @@ export function frameEntryOf(frame: Frame, previous: Frame | undefined, cite: Ci
       expected,
       result,
       stale,
-      why: why?.() || null,
+      why: why || null,
       ...cite(ref),
     })),
     available: capacity.available,

@@ -1,10 +1,10 @@
 // All that is known of a workload at one moment.
 import { describeController } from '../../core/controller.js';
+import { describeWait } from '../../core/describe.js';
 import type { Frame, Route } from '../../core/frame.js';
 import type { Controller, Outcome, Setting, Strategy, Time } from '../../core/report.js';
-import { describeWait } from '../../core/describe.js';
 import { timeOrNull } from '../../core/time.js';
-import { type Bounds, type Cite, type GroupCounts, type FrameEntry, boundsOf, frameEntryOf } from './entries.js';
+import { type Bounds, type Cite, type FrameEntry, type GroupCounts, boundsOf, frameEntryOf } from './entries.js';
 
 export interface WorkloadState {
   time: Time | null;

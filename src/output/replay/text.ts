@@ -1,12 +1,12 @@
-import type { Time } from '../../core/report.js';
 import { describeDecision } from '../../core/describe.js';
+import type { Time } from '../../core/report.js';
 import { formatDuration, parseTime, secondsBetween } from '../../core/time.js';
 import { plural, sentence } from '../../core/words.js';
 import { type Place, citationsInWords } from '../citations.js';
 import { controllerInWords, updateInWords } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, type Tone, WIDTH, blocks, labelled, wrap } from '../text/layout.js';
-import type { Bounds, CitedPlace, ReplayEntry, Idle, GroupCounts, FrameEntry, DecisionEntry } from './entries.js';
+import type { Bounds, CitedPlace, DecisionEntry, FrameEntry, GroupCounts, Idle, ReplayEntry } from './entries.js';
 import type { WorkloadState } from './state.js';
 
 const MARGIN = 10;

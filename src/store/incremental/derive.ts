@@ -1,17 +1,17 @@
 // Brings the derived tables up to date with the stored records.
 import type { DuckDBConnection } from '@duckdb/node-api';
-import type { History } from '../../core/history.js';
-import { PartialHistory } from './partial-history.js';
-import { createEngine, type Engine } from '../../engine/engine.js';
 import type { ReadOptions } from '../../../parsers/read.js';
+import type { History } from '../../core/history.js';
+import { type Engine, createEngine } from '../../engine/engine.js';
 import { addDerived, dropDerived, markCurrent, resetDerived } from '../derived.js';
 import { insert } from '../insert.js';
 import type { Added } from '../load.js';
 import { storedClusters, storedEnds, storedSources, storedSubjects } from '../recall.js';
 import type { WorkloadResult } from '../relations.js';
 import { type Cluster, inCluster } from '../schema.js';
-import { keptSegments, LINKS, storedReplays } from '../segments.js';
+import { LINKS, keptSegments, storedReplays } from '../segments.js';
 import { SPANS } from '../spans.js';
+import { PartialHistory } from './partial-history.js';
 import { type Touched, touchedBy } from './touched.js';
 
 /** The sources that a load added, and its observations. */

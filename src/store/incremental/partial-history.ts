@@ -5,12 +5,12 @@ import type { History } from '../../core/history.js';
 import type { Fact, Observation } from '../../core/observation.js';
 import type { Source } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
-import { namesWorkload, relatedTo } from '../../engine/engine.js';
 import { ObservationBuffer } from '../../engine/buffer.js';
+import { namesWorkload, relatedTo } from '../../engine/engine.js';
+import { decodeStored } from '../decode.js';
 import { storedRecords } from '../recall.js';
 import type { Cluster } from '../schema.js';
-import { findSpans, type RecordSpan, spansOf } from '../spans.js';
-import { decodeStored } from '../decode.js';
+import { type RecordSpan, findSpans, spansOf } from '../spans.js';
 
 /** Where the new records lie, and the subjects that each workload's new records refer to. */
 export interface LoadIndex {

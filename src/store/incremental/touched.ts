@@ -2,10 +2,10 @@
 import { compareText, flatten } from '../../core/collections.js';
 import { CONTROLLER, partsOf } from '../../core/observation.js';
 import { END_OF_TIME, type Instant, SECOND } from '../../core/time.js';
-import type { PartialHistory, LoadIndex } from './partial-history.js';
 import { hasRecords, manifestSubjects, namesWorkload, relatedTo } from '../../engine/engine.js';
 import type { Redo } from '../derived.js';
 import type { Replayed } from '../segments.js';
+import type { LoadIndex, PartialHistory } from './partial-history.js';
 
 /** A record can change what came shortly before it: an Event replaces its earlier counts for as long as it lives. */
 const MARGIN = 3600n * SECOND;

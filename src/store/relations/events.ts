@@ -1,6 +1,6 @@
 // What happened at one moment: the controller's syncs and decisions, and what was done to the workload.
-import type { Group, CheckedDecision } from '../../core/frame.js';
 import type { Action, FrameEvent, SpecChange } from '../../core/events.js';
+import type { CheckedDecision, Group } from '../../core/frame.js';
 import type { Moment, Segment } from '../../core/segment.js';
 import type { Instant } from '../../core/time.js';
 import { column } from '../table.js';
@@ -61,7 +61,12 @@ export const decisions = relation<DecisionRow>({
   columns: [
     updateColumn(),
     timeColumn((it) => it.at),
-    column('decision', 'VARCHAR', 'resize, step or traffic.', ({ it }) => it.judged.seen.kind),
+    column(
+      'decision',
+      'VARCHAR',
+      'resize, step, traffic, or status for a pause, an abort or a promotion.',
+      ({ it }) => it.judged.seen.kind,
+    ),
     column('target', 'VARCHAR', "A revision's hash, a Service, step or weight.", ({ it }) => it.judged.seen.target),
     column(
       'role',

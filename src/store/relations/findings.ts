@@ -5,8 +5,8 @@ import { compareTimes, parseTime } from '../../core/time.js';
 import { type Column, column } from '../table.js';
 import {
   type Columns,
-  type WorkloadResult,
   type SegmentItem,
+  type WorkloadResult,
   bySegment,
   relation,
   updateColumn,

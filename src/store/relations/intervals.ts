@@ -1,9 +1,9 @@
 // States that hold for a while. A row is written only where something changes, however many frames there are.
-import type { Frame, Group, UpdateProgress, Route, Wait } from '../../core/frame.js';
+import { describeWait } from '../../core/describe.js';
+import type { Frame, Group, Route, UpdateProgress, Wait } from '../../core/frame.js';
 import { exactValue } from '../../core/range.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Segment } from '../../core/segment.js';
-import { describeWait } from '../../core/describe.js';
 import type { Instant } from '../../core/time.js';
 import { column } from '../table.js';
 import { type Columns, type During, bySegment, lengthOf, refColumns, relation, updateColumn } from './relation.js';

@@ -7,7 +7,7 @@ import type { Finding, Workload } from '../../core/report.js';
 import type { Moment, Segment } from '../../core/segment.js';
 import type { Instant } from '../../core/time.js';
 import { CLUSTER } from '../schema.js';
-import { type Column, column, type Table } from '../table.js';
+import { type Column, type Table, column } from '../table.js';
 
 /** A workload as judged, or with no workload, the findings that are about none. */
 export interface WorkloadResult {

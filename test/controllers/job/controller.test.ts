@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { check } from '../../../src/index.js';
 import { jobReplayer } from '../../../src/controllers/job/controller.js';
+import { check } from '../../../src/index.js';
 import { condition, job, observe, review, time } from '../../parsers/kubernetes/records.js';
 
 const context = {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { decodeTimeline } from '../../../parsers/timeline/decode.js';
-import type { Observation } from '../../../src/core/observation.js';
+import { timelineReplayer } from '../../../src/controllers/timeline/controller.js';
 import type { Stage } from '../../../src/controllers/timeline/facts.js';
 import { pass } from '../../../src/controllers/timeline/model/pass.js';
 import { acceptsReport, isUnderWay } from '../../../src/controllers/timeline/model/transitions.js';
-import { timelineReplayer } from '../../../src/controllers/timeline/controller.js';
+import type { Observation } from '../../../src/core/observation.js';
 import { Service } from './service.js';
 
 const CONTEXT = { workload: '', manifests: [], controller: [], argoVersion: null, kubernetesVersion: null };

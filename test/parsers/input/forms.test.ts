@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatTime, parseTime, wholeSecond } from '../../../src/core/time.js';
 import { type ReadOptions, readInputs } from '../../../parsers/read.js';
+import { formatTime, parseTime, wholeSecond } from '../../../src/core/time.js';
 import { HEALTHY, OUTAGE, checkLines, fileOf, logOf } from '../../recordings.js';
 import { compact, indented, logLine, object, read } from './fixtures.js';
 import { ENVELOPES, PASTES, TABLES, cell, cri, stamped } from './renderings.js';

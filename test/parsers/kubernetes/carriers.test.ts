@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { decodeKubernetes } from '../../../parsers/kubernetes/decode.js';
 import { decodeBatch } from '../../../parsers/decode.js';
+import { decodeKubernetes } from '../../../parsers/kubernetes/decode.js';
 import { parseTime } from '../../../src/core/time.js';
 import {
   audited,

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { checkLines, judgementsOf } from '../../recordings.js';
 import { Service } from '../../controllers/timeline/service.js';
+import { checkLines, judgementsOf } from '../../recordings.js';
 
 const { timeline } = new Service().stage().stage();
 const judged = async (value: unknown) => judgementsOf(await checkLines([JSON.stringify(value, null, 2)]));

@@ -1,81 +1,108 @@
 // A watch does not say what a sync read. The candidates are the latest objects, and then each a write or two older.
+import { sameJson } from '../../../core/same-json.js';
+import { compareTimes } from '../../../core/time.js';
 import type { ReplicaSet, Rollout } from '../../../kubernetes/objects.js';
-import type { Instant } from '../../../core/time.js';
-import { stableHash } from '../model/state.js';
-import type { Cached } from './decisions.js';
+import type { RolloutState } from '../model/state.js';
+import type { RolloutSpec } from '../rollout.js';
+import type { Routing } from '../snapshot.js';
+import { modelStatus, runsOf } from '../status.js';
 
 export interface RolloutVersion {
   rollout: Rollout;
   template: string;
 }
 
-/** How many older versions are tried. A wide search would explain anything. */
-const OLDER_ROLLOUTS = 3;
-const OLDER_REPLICA_SETS = 3;
-
+/** The latest versions first. */
 export interface Caches {
-  rolloutIs(version: RolloutVersion): void;
-  replicaSetsAre(replicaSets: readonly ReplicaSet[]): void;
-  latest(selected: readonly string[], now: Instant | null): Cached | null;
-  /** `written` is the ReplicaSet that the decision resized: a write from a stale copy of it would have conflicted. */
-  candidates(selected: readonly string[], now: Instant | null, written: string | null): Cached[];
+  rollouts: RolloutVersion[];
+  replicaSets: (readonly ReplicaSet[])[];
+}
+
+/** What a sync could have had in its caches. */
+export interface Cached {
+  spec: RolloutSpec;
+  template: string;
+  state: RolloutState;
+}
+
+/** What is taken as the record last shows it, and never as stale. */
+export interface Surroundings {
+  routing: Routing;
+  phaseOf: (run: string) => string | undefined;
+}
+
+/** How many versions are tried. A wide search would explain anything. */
+const VERSIONS = 4;
+
+export const emptyCaches = (): Caches => ({ rollouts: [], replicaSets: [[]] });
+
+/** Versions that differ only in counters and conditions lead to the same decisions. */
+const inputsOf = ({ rollout: { generation, spec, status }, template }: RolloutVersion): unknown[] => [
+  generation,
+  spec.replicas,
+  template,
+  status.currentPodHash,
+  status.stableRS,
+  status.currentStepIndex,
+  status.abort,
+  status.promoteFull,
+  status.pauseConditions,
+  status.controllerPause,
+  status.canary?.weights,
+  status.blueGreen,
+];
+
+export function cacheRollout(caches: Caches, version: RolloutVersion): void {
+  const [latest, ...older] = caches.rollouts;
+  const replaces = latest && sameJson(inputsOf(latest), inputsOf(version));
+  caches.rollouts = [version, ...(replaces ? older : caches.rollouts)].slice(0, VERSIONS);
+}
+
+export function cacheReplicaSets(caches: Caches, replicaSets: Iterable<ReplicaSet>): void {
+  const oldestFirst = [...replicaSets].sort((a, b) => compareTimes(a.createdAt, b.createdAt));
+  caches.replicaSets = [oldestFirst, ...caches.replicaSets].slice(0, VERSIONS);
 }
 
 function cachedOf(
-  { rollout: { spec, status }, template }: RolloutVersion,
+  { rollout, template }: RolloutVersion,
   sets: readonly ReplicaSet[],
-  selected: readonly string[],
-  now: Instant | null,
+  { routing, phaseOf }: Surroundings,
 ): Cached {
-  const sizedForOther = ({ size, desiredReplicas, hash }: ReplicaSet): boolean =>
-    size > 0 &&
-    desiredReplicas !== null &&
-    desiredReplicas !== (spec.replicas ?? 1) &&
-    [template, status.currentPodHash, stableHash(status)].includes(hash);
-  const replicaSets = sets.map(({ hash, revision, size, available, scaleDownAt }) => ({
+  const status = modelStatus(rollout.status);
+  const replicaSets = sets.map(({ hash, revision, size, available, desiredReplicas, scaleDownAt }) => ({
     hash,
     revision: revision ?? 0,
     size,
     available,
+    outdated: 0,
+    sizedFor: desiredReplicas,
     scaleDownAt,
   }));
-  return { spec, state: { template, status, replicaSets, selected, scalingEvent: sets.some(sizedForOther), now } };
+  // The status follows the Services, so it stands in for those that are not on record.
+  const { stable, canary, active = status.activeSelector, preview, weight = status.weights?.weight ?? 0 } = routing;
+  const state = {
+    status,
+    replicaSets,
+    selectors: { stable, canary, active, preview },
+    selectedElsewhere: [],
+    weight,
+    runs: runsOf(rollout.status, phaseOf),
+  };
+  return { spec: rollout.spec, template, state };
 }
 
-/** Versions that differ only in counters and conditions lead to the same decisions. */
-const gist = ({ rollout: { generation, spec, status }, template }: RolloutVersion): string =>
-  JSON.stringify([
-    generation,
-    spec.replicas,
-    template,
-    status.currentPodHash,
-    status.stableRS,
-    status.currentStepIndex,
-    status.abort,
-    status.promoteFull,
-    status.pauseConditions,
-    status.controllerPause,
-    status.canary?.weights,
-    status.blueGreen,
-  ]);
+export const latestCached = (
+  { rollouts: [version], replicaSets: [sets = []] }: Caches,
+  around: Surroundings,
+): Cached | null => (version ? cachedOf(version, sets, around) : null);
 
-export function trackCaches(): Caches {
-  let rollouts: RolloutVersion[] = [];
-  let fleets: (readonly ReplicaSet[])[] = [[]];
-  let lastGist = '';
-  return {
-    rolloutIs(version) {
-      const same = lastGist === (lastGist = gist(version));
-      rollouts = [version, ...rollouts.slice(same ? 1 : 0, OLDER_ROLLOUTS + Number(same))];
-    },
-    replicaSetsAre(replicaSets) {
-      fleets = [replicaSets, ...fleets.slice(0, OLDER_REPLICA_SETS)];
-    },
-    latest: (selected, now) => (rollouts[0] ? cachedOf(rollouts[0], fleets[0] ?? [], selected, now) : null),
-    candidates(selected, now, written) {
-      const sizeIn = (sets: readonly ReplicaSet[] = []): number => sets.find(({ hash }) => hash === written)?.size ?? 0;
-      const possible = fleets.filter((sets) => sizeIn(sets) === sizeIn(fleets[0]));
-      return rollouts.flatMap((version) => possible.map((sets) => cachedOf(version, sets, selected, now)));
-    },
-  };
+/** `written` is the ReplicaSet that the decision resized: a write from a stale copy of it would have conflicted. */
+export function candidatesIn(
+  { rollouts, replicaSets }: Caches,
+  around: Surroundings,
+  written: string | null,
+): Cached[] {
+  const sizeIn = (sets: readonly ReplicaSet[] = []): number => sets.find(({ hash }) => hash === written)?.size ?? 0;
+  const possible = replicaSets.filter((sets) => sizeIn(sets) === sizeIn(replicaSets[0]));
+  return rollouts.flatMap((version) => possible.map((sets) => cachedOf(version, sets, around)));
 }

@@ -1,12 +1,13 @@
 // A Rollout's settings and pods after one write.
 import { type Capacity, type Known, NOT_KNOWN, type Settings } from '../../../core/frame.js';
-import type { Rollout } from '../../../kubernetes/objects.js';
 import { type Range, exactly } from '../../../core/range.js';
-import type { RolloutSpec } from '../rollout.js';
-import type { ResolvedSpec } from '../model/spec.js';
-import { releaseRangeOf } from '../model/releases.js';
 import type { WriteStep } from '../../../kubernetes/apply-writes.js';
+import type { Rollout } from '../../../kubernetes/objects.js';
+import { releaseRangeOf } from '../model/releases.js';
+import type { ResolvedSpec } from '../model/spec.js';
+import type { RolloutSpec } from '../rollout.js';
 import { roleOf } from '../scale-downs.js';
+import { stableHash } from '../status.js';
 
 export function settingsOf(spec: RolloutSpec, resolved: ResolvedSpec): Settings {
   const { canary, blueGreen } = spec.strategy ?? {};
@@ -66,7 +67,7 @@ export function capacityOf(step: WriteStep<Rollout>, circumstances: Circumstance
     groups: [...step.tracker.replicaSets.values()]
       .map(({ hash, size, scaleDownAt }) => ({
         id: hash,
-        role: roleOf(hash, template, rollout.status),
+        role: roleOf(hash, template, stableHash(rollout.status)),
         size,
         available: step.byRevision.get(hash) ?? 0,
         scaleDownAt,

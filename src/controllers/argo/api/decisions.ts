@@ -1,129 +1,119 @@
-// The controller's decisions among the API's writes, each with the states that its sync may have read.
-import { lookUp, sum } from '../../../core/collections.js';
-import type { Decision, CheckedDecision } from '../../../core/frame.js';
-import type { ReplicaSet, Rollout } from '../../../kubernetes/objects.js';
+// The controller's decisions among the API's writes, and the release that explains them best.
+import { checkDecision, includesDecision } from '../../../core/decisions.js';
+import type { CheckedDecision, Decision } from '../../../core/frame.js';
 import type { Range } from '../../../core/range.js';
-import type { SourceRef } from '../../../core/record.js';
-import type { RolloutSpec } from '../rollout.js';
 import { sameJson } from '../../../core/same-json.js';
 import type { Instant } from '../../../core/time.js';
-import { resolveSpec } from '../model/spec.js';
-import { reasonFor } from '../model/reasons.js';
-import { resizes } from '../model/resizes.js';
-import { type RolloutState, isPromoted } from '../model/state.js';
-import { stepCompletes } from '../model/steps.js';
-import { type ReleaseRange, releaseRangesIn } from '../model/releases.js';
+import type { DestinationRule, ReplicaSet, Rollout, Service } from '../../../kubernetes/objects.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
 import {
   type ObservedDecision,
-  includes,
+  type SyncInput,
+  lacksInput,
+  predict,
   resizeDecision,
-  observedSelector,
+  statusDecisions,
   stepDecision,
-  observedWeight,
+  trafficDecision,
 } from '../compare.js';
-import { weightIn } from './routing.js';
-
-/** What a sync could have had in its cache. */
-export interface Cached {
-  spec: RolloutSpec;
-  state: RolloutState;
-}
+import { explainDecision } from '../explain-decision.js';
+import { type ReleaseRange, releaseRangesIn } from '../model/releases.js';
+import { resolveSpec } from '../model/spec.js';
+import type { ServiceRole } from '../model/state.js';
+import type { RolloutSpec, RolloutStatus } from '../rollout.js';
+import { isFullyPromoted } from '../status.js';
+import type { Cached } from './caches.js';
+import { selectedBy, selectorNames, weightIn } from './routing.js';
 
 export interface ApiDecision extends ObservedDecision {
-  ref: SourceRef;
-  versions: Range;
   /** The latest state first. Empty if the record does not show what was read. */
   candidates: Cached[];
-  /** The latest that it can have been made: a watch's times are only lower bounds. */
-  latestTime: () => Instant;
+  /** When it was made. A watch's times are only lower bounds, so a timer may or may not have run out. */
+  earliest: Instant | null;
+  latest: Instant;
 }
 
-interface Around {
-  spec: RolloutSpec;
-  /** The weight at the router, and the next one that the status records. */
-  weights: () => (number | undefined)[];
-  /** The step's analysis or experiment has succeeded, or is not on record. */
-  passed: () => boolean;
-}
-
-function resized({ before, after: { hash, size }, verb }: Write<ReplicaSet>, { weights }: Around): ObservedDecision[] {
+function resizesIn({ before, after: { hash, size }, verb }: Write<ReplicaSet>): Decision[] {
   const from = before?.size ?? (verb === 'create' ? 0 : size);
-  const decide: ObservedDecision['decide'] = (resolved, state, behaviours) =>
-    [...new Set(weights())].flatMap((weight) => resizes(resolved, state, behaviours, weight).map(resizeDecision));
-  return from === size ? [] : [{ seen: resizeDecision({ hash, from, to: size }), decide }];
+  return from === size ? [] : [resizeDecision(hash, from, size)];
 }
 
-function stepped({ before, after: { status: now }, actor }: Write<Rollout>, { passed }: Around): ObservedDecision[] {
-  const was = before?.status ?? {};
+function stepsIn(was: RolloutStatus, { after: { status: now }, actor }: Write<Rollout>): Decision[] {
   const index = now.currentStepIndex ?? 0;
-  if (
-    index !== (was.currentStepIndex ?? NaN) + 1 ||
-    was.currentPodHash !== now.currentPodHash ||
-    was.currentStepHash !== now.currentStepHash
-  )
-    return [];
+  const sameUpdate = was.currentPodHash === now.currentPodHash && was.currentStepHash === now.currentStepHash;
+  if (!sameUpdate || index !== (was.currentStepIndex ?? NaN) + 1) return [];
   // A user's promote also adds one, and a first deploy or a full promotion jumps to the end.
   const byController =
     !sameJson(was.conditions, now.conditions) ||
     was.controllerPause !== now.controllerPause ||
     actor?.includes('argo-rollouts');
-  if (!byController || was.promoteFull || now.stableRS !== was.stableRS || isPromoted(now)) return [];
-  const succeeded = passed();
-  const decide: ObservedDecision['decide'] = (resolved, state, behaviours) =>
-    stepCompletes(resolved, state, succeeded, behaviours)
-      ? [stepDecision((state.status.currentStepIndex ?? 0) + 1)]
+  const jumps = was.promoteFull || now.stableRS !== was.stableRS || isFullyPromoted(now);
+  return byController && !jumps ? [stepDecision(index)] : [];
+}
+
+function selectorsIn(
+  { before, after, ref }: Write<Service> | Write<DestinationRule>,
+  spec: RolloutSpec,
+): ObservedDecision[] {
+  return Object.entries(selectorNames(spec, after.kind)).flatMap(([role, name]) => {
+    const from = selectedBy(before, name);
+    const to = selectedBy(after, name);
+    return to && from !== undefined && to !== from
+      ? { seen: trafficDecision(name, from, to), ref, role: role as ServiceRole }
       : [];
-  return [{ seen: stepDecision(index), decide }];
+  });
 }
 
-const switched = (name: string, from: string | null | undefined, to: string | null): ObservedDecision[] =>
-  to && from !== undefined && to !== from ? [observedSelector(name, from, to)] : [];
+function decisionsOn(write: Write, spec: RolloutSpec): Decision[] {
+  if (isWriteOf(write, 'ReplicaSet')) return resizesIn(write);
+  if (isWriteOf(write, 'Rollout')) {
+    const was = write.before?.status;
+    return was ? [...stepsIn(was, write), ...statusDecisions(was, write.after.status)] : [];
+  }
+  const from = weightIn(write.before, spec);
+  const to = weightIn(write.after, spec);
+  return to === undefined || to === (from ?? 0) || write.verb === 'seen'
+    ? []
+    : [trafficDecision('weight', from ?? null, to)];
+}
 
-export function decisionsIn(write: Write, around: Around): ObservedDecision[] {
+export function decisionsIn(write: Write, spec: RolloutSpec): ObservedDecision[] {
   if (write.verb === 'delete' || write.basis === 'refused') return [];
-  if (isWriteOf(write, 'ReplicaSet')) return resized(write, around);
-  if (isWriteOf(write, 'Rollout')) return stepped(write, around);
-  if (isWriteOf(write, 'Service')) return switched(write.after.name, write.before?.hash, write.after.hash);
-  if (isWriteOf(write, 'DestinationRule'))
-    return Object.entries(write.after.subsets).flatMap(([name, hash]) =>
-      switched(name, lookUp(write.before?.subsets, name), hash),
-    );
-  const [from, to] = [weightIn(write.before, around.spec), weightIn(write.after, around.spec)];
-  return to === undefined || to === (from ?? 0) || write.verb === 'seen' ? [] : [observedWeight(from ?? null, to)];
+  if (isWriteOf(write, 'Service') || isWriteOf(write, 'DestinationRule')) return selectorsIn(write, spec);
+  return decisionsOn(write, spec).map((seen) => ({ seen, ref: write.ref }));
 }
 
-function judgeIn(
-  { behaviours }: ReleaseRange,
-  { seen, ref, decide, candidates, latestTime }: ApiDecision,
-): CheckedDecision {
-  const expectedOf = ({ spec, state }: Cached): Decision[] =>
-    decide(resolveSpec(spec, behaviours), { ...state, now: latestTime() }, behaviours);
-  const [latest] = candidates;
-  if (!latest) return { seen, ref, expected: [], result: 'undetermined' };
-  const fitting = candidates.find((candidate) => includes(expectedOf(candidate), seen));
-  return {
-    seen,
-    ref,
-    expected: expectedOf(fitting ?? latest),
-    result: fitting ? 'reproduced' : 'diverged',
-    stale: fitting && fitting !== latest,
-    why: () =>
-      reasonFor(seen, resolveSpec((fitting ?? latest).spec, behaviours), (fitting ?? latest).state, behaviours),
-  };
+function checkIn({ behaviours }: ReleaseRange, observed: ApiDecision): CheckedDecision {
+  const { seen, ref, candidates, earliest, latest } = observed;
+  const inputOf = ({ spec, template, state }: Cached, now: Instant | null = latest): SyncInput => ({
+    spec: resolveSpec(spec, template, behaviours),
+    state,
+    now,
+  });
+  function predictFrom(cached: Cached): Decision[] {
+    const late = predict(observed, inputOf(cached));
+    if (includesDecision(late, seen)) return late;
+    const early = predict(observed, inputOf(cached, earliest));
+    return includesDecision(early, seen) ? early : late;
+  }
+  const certain = candidates[0] !== undefined && !lacksInput(observed, inputOf(candidates[0]));
+  const { decision, read } = checkDecision({ seen, ref, reads: candidates, predict: predictFrom, certain });
+  if (read) decision.why = explainDecision(seen, inputOf(read));
+  return decision;
 }
 
-/** Judges all the decisions of one run of the controller by the one release that explains the most of them. */
-export function judgeRun(
-  cases: readonly ApiDecision[],
+/** Checks all the decisions of one run of the controller by the one release that explains the most of them. */
+export function checkByBestRelease(
+  observed: readonly ApiDecision[],
   versions: Range,
-): { release: ReleaseRange; judged: CheckedDecision[] } {
-  let best: { release: ReleaseRange; judged: CheckedDecision[]; cost: number } | undefined;
+): { release: ReleaseRange; checked: CheckedDecision[] } {
+  let best: { release: ReleaseRange; checked: CheckedDecision[]; cost: number } | undefined;
   for (const release of releaseRangesIn(versions)) {
-    const judged = cases.map((each) => judgeIn(release, each));
-    // Between two that explain as much, the one that needs fewer stale caches is the likelier.
-    const cost = sum(judged, ({ result, stale }) => (result === 'diverged' ? 1 : stale ? 1 / (judged.length + 1) : 0));
-    if (!best || cost < best.cost) best = { release, judged, cost };
+    const checked = observed.map((each) => checkIn(release, each));
+    // Between two that explain as much, the one that needs fewer stale reads is the likelier.
+    const stale = checked.filter((decision) => decision.stale).length;
+    const cost = checked.filter(({ result }) => result === 'diverged').length + stale / (checked.length + 1);
+    if (!best || cost < best.cost) best = { release, checked, cost };
     if (!cost) break;
   }
   return best as NonNullable<typeof best>;

@@ -1,9 +1,10 @@
 // Which of a Rollout's lost pods were the controller's doing: its cuts, and its restarts.
 import type { Loss } from '../../../core/frame.js';
-import type { ReplicaSet, Rollout } from '../../../kubernetes/objects.js';
 import type { WorkloadAdapter } from '../../../kubernetes/apply-writes.js';
 import { byPodController, wasScaledAway } from '../../../kubernetes/losses.js';
+import type { ReplicaSet, Rollout } from '../../../kubernetes/objects.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
+import { isRescaling } from '../due-move.js';
 import { type ScaleDown, scaleDownLoss } from '../scale-downs.js';
 import type { RolloutSnapshot } from '../snapshot.js';
 
@@ -21,7 +22,7 @@ export function rolloutAdapter(lastSnapshot: () => RolloutSnapshot | undefined):
 
   function cutOf({ before, after, ref, at }: Write<ReplicaSet>): Omit<ScaleDown, 'pods' | 'left'> {
     const { capacity, status = {}, strategy = null, model } = lastSnapshot() ?? {};
-    const rescaling = before?.desiredReplicas !== after.desiredReplicas || model?.state.scalingEvent === true;
+    const rescaling = before?.desiredReplicas !== after.desiredReplicas || (!!model && isRescaling(model));
     return {
       hash: after.hash,
       from: before?.size ?? null,

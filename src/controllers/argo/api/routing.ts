@@ -1,9 +1,9 @@
 // Where the router's own objects and the Services send a Rollout's traffic.
 import { lookUp } from '../../../core/collections.js';
-import type { ApiObject, Rollout } from '../../../kubernetes/objects.js';
 import { subjectOf } from '../../../core/observation.js';
+import type { ApiObject, Rollout } from '../../../kubernetes/objects.js';
+import type { Selectors, ServiceRole } from '../model/state.js';
 import type { RolloutSpec } from '../rollout.js';
-import type { Routing } from '../snapshot.js';
 
 /** Istio's objects may be named as `name.namespace`. */
 function subjectIn(kind: string, qualified: string, namespace: string): string {
@@ -44,20 +44,35 @@ export function weightIn(object: ApiObject | null | undefined, spec: RolloutSpec
   return route && (route.destinations.find(isCanary)?.weight ?? 0);
 }
 
-export function selectorsOf({ strategy }: RolloutSpec, objects: Objects): Omit<Routing, 'weight'> {
+/** The names of the Rollout's Services, or of the subsets of its DestinationRule. */
+export function selectorNames(
+  { strategy }: RolloutSpec,
+  kind: 'Service' | 'DestinationRule',
+): Partial<Record<ServiceRole, string>> {
   const { canary, blueGreen } = strategy ?? {};
   const rule = canary?.trafficRouting?.istio?.destinationRule;
-  const subsets = objects.get(`DestinationRule/${rule?.name}`);
-  if (subsets?.kind === 'DestinationRule')
-    return {
-      stable: lookUp(subsets.subsets, rule?.stableSubsetName ?? ''),
-      canary: lookUp(subsets.subsets, rule?.canarySubsetName ?? ''),
-    };
-  const selected = (name: string | undefined): string | null | undefined => {
-    const service = name === undefined ? undefined : objects.get(`Service/${name}`);
-    return service?.kind === 'Service' ? service.hash : undefined;
-  };
-  return blueGreen
-    ? { active: selected(blueGreen.activeService), preview: selected(blueGreen.previewService) }
-    : { stable: selected(canary?.stableService), canary: selected(canary?.canaryService) };
+  const names =
+    kind === 'DestinationRule'
+      ? { canary: rule?.canarySubsetName, stable: rule?.stableSubsetName }
+      : {
+          stable: canary?.stableService,
+          canary: canary?.canaryService,
+          active: blueGreen?.activeService,
+          preview: blueGreen?.previewService,
+        };
+  return Object.fromEntries(Object.entries(names).filter(([, name]) => name !== undefined));
+}
+
+/** What the Service or subset of that name selects; undefined if the object is not it. */
+export function selectedBy(object: ApiObject | null | undefined, name: string): string | null | undefined {
+  if (object?.kind === 'DestinationRule') return lookUp(object.subsets, name);
+  return object?.kind === 'Service' && object.name === name ? object.hash : undefined;
+}
+
+export function selectorsOf(spec: RolloutSpec, objects: Objects): Selectors {
+  const rule = objects.get(`DestinationRule/${spec.strategy?.canary?.trafficRouting?.istio?.destinationRule?.name}`);
+  const names = Object.entries(selectorNames(spec, rule ? 'DestinationRule' : 'Service'));
+  return Object.fromEntries(
+    names.map(([role, name]) => [role, selectedBy(rule ?? objects.get(`Service/${name}`), name)]),
+  );
 }

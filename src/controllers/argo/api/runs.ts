@@ -36,8 +36,8 @@ export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>):
     : events;
 }
 
-/** Whether an analysis or an experiment has succeeded; true too if none is on record. */
-export function hasPassed(objects: ReadonlyMap<string, ApiObject>): boolean {
-  const runs = [...objects.values()].filter((object) => object.kind === 'AnalysisRun' || object.kind === 'Experiment');
-  return !runs.length || runs.some(({ phase }) => phase === 'Successful');
+/** The phase of the AnalysisRun or Experiment of that name, if it is on record. */
+export function phaseIn(objects: ReadonlyMap<string, ApiObject>, name: string): string | undefined {
+  const run = objects.get(`AnalysisRun/${name}`) ?? objects.get(`Experiment/${name}`);
+  return run && 'phase' in run ? run.phase : undefined;
 }

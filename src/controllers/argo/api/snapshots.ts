@@ -1,27 +1,34 @@
 // The replay of a Rollout's API records: one snapshot for each write.
 import { firstFrom, groupBy } from '../../../core/collections.js';
 import type { Capacity, CheckedDecision, Loss, StatusWrite } from '../../../core/frame.js';
-import type { Rollout } from '../../../kubernetes/objects.js';
 import type { Observation } from '../../../core/observation.js';
 import { type Range, UNKNOWN } from '../../../core/range.js';
 import { sameJson } from '../../../core/same-json.js';
-import { imagesOf } from '../../../kubernetes/template.js';
 import { END_OF_TIME, type Instant, SECOND } from '../../../core/time.js';
-import { resolveSpec } from '../model/spec.js';
-import { isPromoted, stableHash } from '../model/state.js';
-import { releaseRangeOf } from '../model/releases.js';
-import { recordedWeight } from '../model/weights.js';
 import { type ObjectState, type WriteStep, applyWrites } from '../../../kubernetes/apply-writes.js';
 import { trackCoverage } from '../../../kubernetes/coverage.js';
+import type { Rollout } from '../../../kubernetes/objects.js';
+import { imagesOf } from '../../../kubernetes/template.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
+import { releaseRangeOf } from '../model/releases.js';
+import { resolveSpec } from '../model/spec.js';
+import type { RolloutSpec } from '../rollout.js';
 import { type RolloutSnapshot, deletion } from '../snapshot.js';
 import { conditionStatusWrites, deadlineStatusWrite } from '../status-writes.js';
-import { trackCaches } from './caches.js';
+import { isFullyPromoted, stableHash } from '../status.js';
+import {
+  type Surroundings,
+  cacheReplicaSets,
+  cacheRollout,
+  candidatesIn,
+  emptyCaches,
+  latestCached,
+} from './caches.js';
 import { capacityOf, settingsOf } from './capacity.js';
-import { type ApiDecision, decisionsIn, judgeRun } from './decisions.js';
+import { type ApiDecision, checkByBestRelease, decisionsIn } from './decisions.js';
 import { restartIsDue, rolloutAdapter } from './losses.js';
 import { selectorsOf, weightIn } from './routing.js';
-import { analysesIn, hasPassed } from './runs.js';
+import { analysesIn, phaseIn } from './runs.js';
 import { hashesOf, templateAfter } from './templates.js';
 import { versionsByRecord } from './versions.js';
 
@@ -43,8 +50,8 @@ export function apiSnapshots(
   const hashes = hashesOf(ordered, carried?.hashes ?? {});
   const inferredVersions = versionsByRecord(ordered, carried?.versions ?? UNKNOWN);
   const snapshots: RolloutSnapshot[] = [];
-  const cases: [ApiDecision, CheckedDecision[]][] = [];
-  const caches = trackCaches();
+  const pending: { observed: ApiDecision; index: number }[] = [];
+  const caches = emptyCaches();
   const adapter = rolloutAdapter(() => snapshots.at(-1));
   const seesAll = trackCoverage(ordered, carried?.whole ?? false);
   let whole = carried?.whole ?? false;
@@ -57,30 +64,16 @@ export function apiSnapshots(
     );
   let last: RolloutSnapshot | undefined;
 
-  /** The write's decisions, which are judged once all are known. */
-  function decisionsOf(
-    { write, objects }: WriteStep<Rollout>,
-    rollout: Rollout,
-    versions: Range,
-    selected: string[],
-  ): CheckedDecision[] {
-    const judged: CheckedDecision[] = [];
-    const [index, before] = [snapshots.length, last];
-    const nextRecorded = (): number | undefined =>
-      recordedWeight(firstFrom(snapshots, index, ({ status }) => status !== before?.status) ?? rollout);
-    const latestTime = (): Instant =>
-      (firstFrom(snapshots, index, ({ at }) => at !== write.at)?.at ?? END_OF_TIME) + SECOND;
-    const around = {
-      spec: rollout.spec,
-      passed: () => hasPassed(objects),
-      weights: () => [undefined, before?.routing.weight, nextRecorded()],
-    };
-    for (const decision of decisionsIn(write, around)) {
+  /** They are checked once all are known, since together they tell the release. */
+  function noteDecisions(write: Write, spec: RolloutSpec, around: Surroundings): void {
+    for (const decision of decisionsIn(write, spec)) {
       const written = decision.seen.kind === 'resize' ? decision.seen.target : null;
-      const candidates = before?.model ? caches.candidates(selected, write.at, written) : [];
-      cases.push([{ ref: write.ref, versions, candidates, latestTime, ...decision }, judged]);
+      const candidates = last?.model ? candidatesIn(caches, around, written) : [];
+      pending.push({
+        observed: { candidates, earliest: write.at, latest: END_OF_TIME, ...decision },
+        index: snapshots.length,
+      });
     }
-    return judged;
   }
 
   function snapshotOf(step: WriteStep<Rollout>, rollout: Rollout): RolloutSnapshot {
@@ -89,18 +82,21 @@ export function apiSnapshots(
     const { spec } = rollout;
     const versions = versionsAt(at) ?? inferredVersions(ref);
     const release = releaseRangeOf(versions.max);
-    const resolved = resolveSpec(spec, release.behaviours);
-    const selectors = selectorsOf(spec, objects);
-    const selected = Object.values(selectors).filter((hash) => typeof hash === 'string');
-    const decisions = decisionsOf(step, rollout, versions, selected);
+    const routing = {
+      weight: (basis === 'refused' ? undefined : weightIn(write.after, spec)) ?? last?.routing.weight,
+      ...selectorsOf(spec, objects),
+    };
+    const around = { routing, phaseOf: (run: string) => phaseIn(objects, run) };
+    noteDecisions(write, spec, around);
 
     const stored = basis !== 'refused';
     const template = stored ? templateAfter(write, rollout, last, hashes) : (last?.template ?? null);
+    const resolved = resolveSpec(spec, template ?? '', release.behaviours);
     if (stored && isWriteOf(write, 'ReplicaSet') && write.after.size < (write.before?.size ?? 0))
       adapter.noteCut(write);
-    if (stored && (own || template !== last?.template)) caches.rolloutIs({ rollout, template: template ?? '' });
+    if (stored && (own || template !== last?.template)) cacheRollout(caches, { rollout, template: template ?? '' });
     if (stored && (write.after.kind === 'ReplicaSet' || !last?.template))
-      caches.replicaSetsAre([...tracker.replicaSets.values()]);
+      cacheReplicaSets(caches, tracker.replicaSets.values());
     shown ||= own !== null && own.verb !== 'seen';
     const named = [stableHash(rollout.status), rollout.status.blueGreen?.activeSelector].every(
       (hash) => !hash || tracker.replicaSets.has(hash),
@@ -119,11 +115,11 @@ export function apiSnapshots(
       resolved,
       versions,
       template,
-      active: selectors.active,
+      active: routing.active,
       restarting,
       whole,
     });
-    const cached = whole && shown && tracker.from !== 'status' ? caches.latest(selected, at) : null;
+    const cached = whole && shown && tracker.from !== 'status' ? latestCached(caches, around) : null;
     const lender = objects.get(`Deployment/${spec.workloadRef?.name}`);
     return {
       at,
@@ -153,12 +149,12 @@ export function apiSnapshots(
       })),
       capacity,
       losses: lossesIn(step, last?.capacity, capacity),
-      decisions,
+      decisions: [],
       events: stored && isWriteOf(write, 'AnalysisRun') ? analysesIn(write) : actions,
       violations: [],
       statusWrites: statusWritesIn(write),
-      routing: { weight: (stored ? weightIn(write.after, spec) : undefined) ?? last?.routing.weight, ...selectors },
-      model: cached && { resolved, state: cached.state, release, exact: basis === 'stored' },
+      routing,
+      model: cached && { spec: resolved, state: cached.state, now: at, release, exact: basis === 'stored' },
     };
   }
 
@@ -173,12 +169,19 @@ export function apiSnapshots(
     if (snapshot && snapshot.basis !== 'refused') last = snapshot;
   }
 
-  for (const [versions, run] of groupBy(cases, ([each]) => each.versions)) {
-    const { judged, release } = judgeRun(
-      run.map(([each]) => each),
+  for (const [versions, run] of groupBy(pending, ({ index }) => (snapshots[index] as RolloutSnapshot).versions)) {
+    for (const { observed, index } of run) {
+      const next = firstFrom(snapshots, index, ({ at }) => at !== snapshots[index]?.at);
+      observed.latest = (next?.at ?? END_OF_TIME) + SECOND;
+    }
+    const { checked, release } = checkByBestRelease(
+      run.map(({ observed }) => observed),
       versions,
     );
-    for (const [i, [, into]] of run.entries()) into.push(judged[i] as CheckedDecision);
+    for (const [i, { index }] of run.entries()) {
+      const snapshot = snapshots[index] as RolloutSnapshot;
+      snapshot.decisions = [...snapshot.decisions, checked[i] as CheckedDecision];
+    }
     for (const { model } of snapshots.filter((snapshot) => snapshot.versions === versions))
       if (model) model.release = release;
   }
@@ -204,7 +207,9 @@ function revisionOf(
 /** At rest there is one ReplicaSet with pods, and nothing about it to guess. */
 function opensAtRest({ tracker }: WriteStep<Rollout>, { status }: Rollout): boolean {
   const [only, ...others] = [...tracker.replicaSets.values()].filter(({ size }) => size > 0);
-  return isPromoted(status) && !others.length && only?.hash === status.currentPodHash && only?.size === status.replicas;
+  return (
+    isFullyPromoted(status) && !others.length && only?.hash === status.currentPodHash && only?.size === status.replicas
+  );
 }
 
 /** Blue-green can lose pods that served nothing, and stop serving from pods that it has not lost. */

@@ -1,6 +1,6 @@
 // Which hash each of a Rollout's templates has. Releases compute it differently, so it is read off what happens next.
-import type { Rollout } from '../../../kubernetes/objects.js';
 import { type Observation, ofType } from '../../../core/observation.js';
+import type { Rollout } from '../../../kubernetes/objects.js';
 import { templateDigest } from '../../../kubernetes/template.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
 import type { RolloutSnapshot } from '../snapshot.js';

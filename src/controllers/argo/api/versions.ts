@@ -2,8 +2,9 @@
 import type { Observation } from '../../../core/observation.js';
 import { type Range, UNKNOWN, intersect } from '../../../core/range.js';
 import { releases } from '../../../core/release.js';
+import { conditionOf } from '../../../kubernetes/conditions.js';
 import { releasesOfStatus } from '../fingerprints.js';
-import { conditionOf, progressReason } from '../model/state.js';
+import { progressReason } from '../status.js';
 
 function cluesIn({ fact }: Observation): Range[] {
   if (fact.type === 'event') return [fact.said?.versions ?? UNKNOWN];

@@ -1,6 +1,7 @@
 // Statuses that the facts beside them contradict.
+import { conditionOf } from '../../../kubernetes/conditions.js';
 import type { RolloutStatus } from '../rollout.js';
-import { conditionOf, isPromoted, progressReason, stableHash } from '../model/state.js';
+import { isFullyPromoted, progressReason, stableHash } from '../status.js';
 
 export interface StatusChange {
   before: RolloutStatus;
@@ -22,8 +23,8 @@ export const CONTRADICTIONS: Record<string, (change: StatusChange) => string | f
   'deadline-passes-at-rest': (change) =>
     timesOut(change) &&
     (change.wasFull || turnedTogether(change.after)) &&
-    isPromoted(change.before) &&
-    isPromoted(change.after) &&
+    isFullyPromoted(change.before) &&
+    isFullyPromoted(change.after) &&
     [undefined, 'NewReplicaSetAvailable'].includes(progressReason(change.before)) &&
     'It went from healthy straight to ProgressDeadlineExceeded: the deadline ran from the end of the last update, not from the loss of a pod.',
 
@@ -37,7 +38,7 @@ export const CONTRADICTIONS: Record<string, (change: StatusChange) => string | f
     before.phase === 'Progressing' &&
     [after.currentPodHash, stableHash(after)].every(Boolean) &&
     before.currentPodHash === after.currentPodHash &&
-    !isPromoted(after) &&
+    !isFullyPromoted(after) &&
     after.updatedReplicas === 0 &&
     'Its phase became Healthy although the current revision has no pod and is not the stable one.',
 

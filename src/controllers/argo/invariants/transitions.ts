@@ -1,6 +1,6 @@
 // Changes of status that no release makes, and that no user's command does.
 import type { RolloutStatus } from '../rollout.js';
-import { isPromoted, stableHash } from '../model/state.js';
+import { isFullyPromoted, stableHash } from '../status.js';
 
 export interface Transition {
   before: RolloutStatus;
@@ -42,7 +42,7 @@ export const ILLEGAL_MOVES: Record<string, (move: Transition) => string | false>
     return (
       staysAborted(move) &&
       steps > 1 &&
-      !isPromoted(move.after) &&
+      !isFullyPromoted(move.after) &&
       `The rollout went ${steps} steps on while it was aborted.`
     );
   },

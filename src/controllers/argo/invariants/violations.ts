@@ -1,11 +1,11 @@
 // What a Rollout's own rules forbid, from one snapshot to the next.
 import type { Violation } from '../../../core/frame.js';
-import { END_OF_TIME, formatDuration, secondsBetween } from '../../../core/time.js';
 import { formatVersion } from '../../../core/release.js';
-import { CONTRADICTIONS } from './contradictions.js';
+import { END_OF_TIME, formatDuration, secondsBetween } from '../../../core/time.js';
 import { NEWEST_KNOWN } from '../model/releases.js';
-import { ILLEGAL_MOVES } from './transitions.js';
 import type { RolloutSnapshot } from '../snapshot.js';
+import { CONTRADICTIONS } from './contradictions.js';
+import { ILLEGAL_MOVES } from './transitions.js';
 
 /** Clocks, and times in whole seconds, may be this far out. */
 const CLOCK_SECONDS = 2;

@@ -1,13 +1,13 @@
 // What a fit says of the settings, and so of the floor and the ceiling.
 import { type Known, NOT_KNOWN, type Settings } from '../../../core/frame.js';
 import { type Range, spanOf } from '../../../core/range.js';
-import type { RolloutSpec } from '../rollout.js';
-import { defaultUnavailable } from '../model/spec.js';
 import { resolveBudgets } from '../../../kubernetes/budgets.js';
 import type { Variable } from '../../../solver/max-csp.js';
-import type { Hypothesis } from './hypotheses.js';
-import { fittedSpec } from './fitted-spec.js';
+import { defaultUnavailable } from '../model/spec.js';
+import type { BlueGreenStrategy, RolloutSpec } from '../rollout.js';
 import type { SyncState } from './estimate.js';
+import { fittedSpec } from './fitted-spec.js';
+import type { Hypothesis } from './hypotheses.js';
 
 export interface SpecBounds {
   settings: Settings;
@@ -19,7 +19,12 @@ export interface SpecBounds {
 }
 
 /** `stated`: some line gives maxUnavailable outright. */
-export function boundsOf(view: SyncState, { spec, variables, fitted }: Hypothesis, stated: boolean): SpecBounds {
+export function boundsOf(
+  view: SyncState,
+  { spec, variables, fitted }: Hypothesis,
+  stated: boolean,
+  shown: BlueGreenStrategy,
+): SpecBounds {
   const { interval, strategy } = view;
   const { surge, unavailable } = variables.budgets(view);
   const { behaviours } = fitted.best(variables.release(view));
@@ -70,6 +75,6 @@ export function boundsOf(view: SyncState, { spec, variables, fitted }: Hypothesi
       strategy === 'canary'
         ? { min: replicas.min + maxSurge.min, max: replicas.max + maxSurge.max + Number(behaviours.roundsBothUp) }
         : null,
-    spec: fittedSpec(view, variables, fitted.best, spec, behaviours),
+    spec: fittedSpec(view, variables, fitted.best, spec, behaviours, shown),
   };
 }

@@ -1,49 +1,55 @@
-// The decisions that a sync's lines report, each with the part of the model that should make it.
-import type { SourceRef } from '../../../core/record.js';
-import { resizes } from '../model/resizes.js';
-import { pauseEnd, stepCompletes } from '../model/steps.js';
-import { recordedWeight } from '../model/weights.js';
-import { type ObservedDecision, resizeDecision, observedSelector, stepDecision, observedWeight } from '../compare.js';
-import { UNKNOWN_STEP } from './spec-template.js';
+// The decisions that a sync's lines report.
+import type { Decision } from '../../../core/frame.js';
+import { selectorNames } from '../api/routing.js';
+import { type ObservedDecision, resizeDecision, statusDecisions, stepDecision, trafficDecision } from '../compare.js';
+import type { ServiceRole } from '../model/state.js';
+import type { RolloutSpec } from '../rollout.js';
+import { recordedWeight } from '../status.js';
 import type { SyncState } from './estimate.js';
-import { type SyncLine, lineOf, linesOf } from './syncs.js';
+import { lineOf, linesOf } from './syncs.js';
 
-function stepMade({ sync }: SyncState, { fact: { index } }: SyncLine<'step-done'>): ObservedDecision {
-  const passed = linesOf(sync, 'run').every(({ fact }) => fact.role !== 'step' || fact.phase === 'Successful');
-  const waited = sync.markers.includes('pause-waited') || sync.markers.includes('unpaused');
-  return {
-    seen: stepDecision(index),
-    decide(resolved, state, behaviours) {
-      const step = resolved.steps[index - 1];
-      const untimed =
-        step === UNKNOWN_STEP ||
-        state.now === null ||
-        (step?.pause !== undefined && pauseEnd(step, state.status) === null);
-      const done = (untimed && waited) || stepCompletes(resolved, state, passed, behaviours);
-      return done ? [stepDecision((state.status.currentStepIndex ?? 0) + 1)] : [];
-    },
-  };
-}
+export function decisionsIn({ sync, read, status, sizing }: SyncState): ObservedDecision[] {
+  const decisions = sizing.writes.map(({ hash, from, to, ref }): ObservedDecision => ({
+    seen: resizeDecision(hash, from, to),
+    ref,
+  }));
 
-export function decisionsIn(view: SyncState): [ObservedDecision, SourceRef][] {
-  const { sync, read, sizing } = view;
-  const decisions = sizing.writes.map((write): [ObservedDecision, SourceRef] => [
-    {
-      seen: resizeDecision(write),
-      decide: (resolved, state, behaviours) =>
-        resizes(resolved, state, behaviours, recordedWeight(view)).map(resizeDecision),
-    },
-    write.ref,
-  ]);
   const done = lineOf(sync, 'step-done');
-  if (done && !sync.error && done.fact.index !== read.currentStepIndex) decisions.push([stepMade(view, done), done]);
+  if (done && !sync.error && done.fact.index !== read.currentStepIndex)
+    decisions.push({ seen: stepDecision(done.fact.index), ref: done });
 
   // The router's own line is preferred, since the status only follows it.
   const weight = linesOf(sync, 'weight').find(({ fact }) => fact.router) ?? lineOf(sync, 'weight');
-  const from = weight && recordedWeight({ status: read });
+  const from = weight && recordedWeight(read);
   if (weight && (weight.fact.router || weight.fact.to !== (from ?? 0)))
-    decisions.push([observedWeight(from ?? null, weight.fact.to), weight]);
-  for (const line of linesOf(sync, 'selector'))
-    decisions.push([observedSelector(line.fact.service, line.fact.from, line.fact.to), line]);
+    decisions.push({ seen: trafficDecision('weight', from ?? null, weight.fact.to), ref: weight });
+
+  for (const ref of linesOf(sync, 'selector'))
+    decisions.push({ seen: trafficDecision(ref.fact.service, ref.fact.from, ref.fact.to), ref });
+
+  const patch = status !== read && linesOf(sync, 'patch').at(-1);
+  if (patch) for (const seen of statusDecisions(read, status)) decisions.push({ seen, ref: patch });
   return decisions;
+}
+
+export const isSelectorChange = ({ kind, target }: Decision): boolean => kind === 'traffic' && target !== 'weight';
+
+/** The roles of the Services that the manifest or the status names, or that the status is seen to follow. */
+export function serviceRoles(
+  views: readonly SyncState[],
+  spec: RolloutSpec | null,
+): Map<string | undefined, ServiceRole> {
+  const named = Object.entries(selectorNames(spec ?? {}, 'Service'));
+  const roles = new Map<string | undefined, ServiceRole>(named.map(([role, name]) => [name, role as ServiceRole]));
+  for (const { sync, read, status } of views) {
+    if (status === read) continue;
+    const { canary, stable } = status.canary?.weights ?? {};
+    roles.set(canary?.serviceName, 'canary').set(stable?.serviceName, 'stable');
+
+    const [switched, another] = linesOf(sync, 'selector');
+    const active = status.blueGreen?.activeSelector !== read.blueGreen?.activeSelector;
+    const preview = status.blueGreen?.previewSelector !== read.blueGreen?.previewSelector;
+    if (switched && !another && active !== preview) roles.set(switched.fact.service, active ? 'active' : 'preview');
+  }
+  return roles;
 }

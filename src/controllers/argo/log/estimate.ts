@@ -1,17 +1,19 @@
 // Everything that a log shows of a Rollout before any model is asked: one view for each sync.
 import type { Observation } from '../../../core/observation.js';
 import { type Range, UNKNOWN, exactValue, exactly, intersect } from '../../../core/range.js';
-import type { RolloutSpec } from '../rollout.js';
 import type { Instant } from '../../../core/time.js';
 import { type RolloutStrategy, strategyOf } from '../model/spec.js';
-import { isPromoted } from '../model/state.js';
+import type { RolloutSpec } from '../rollout.js';
+import type { Sized } from '../snapshot.js';
+import { isFullyPromoted } from '../status.js';
 import { openedAvailable, openingOf } from './opening.js';
+import { type Allocations, type PodAllocation, beamSearchAllocations } from './pod-allocation.js';
 import { type ReplicaInterval, segmentByReplicas } from './replicas.js';
-import { type Sized, type Sizing, trackSizes, openingSets } from './sizes.js';
-import { type PodAllocation, type Allocations, beamSearchAllocations } from './pod-allocation.js';
-import { type SyncStatus, type InitialState, foldStatuses, hidesStatus } from './statuses.js';
+import { type RunPhases, trackRunPhases } from './run-phases.js';
+import { type Sizing, openingSets, trackSizes } from './sizes.js';
+import { type InitialState, type SyncStatus, foldStatuses, hidesStatus } from './statuses.js';
 import { type StepList, stepListsOf } from './step-lists.js';
-import { type SyncLine, type Sync, lineOf, linesOf, assembleSyncs } from './syncs.js';
+import { type Sync, type SyncLine, assembleSyncs, lineOf, linesOf } from './syncs.js';
 import { versionsOf } from './versions.js';
 
 export interface SyncState extends SyncStatus {
@@ -21,6 +23,7 @@ export interface SyncState extends SyncStatus {
   sizing: Sizing;
   allocations: Allocations | null;
   steps: StepList;
+  runPhases: RunPhases;
   /** It belongs to an update that began before the log does, so that some of the status may never have been shown. */
   partial: boolean;
 }
@@ -34,6 +37,7 @@ export interface LogState extends InitialState {
   known: boolean;
   allocation: PodAllocation | null;
   steps: StepList;
+  runPhases: RunPhases;
 }
 
 export interface Sources {
@@ -47,19 +51,20 @@ export interface Sources {
 }
 
 function strategyIn({ sync, status }: SyncStatus, last: RolloutStrategy | null): RolloutStrategy | null {
-  const { markers: tags } = sync;
-  if (tags.includes('routed')) return 'routed-canary';
-  if (tags.includes('basic')) return 'canary';
-  if (tags.includes('blue-green') || lineOf(sync, 'active')) return 'blue-green';
+  const { markers } = sync;
+  if (markers.includes('routed')) return 'routed-canary';
+  if (markers.includes('basic')) return 'canary';
+  if (markers.includes('blue-green') || markers.includes('preview-unready') || lineOf(sync, 'active'))
+    return 'blue-green';
   if (last) return last;
   // Up to 1.1 nothing says that a canary is basic, except a sync that gets as far as scaling with no word of routing.
   const scaled =
     ['canary', 'new-is-stable', 'resized-stable', 'no-steps-remain'].some((marker) =>
-      (tags as string[]).includes(marker),
+      (markers as string[]).includes(marker),
     ) ||
     lineOf(sync, 'on-step') !== undefined ||
     lineOf(sync, 'resizing') !== undefined;
-  if (scaled && sync.start && !tags.includes('scaling-event') && !tags.includes('user-paused')) return 'canary';
+  if (scaled && sync.start && !markers.includes('scaling-event') && !markers.includes('user-paused')) return 'canary';
   return status.blueGreen?.previewSelector ? 'blue-green' : null;
 }
 
@@ -77,7 +82,7 @@ function strategiesOf(
 /** A log that opens at rest opens with the stable ReplicaSet at full size, which its first resize starts from. */
 function restingSize(readings: readonly SyncStatus[], intervals: readonly ReplicaInterval[]): number | null {
   const opening = readings[0]?.read ?? {};
-  if (!isPromoted(opening) || !openedAvailable(readings.map(({ sync }) => sync))) return null;
+  if (!isFullyPromoted(opening) || !openedAvailable(readings.map(({ sync }) => sync))) return null;
   for (const { sync, status, whole } of readings.filter((_, i) => intervals[i] === intervals[0])) {
     const { replicas, updatedReplicas = NaN, currentPodHash } = status;
     const resize = linesOf(sync, 'resized').find(({ fact }) => fact.hash === opening.stableRS);
@@ -121,7 +126,7 @@ export function estimateState(
 
   const start = carried ?? openingSets(readings, first && !first.rescaled ? exactValue(first.replicas) : null);
   const sizings = trackSizes(readings, start);
-  const atRest = start.known && start.sets.length === 1 && isPromoted(readings[0]?.read ?? {});
+  const atRest = start.known && start.sets.length === 1 && isFullyPromoted(readings[0]?.read ?? {});
   const full = !start.sets.length || (atRest && openedAvailable(syncs));
   const opening = carried
     ? carried.allocation
@@ -135,10 +140,11 @@ export function estimateState(
     spec?.strategy?.canary ? (spec.strategy.canary.steps ?? []) : null,
     carried?.steps ?? null,
   );
-  const resets = isPromoted(readings[0]?.read ?? {})
+  const resets = isFullyPromoted(readings[0]?.read ?? {})
     ? ({ sync }: SyncStatus) => lineOf(sync, 'template')
-    : ({ status }: SyncStatus, i: number) => isPromoted(status) && sizings[i]?.known;
-  const newRS = carried || full ? 0 : readings.findIndex(resets);
+    : ({ status }: SyncStatus, i: number) => isFullyPromoted(status) && sizings[i]?.known;
+  const firstWhole = carried || full ? 0 : readings.findIndex(resets);
+  const runPhases = trackRunPhases(readings, carried?.runPhases ?? {});
   const views = readings.map(({ sync, template, read, status, whole, remade }, i) => ({
     remade,
     sync,
@@ -152,7 +158,8 @@ export function estimateState(
     sizing: sizings[i] as Sizing,
     allocations: allocations[i] ?? null,
     steps: steps[i] as StepList,
-    partial: newRS < 0 || i < newRS,
+    runPhases: runPhases[i] as RunPhases,
+    partial: firstWhole < 0 || i < firstWhole,
   }));
   return { views, opening: hidden ? null : opening };
 }
@@ -166,7 +173,9 @@ export const stateAfter = ({
   sizing,
   allocations,
   steps,
+  runPhases,
 }: SyncState): LogState => ({
+  runPhases,
   template,
   status,
   versions,

@@ -1,7 +1,8 @@
 // What one line of the Argo Rollouts controller's log says. A ReplicaSet goes by its template hash.
 import type { Range } from '../../../core/range.js';
-import type { RolloutStatus, Step } from '../rollout.js';
 import type { Instant } from '../../../core/time.js';
+import type { RunRole } from '../model/state.js';
+import type { RolloutStatus, Step } from '../rollout.js';
 
 /** Lines that say one thing and carry no value. */
 export type Marker =
@@ -9,6 +10,7 @@ export type Marker =
   | 'basic'
   | 'routed'
   | 'blue-green'
+  | 'preview-unready'
   | 'scaling-event'
   | 'user-paused'
   | 'inconclusive'
@@ -33,8 +35,6 @@ export type Marker =
   | 'event-only'
   | 'deleted'
   | 'version';
-
-export type RunRole = 'step' | 'background' | 'pre-promotion' | 'post-promotion';
 
 export type SyncFact =
   | { type: 'sync-start'; clock: Instant | null; generation: number | null; resourceVersion: string | null }

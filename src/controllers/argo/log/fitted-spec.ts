@@ -1,10 +1,29 @@
-import type { RolloutSpec } from '../rollout.js';
-import { defaultUnavailable } from '../model/spec.js';
-import type { Behaviours } from '../model/releases.js';
+import { secondsBetween, wholeSecond } from '../../../core/time.js';
 import type { Assignment } from '../../../solver/max-csp.js';
-import { MOST_STEPS } from './spec-template.js';
+import type { Behaviours } from '../model/releases.js';
+import { defaultUnavailable } from '../model/spec.js';
+import { BLUE_GREEN_PAUSE } from '../model/state.js';
+import type { BlueGreenStrategy, RolloutSpec } from '../rollout.js';
 import type { SyncState } from './estimate.js';
+import { MOST_STEPS } from './spec-template.js';
+import { linesOf } from './syncs.js';
 import type { Variables } from './variables.js';
+
+/** The settings that need no search, since the log shows them at work: a pause, an analysis, a delay. */
+export function settingsShown(views: readonly SyncState[]): BlueGreenStrategy {
+  const shown: BlueGreenStrategy = {};
+  for (const { sync, status, template } of views) {
+    if (status.pauseConditions?.some(({ reason }) => reason === BLUE_GREEN_PAUSE)) shown.autoPromotionEnabled = false;
+    if (status.blueGreen?.prePromotionAnalysisRunStatus) shown.prePromotionAnalysis = {};
+    if (status.blueGreen?.postPromotionAnalysisRunStatus) shown.postPromotionAnalysis = {};
+    for (const { fact, at } of linesOf(sync, 'deadline')) {
+      if (fact.change !== 'set' || fact.at === null || at === null) continue;
+      const delay = fact.hash === template ? 'abortScaleDownDelaySeconds' : 'scaleDownDelaySeconds';
+      shown[delay] = Math.max(1, secondsBetween(wholeSecond(at), fact.at));
+    }
+  }
+  return shown;
+}
 
 /** The spec that a log implies, under one of the best assignments. Defaults are spelt out, as they differ by release. */
 export function fittedSpec(
@@ -13,13 +32,14 @@ export function fittedSpec(
   valueOf: Assignment,
   given: RolloutSpec | null,
   behaviours: Behaviours,
+  shown: BlueGreenStrategy,
 ): RolloutSpec {
   const replicas = valueOf(variables.replicas(view));
   if (given && (view.steps.given || view.strategy === 'blue-green')) return { ...given, replicas };
   if (view.strategy === 'blue-green')
     return {
       replicas,
-      strategy: { blueGreen: { previewReplicaCount: valueOf(variables.previewReplicas) ?? undefined } },
+      strategy: { blueGreen: { ...shown, previewReplicaCount: valueOf(variables.previewReplicas) ?? undefined } },
     };
 
   const { surge, unavailable } = variables.budgets(view);
@@ -32,6 +52,8 @@ export function fittedSpec(
   const budgets = { maxSurge: valueOf(surge), maxUnavailable: valueOf(unavailable) ?? defaultUnavailable(behaviours) };
   const routing = {
     trafficRouting: {},
+    scaleDownDelaySeconds: shown.scaleDownDelaySeconds,
+    abortScaleDownDelaySeconds: shown.abortScaleDownDelaySeconds,
     dynamicStableScale: valueOf(variables.dynamic),
     minPodsPerReplicaSet: valueOf(variables.minPods),
   };

@@ -2,8 +2,8 @@
 import type { Violation } from '../../../core/frame.js';
 import type { SourceRef } from '../../../core/record.js';
 import type { RolloutSpec } from '../rollout.js';
-import type { Inference } from './inference.js';
 import type { SyncState } from './estimate.js';
+import type { Inference } from './inference.js';
 import { lineOf, linesOf, markerLine } from './syncs.js';
 
 const gap = (key: string, message: string, advice: string, ref: SourceRef): Violation => ({

@@ -1,17 +1,17 @@
 // Which settings a log is held against: the manifest's, unless the log contradicts them; else those that fit best.
-import type { RolloutSpec } from '../rollout.js';
-import { DEFAULT_SURGE, defaultUnavailable, strategyOf } from '../model/spec.js';
 import { resolveBudgets } from '../../../kubernetes/budgets.js';
 import { type Fit, solveMaxCsp } from '../../../solver/max-csp.js';
-import type { SyncState } from './estimate.js';
+import { DEFAULT_SURGE, defaultUnavailable, strategyOf } from '../model/spec.js';
+import type { RolloutSpec } from '../rollout.js';
 import { type PendingDecision, buildConstraints } from './constraints.js';
+import type { SyncState } from './estimate.js';
 import { type Budgeting, type Variables, statedUnavailable, variablesOf } from './variables.js';
 
 export interface Hypothesis {
   /** Null if the settings are inferred. */
   spec: RolloutSpec | null;
   variables: Variables;
-  cases: PendingDecision[][];
+  pending: PendingDecision[][];
   fitted: Fit;
 }
 
@@ -31,12 +31,12 @@ function hypothesis(
   everyRelease = false,
 ): Hypothesis {
   const variables = variablesOf(views, spec, budgeting, everyRelease);
-  const { cases, constraints } = buildConstraints(views, variables, spec);
+  const { pending, constraints } = buildConstraints(views, variables, spec);
   const fitted = solveMaxCsp(constraints);
   const mayBeOlder =
     fitted.cost > 0 && !fitted.exhausted && !everyRelease && views.some(({ versions }) => versions.min < versions.max);
   const older = mayBeOlder && hypothesis(views, spec, budgeting, true);
-  return older && !older.fitted.exhausted ? older : { spec, variables, cases, fitted };
+  return older && !older.fitted.exhausted ? older : { spec, variables, pending, fitted };
 }
 
 function inferred(views: readonly SyncState[]): Hypothesis {
@@ -71,6 +71,8 @@ export function bestHypothesis(
   }
   const free = given.fitted.cost < OVERRULES_MANIFEST ? given : inferred(views);
   if (given.fitted.cost - free.fitted.cost < OVERRULES_MANIFEST) return [given, null];
-  const firstMiss = given.cases.findIndex((cases) => cases.some((judge) => judge(given.fitted).result === 'diverged'));
+  const firstMiss = given.pending.findIndex((pending) =>
+    pending.some((judge) => judge(given.fitted).result === 'diverged'),
+  );
   return [free, { view: views[Math.max(0, firstMiss)] as SyncState, what: 'sizing' }];
 }

@@ -2,11 +2,12 @@
 import type { CheckedDecision } from '../../../core/frame.js';
 import type { RolloutSpec } from '../rollout.js';
 import type { Modelled } from '../snapshot.js';
-import { type Contradiction, bestHypothesis } from './hypotheses.js';
 import { type SpecBounds, boundsOf } from './bounds.js';
-import { specTemplateOf } from './spec-template.js';
 import type { SyncState } from './estimate.js';
+import { settingsShown } from './fitted-spec.js';
+import { type Contradiction, bestHypothesis } from './hypotheses.js';
 import { sameSettings } from './repeats.js';
+import { specTemplateOf } from './spec-template.js';
 import { stateLeft } from './states.js';
 import { statedUnavailable } from './variables.js';
 
@@ -20,12 +21,13 @@ export interface Inference {
 
 export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | null): Inference {
   const [hypothesis, contradiction] = bestHypothesis(views, manifest);
-  const { spec, variables, cases, fitted } = hypothesis;
+  const { spec, variables, pending, fitted } = hypothesis;
+  const shown = settingsShown(views);
   const stated = views.some(statedUnavailable);
   let last: { view: SyncState; bounds: SpecBounds } | undefined;
 
   function boundsAt(view: SyncState): SpecBounds {
-    if (!last || !sameSettings(last.view, view)) last = { view, bounds: boundsOf(view, hypothesis, stated) };
+    if (!last || !sameSettings(last.view, view)) last = { view, bounds: boundsOf(view, hypothesis, stated, shown) };
     return last.bounds;
   }
 
@@ -42,13 +44,19 @@ export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | n
       sync.end !== null &&
       !allocations.rivals.length &&
       replicas.min === replicas.max;
-    return { resolved: specTemplate.resolved(fitted.best), state, release: fitted.best(specTemplate.release), exact };
+    return {
+      spec: specTemplate.resolve(fitted.best),
+      state,
+      now: sync.at,
+      release: fitted.best(specTemplate.release),
+      exact,
+    };
   }
 
   return {
     contradiction,
     boundsAt,
     modelAt,
-    decisionsAt: (index) => cases[index]?.map((judge) => judge(fitted)) ?? [],
+    decisionsAt: (index) => pending[index]?.map((judge) => judge(fitted)) ?? [],
   };
 }

@@ -1,7 +1,8 @@
 // A log that begins in mid-life shows only what changes. What stood before is read off the lines that follow.
-import type { RolloutStatus } from '../rollout.js';
 import { parseTime, secondsBetween, wholeSecond } from '../../../core/time.js';
-import { conditionOf, stableHash } from '../model/state.js';
+import { conditionOf } from '../../../kubernetes/conditions.js';
+import type { RolloutStatus } from '../rollout.js';
+import { stableHash } from '../status.js';
 import { BLANK, type InitialState } from './statuses.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
 

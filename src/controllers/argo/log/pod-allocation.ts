@@ -1,7 +1,8 @@
 // The log gives only the sum of available pods. This finds how they were allocation between the ReplicaSets: the course
 // that needs the fewest pods lost without a cut, over the whole record.
 import { sum } from '../../../core/collections.js';
-import type { Sized, Sizing } from './sizes.js';
+import type { Sized } from '../snapshot.js';
+import type { Sizing } from './sizes.js';
 import type { SyncStatus } from './statuses.js';
 import { linesOf } from './syncs.js';
 

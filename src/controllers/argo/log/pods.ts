@@ -3,10 +3,12 @@ import type { Group, Loss } from '../../../core/frame.js';
 import type { SourceRef } from '../../../core/record.js';
 import { releases } from '../../../core/release.js';
 import { plural } from '../../../core/words.js';
-import { scaleDownLoss, roleOf } from '../scale-downs.js';
+import { roleOf, scaleDownLoss } from '../scale-downs.js';
+import type { Sized } from '../snapshot.js';
+import { stableHash } from '../status.js';
 import type { SyncState } from './estimate.js';
-import type { Sized, Sizing } from './sizes.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
+import type { Sizing } from './sizes.js';
 import { lineOf, linesOf } from './syncs.js';
 
 export interface AvailablePods {
@@ -118,7 +120,7 @@ const groupsOf = (
     .map(({ hash, size, scaleDownAt }) => ({
       scaleDownAt,
       id: hash,
-      role: roleOf(hash, template, status),
+      role: roleOf(hash, template, stableHash(status)),
       size: sizing.known || size ? size : null,
       available: podsIn(serving, hash) ?? null,
     }))

@@ -1,6 +1,6 @@
 // Many syncs only confirm, within the same moment, what the one before them left. Its snapshot serves again.
-import type { LogFact } from './facts.js';
 import type { SyncState } from './estimate.js';
+import type { LogFact } from './facts.js';
 import { hidesStatus } from './statuses.js';
 import type { Sync } from './syncs.js';
 
@@ -15,8 +15,8 @@ export const sameSettings = (a: SyncState, b: SyncState): boolean =>
 const isQuiet = (type: LogFact['type']): boolean =>
   type === 'marker' || type === 'sync-start' || type === 'sync-end' || type === 'on-step';
 
-const hasSignsOf = ({ markers: tags }: Sync, other: Sync): boolean =>
-  other.markers.every((marker) => marker === 'version' || tags.includes(marker));
+const hasMarkersOf = ({ markers }: Sync, other: Sync): boolean =>
+  other.markers.every((marker) => marker === 'version' || markers.includes(marker));
 
 const isOrdinary = ({ whole, remade, sync, sizing }: SyncState): boolean =>
   whole && !remade && sync.start !== null && !sizing.untold && !hidesStatus(sync);
@@ -32,5 +32,5 @@ export const repeats = (view: SyncState, previous: SyncState): boolean =>
   isOrdinary(previous) &&
   view.sync.types.every(isQuiet) &&
   previous.sync.types.every((type) => type === 'patch' || isQuiet(type)) &&
-  hasSignsOf(view.sync, previous.sync) &&
-  hasSignsOf(previous.sync, view.sync);
+  hasMarkersOf(view.sync, previous.sync) &&
+  hasMarkersOf(previous.sync, view.sync);

@@ -1,6 +1,7 @@
 // `spec.replicas` is never logged. Conditions and counters bound it, with no help from the resizes that it explains.
 import { type Range, UNKNOWN, exactly, intersect } from '../../../core/range.js';
-import { conditionOf, progressReason } from '../model/state.js';
+import { conditionOf } from '../../../kubernetes/conditions.js';
+import { progressReason } from '../status.js';
 import type { SyncStatus } from './statuses.js';
 import { lineOf, linesOf } from './syncs.js';
 

@@ -1,18 +1,16 @@
 // Each ReplicaSet's size at each sync, from the resizes that the log reports.
 import type { SourceRef } from '../../../core/record.js';
 import { END_OF_TIME, SECOND } from '../../../core/time.js';
-import type { ReplicaSetResize } from '../model/old-replica-sets.js';
-import { type ReplicaSetState, isPromoted, progressReason, stableHash } from '../model/state.js';
+import type { Sized } from '../snapshot.js';
+import { isFullyPromoted, progressReason, stableHash } from '../status.js';
 import type { SyncStatus } from './statuses.js';
 import { type SyncLine, lineOf, linesOf } from './syncs.js';
-
-export type Sized = Omit<ReplicaSetState, 'available'>;
 
 export interface Sizing {
   before: readonly Sized[];
   after: readonly Sized[];
   /** `from` is null if the log has not shown that ReplicaSet's size. */
-  writes: (Omit<ReplicaSetResize, 'from'> & { from: number | null; ref: SourceRef })[];
+  writes: { hash: string; from: number | null; to: number; ref: SourceRef }[];
   /** No size is a mere guess. */
   known: boolean;
   /** A resize that starts from another size than the last one left, so that one in between is missing. */
@@ -103,7 +101,7 @@ export function trackSizes(
       !known &&
       whole &&
       template &&
-      isPromoted(status) &&
+      isFullyPromoted(status) &&
       replicas &&
       replicas === updatedReplicas &&
       !resized.length &&

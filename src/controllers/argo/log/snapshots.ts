@@ -1,21 +1,22 @@
 // The replay of a log: one snapshot for each sync, and one before it where a user had written to the Rollout.
-import type { Capacity } from '../../../core/frame.js';
 import type { Action } from '../../../core/events.js';
+import type { Capacity } from '../../../core/frame.js';
 import { ofType, partsOf } from '../../../core/observation.js';
 import { type Range, exactValue } from '../../../core/range.js';
 import { refOf } from '../../../core/record.js';
 import { roleOf } from '../scale-downs.js';
-import { type RolloutSnapshot, deletion, carryForward } from '../snapshot.js';
-import { gapsIn, manifestNote } from './gaps.js';
-import { inferSpec } from './inference.js';
-import { type AvailablePods, trackPods } from './pods.js';
+import { type RolloutSnapshot, carryForward, deletion } from '../snapshot.js';
+import { stableHash } from '../status.js';
 import type { SpecBounds } from './bounds.js';
 import { type LogState, type Sources, type SyncState, estimateState, stateAfter } from './estimate.js';
+import { gapsIn, manifestNote } from './gaps.js';
+import { inferSpec } from './inference.js';
+import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
+import { type AvailablePods, trackPods } from './pods.js';
 import { repeats } from './repeats.js';
 import { revisionsIn } from './revisions.js';
 import { trackRouting } from './routing.js';
-import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
-import { analysesIn, summaryOf, statusWritesIn } from './summary.js';
+import { analysesIn, statusWritesIn, summaryOf } from './summary.js';
 import { type SyncLine, lineOf, linesOf } from './syncs.js';
 
 function capacityOf(
@@ -43,7 +44,7 @@ function openingSnapshot(
   const { currentPodHash: template = null, stableRS, blueGreen } = read;
   const groups = sizing.before.map(({ hash, size }) => ({
     id: hash,
-    role: roleOf(hash, template, read),
+    role: roleOf(hash, template, stableHash(read)),
     size: sizing.known ? size : null,
     available: podsIn(opening, hash) ?? null,
   }));

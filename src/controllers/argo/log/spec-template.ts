@@ -1,10 +1,10 @@
-// The plan that a sync worked to, as a function of the variables that matter to it.
-import type { RolloutSpec, Step } from '../rollout.js';
-import { type ResolvedSpec, defaultUnavailable } from '../model/spec.js';
-import { type RolloutState, isPromoted, rolesOf } from '../model/state.js';
-import type { ReleaseRange } from '../model/releases.js';
+// The spec that a sync worked to, as a function of the variables that matter to it.
 import { resolveBudgets } from '../../../kubernetes/budgets.js';
 import type { Assignment, Variable } from '../../../solver/max-csp.js';
+import { type ReleaseRange, releaseRangeOf } from '../model/releases.js';
+import { DEFAULT_DELAY_SECONDS, type ResolvedSpec, defaultUnavailable, resolveSpec } from '../model/spec.js';
+import { type RolloutState, isPromoted } from '../model/state.js';
+import type { RolloutSpec, Step } from '../rollout.js';
 import type { SyncState } from './estimate.js';
 import { lineOf } from './syncs.js';
 import type { Variables } from './variables.js';
@@ -18,13 +18,15 @@ export const MOST_STEPS = 200;
 export interface SpecTemplate {
   needs: Variable[];
   release: Variable<ReleaseRange>;
-  resolved(valueOf: Assignment): ResolvedSpec;
+  resolve(valueOf: Assignment): ResolvedSpec;
 }
 
 function stepsAt({ sync, steps: { count, steps } }: SyncState, index: number): Step[] {
   const length = sync.markers.includes('no-steps-remain') ? index : (count ?? Math.max(index + 1, steps.length));
   const known: Step[] = [];
   for (let i = 0; i < Math.min(length, MOST_STEPS); i++) known.push(steps[i] ?? UNKNOWN_STEP);
+  const paused = sync.markers.includes('pause-waited') || sync.markers.includes('unpaused');
+  if (paused && known[index] === UNKNOWN_STEP) known[index] = { pause: {} };
   return known;
 }
 
@@ -38,7 +40,7 @@ function unknownWeights({ sync, strategy }: SyncState, { status }: RolloutState,
     !steps.includes(UNKNOWN_STEP)
   )
     return [];
-  const index = status.currentStepIndex ?? 0;
+  const index = status.stepIndex;
   const latest = (at: number): number => steps.findLastIndex((step, i) => i <= at && step.setWeight !== undefined);
   const current = index < steps.length ? latest(index) : -1;
   // A routed canary holds the previous weight until the step's pods are there.
@@ -52,6 +54,29 @@ function fullWeightIn({ status }: SyncState): number {
   return total > 100 && !weights?.additional?.length ? total : 100;
 }
 
+const hasOld = ({ template }: SyncState, { replicaSets, status }: RolloutState): boolean =>
+  replicaSets.some(({ hash, size }) => size > 0 && hash !== template && hash !== status.stableRS);
+
+/** The settings that are not searched for: the manifest gives them, or the sync's own lines do. */
+function fixedSettings(view: SyncState, { runs }: RolloutState, spec: RolloutSpec | null): ResolvedSpec {
+  const { markers } = view.sync;
+  const settings = resolveSpec(spec ?? {}, view.template ?? '', releaseRangeOf(view.versions.max).behaviours);
+  settings.paused = markers.includes('user-paused');
+  settings.abortDelaySeconds = markers.includes('abort-delay')
+    ? (settings.abortDelaySeconds ?? DEFAULT_DELAY_SECONDS)
+    : null;
+  settings.fullWeight = spec?.strategy?.canary?.trafficRouting?.maxTrafficWeight ?? fullWeightIn(view);
+  // A log shows neither the order in which ReplicaSets were made, nor whose pods hold up a subset.
+  settings.rollbackWindow = 0;
+  settings.subsets = false;
+  if (spec) return settings;
+  settings.backgroundFrom = runs.background ? 0 : null;
+  settings.prePromotionAnalysis = runs['pre-promotion'] !== undefined;
+  settings.postPromotionAnalysis = runs['post-promotion'] !== undefined;
+  settings.promotionSeconds = view.read.controllerPause || view.status.pauseConditions?.length ? Infinity : 0;
+  return settings;
+}
+
 export function specTemplateOf(
   view: SyncState,
   state: RolloutState,
@@ -63,44 +88,40 @@ export function specTemplateOf(
   const replicas = variables.replicas(view);
   const { surge, unavailable } = variables.budgets(view);
   const { dynamic, minPods, previewReplicas } = variables;
-  const known = stepsAt(view, state.status.currentStepIndex ?? 0);
+  const known = stepsAt(view, state.status.stepIndex);
   const weights = unknownWeights(view, state, known).map((index) => ({ index, weight: variables.weight(view, index) }));
 
   const needs: Variable[] = [release, replicas];
   if (strategy === 'canary') needs.push(surge, unavailable);
   else if (strategy === 'blue-green') needs.push(previewReplicas);
-  else needs.push(dynamic, minPods, ...(rolesOf(state).old.length ? [unavailable] : []));
+  else needs.push(dynamic, minPods, ...(hasOld(view, state) ? [unavailable] : []));
   for (const { weight } of weights) needs.push(weight);
 
-  const canary = spec?.strategy?.canary;
   const routed = strategy === 'routed-canary';
-  const paused = view.sync.markers.includes('user-paused');
-  const abortDelay = view.sync.markers.includes('abort-delay');
-  const fullWeight = canary?.trafficRouting?.maxTrafficWeight ?? fullWeightIn(view);
-  function resolved(valueOf: Assignment): ResolvedSpec {
+  const fixed = fixedSettings(view, state, spec);
+
+  function resolve(valueOf: Assignment): ResolvedSpec {
+    const { behaviours } = valueOf(release);
     const count = valueOf(replicas);
-    const { maxSurge, maxUnavailable } = resolveBudgets(
+    const budgets = resolveBudgets(
       count,
       strategy === 'canary' ? valueOf(surge) : 1,
-      valueOf(unavailable) ?? defaultUnavailable(valueOf(release).behaviours),
+      valueOf(unavailable) ?? defaultUnavailable(behaviours),
     );
     let steps = known;
     for (const { index, weight } of weights) steps = steps.with(index, { setWeight: valueOf(weight) });
     return {
+      ...fixed,
+      behaviours,
       strategy,
       replicas: count,
-      maxSurge,
-      maxUnavailable,
-      paused,
+      maxSurge: budgets.maxSurge,
+      maxUnavailable: budgets.maxUnavailable,
       steps,
-      fullWeight,
       dynamicStableScale: routed && valueOf(dynamic),
       minPods: routed ? valueOf(minPods) : 0,
       previewReplicas: strategy === 'blue-green' ? valueOf(previewReplicas) : null,
-      abortDelay,
-      abortKeeps: canary?.abortScaleDownDelaySeconds === 0,
-      progressThreshold: canary?.replicaProgressThreshold !== undefined,
     };
   }
-  return { needs, release, resolved };
+  return { needs, release, resolve };
 }

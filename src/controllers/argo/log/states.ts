@@ -1,51 +1,74 @@
 // What a sync read, as the model takes it.
-import type { RolloutStatus } from '../rollout.js';
 import { END_OF_TIME, SECOND } from '../../../core/time.js';
-import { type ReplicaSetState, type RolloutState, isPromoted } from '../model/state.js';
+import type { SyncInput } from '../compare.js';
+import { type ReplicaSetState, type RolloutState, type Status, isPromoted } from '../model/state.js';
+import { pauseEnd } from '../model/steps.js';
+import type { RolloutStatus } from '../rollout.js';
+import type { Sized } from '../snapshot.js';
+import { modelStatus, runsOf } from '../status.js';
 import type { SyncState } from './estimate.js';
-import type { Sized } from './sizes.js';
 import { type PodAllocation, podsIn } from './pod-allocation.js';
 import { lineOf, linesOf } from './syncs.js';
 
-const withPods = (sets: readonly Sized[], allocation: PodAllocation | undefined): ReplicaSetState[] =>
-  sets.map(({ hash, revision, size, scaleDownAt }) => ({
+/** The state that a sync read, and the time at which it did. */
+export type SyncRead = Omit<SyncInput, 'spec'>;
+
+/** A log says that a sync is a scaling event, and not what the replicas were before. */
+const OTHER_REPLICAS = -1;
+
+function withPods(
+  { sync, strategy, template }: SyncState,
+  sets: readonly Sized[],
+  allocation: PodAllocation | undefined,
+): ReplicaSetState[] {
+  const sizedFor = sync.markers.includes('scaling-event') ? OTHER_REPLICAS : null;
+  // A blue-green status counts only the active pods, but the sync says so if the preview is not ready.
+  const preview = strategy === 'blue-green' && !sync.markers.includes('preview-unready') ? template : null;
+  return sets.map(({ hash, revision, size, scaleDownAt }) => ({
     hash,
     revision,
     size,
-    available: podsIn(allocation, hash) ?? 0,
+    available: hash === preview ? size : (podsIn(allocation, hash) ?? 0),
+    outdated: 0,
+    sizedFor,
     scaleDownAt,
   }));
-
-function statusIn({ sync, steps, status }: SyncState, read: RolloutStatus): RolloutStatus {
-  const finished =
-    sync.markers.includes('no-steps-remain') || (read.currentStepIndex === undefined && isPromoted(read));
-  const index = finished
-    ? (steps.count ?? Math.max(read.currentStepIndex ?? 0, steps.steps.length))
-    : read.currentStepIndex;
-  // The preview Service is switched before the sizes are set.
-  const previewSelector = status.blueGreen?.previewSelector;
-  const blueGreen =
-    read.blueGreen && read.blueGreen.previewSelector !== previewSelector
-      ? { ...read.blueGreen, previewSelector }
-      : read.blueGreen;
-  return index === read.currentStepIndex && blueGreen === read.blueGreen
-    ? read
-    : { ...read, currentStepIndex: index, blueGreen };
 }
 
-const stateWith = (
+/** The logged status, with what the sync's other lines add to it. */
+function statusIn({ sync, steps, status: left }: SyncState, logged: RolloutStatus): Status {
+  const status = modelStatus(logged);
+  const { markers } = sync;
+  if (markers.includes('no-steps-remain') || (logged.currentStepIndex === undefined && isPromoted(status)))
+    status.stepIndex = steps.count ?? Math.max(status.stepIndex, steps.steps.length);
+  // The preview Service is switched before the sizes are set.
+  if (logged.blueGreen) status.previewSelector = left.blueGreen?.previewSelector ?? null;
+  if (logged === left) return status;
+  // If the log lacks the start or the length of a pause, the sync's word that it is over stands.
+  const isTimed = pauseEnd(steps.steps[status.stepIndex] ?? {}, status) !== null;
+  if (markers.includes('unpaused') || (markers.includes('pause-waited') && !isTimed)) {
+    status.controllerPause = true;
+    status.pauses = [];
+  }
+  return status;
+}
+
+function stateWith(
   view: SyncState,
-  read: RolloutStatus,
+  logged: RolloutStatus,
   sets: readonly Sized[],
   allocation: PodAllocation | undefined,
-): RolloutState => ({
-  template: view.template ?? '',
-  status: statusIn(view, read),
-  replicaSets: withPods(sets, allocation),
-  selected: linesOf(view.sync, 'referenced').map(({ fact }) => fact.hash),
-  scalingEvent: view.sync.markers.includes('scaling-event'),
-  now: view.sync.at,
-});
+): RolloutState {
+  const status = statusIn(view, logged);
+  return {
+    status,
+    replicaSets: withPods(view, sets, allocation),
+    selectors: view.strategy === 'blue-green' ? { active: status.activeSelector } : {},
+    selectedElsewhere: linesOf(view.sync, 'referenced').map(({ fact }) => fact.hash),
+    weight: status.weights?.weight ?? 0,
+    runs: runsOf(logged, (run) => view.runPhases[run]),
+  };
+}
 
 const stateRead = (view: SyncState, allocation = view.allocations?.likeliest): RolloutState =>
   stateWith(view, view.read, view.sizing.before, allocation);
@@ -54,29 +77,35 @@ export const stateLeft = (view: SyncState): RolloutState =>
   stateWith(view, view.status, view.sizing.after, view.allocations?.likeliest);
 
 /** What the sync most likely read, and then what a cache that was a moment behind would have shown it. */
-export function likelyStates(view: SyncState, previous: SyncState | undefined): [RolloutState, ...RolloutState[]] {
+export function likelyReads(view: SyncState, previous: SyncState | undefined): [SyncRead, ...SyncRead[]] {
   const { sync, allocations } = view;
   const state = stateRead(view);
-  const others = (allocations?.rivals ?? []).map((allocation) => stateRead(view, allocation));
+  const now = sync.at;
+  const reads: [SyncRead, ...SyncRead[]] = [{ state, now }];
+  for (const allocation of allocations?.rivals ?? []) reads.push({ state: stateRead(view, allocation), now });
+
   // Times in the log are whole seconds, and before 1.0 a deadline's time is not logged at all.
   const waiting = state.replicaSets.some(({ scaleDownAt }) => scaleDownAt !== null);
-  if (state.now !== null && (waiting || state.status.pauseConditions))
-    others.push({ ...state, now: state.now + SECOND });
-  if (waiting && !lineOf(sync, 'deadline')) others.push({ ...state, now: END_OF_TIME });
-  if (!previous?.sync.start) return [state, ...others];
+  if (now !== null && (waiting || state.status.pauses.length)) reads.push({ state, now: now + SECOND });
+  const untimed = now === null && sync.markers.includes('pause-waited');
+  if (untimed || (waiting && !lineOf(sync, 'deadline'))) reads.push({ state, now: END_OF_TIME });
+
+  if (!previous?.sync.start) return reads;
   if (previous.sizing.writes.length)
-    others.push({ ...state, replicaSets: withPods(previous.sizing.before, allocations?.likeliest) });
-  if (previous.read !== view.read && previous.sync.start.fact.resourceVersion === sync.start?.fact.resourceVersion) {
-    others.push({ ...state, status: statusIn(previous, previous.read) });
-  }
-  return [state, ...others];
+    reads.push({
+      state: { ...state, replicaSets: withPods(view, previous.sizing.before, allocations?.likeliest) },
+      now,
+    });
+  if (previous.read !== view.read && previous.sync.start.fact.resourceVersion === sync.start?.fact.resourceVersion)
+    reads.push({ state: { ...state, status: statusIn(previous, previous.read) }, now });
+  return reads;
 }
 
 /** Where there are more, they are sampled evenly. */
-const MOST_SPLITS = 500;
+const MOST_ALLOCATIONS = 500;
 
 /** Under every way of sharing the available pods between the new ReplicaSet and one other. */
-export function* conceivableStates(view: SyncState): Generator<RolloutState> {
+export function* conceivableReads(view: SyncState): Generator<SyncRead> {
   const allocation = view.allocations?.likeliest ?? [];
   const template = view.template ?? '';
   const { replicas = Infinity, updatedReplicas } = view.status;
@@ -84,8 +113,10 @@ export function* conceivableStates(view: SyncState): Generator<RolloutState> {
     const both = (podsIn(allocation, template) ?? 0) + other.pods;
     const least = view.whole ? Math.max(0, both - (replicas - (updatedReplicas ?? 0))) : 0;
     const most = view.whole ? Math.min(both, updatedReplicas ?? both) : both;
-    const stride = Math.max(1, Math.ceil((most - least) / MOST_SPLITS));
-    for (let pods = least; pods <= most; pods += stride)
-      yield stateRead(view, [{ hash: template, pods }, { hash: other.hash, pods: both - pods }, ...allocation]);
+    const stride = Math.max(1, Math.ceil((most - least) / MOST_ALLOCATIONS));
+    for (let pods = least; pods <= most; pods += stride) {
+      const shared = [{ hash: template, pods }, { hash: other.hash, pods: both - pods }, ...allocation];
+      yield { state: stateRead(view, shared), now: view.sync.at };
+    }
   }
 }

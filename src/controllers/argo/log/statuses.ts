@@ -1,7 +1,7 @@
 // The Rollout's status at each sync: the logged patches folded, and the writes that are never logged filled in.
 import { type JsonObject, isObject, mergePatch } from '../../../core/json.js';
 import type { RolloutStatus } from '../rollout.js';
-import { progressReason, stableHash } from '../model/state.js';
+import { progressReason, stableHash } from '../status.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
 
 export interface SyncStatus {
@@ -102,8 +102,8 @@ function userWrites(sync: Sync, last: RolloutStatus, patch: RolloutStatus, condi
   return writes;
 }
 
-export const hidesStatus = ({ markers: tags }: Sync): boolean =>
-  tags.includes('status-hidden') || tags.includes('event-only');
+export const hidesStatus = ({ markers }: Sync): boolean =>
+  markers.includes('status-hidden') || markers.includes('event-only');
 
 /** Events hold no patch, nor does 0.9.0's log at level info, so other lines have to stand in for one. */
 function patchFromLines(sync: Sync, template: string | null, last: RolloutStatus): RolloutStatus {

@@ -1,6 +1,6 @@
 // What the log reveals of a canary's steps. A step is named only once it ends, so this looks ahead.
 import type { Step } from '../rollout.js';
-import { isPromoted } from '../model/state.js';
+import { isFullyPromoted } from '../status.js';
 import type { SyncStatus } from './statuses.js';
 import { lineOf, linesOf } from './syncs.js';
 
@@ -27,13 +27,13 @@ function learn(list: StepList, { sync, read, status }: SyncStatus): void {
   ) {
     list.steps[read.currentStepIndex] ??= { pause: {} };
   }
-  const justPromoted = isPromoted(status) && !isPromoted(read);
+  const justPromoted = isFullyPromoted(status) && !isFullyPromoted(read);
   list.count =
     on?.count ??
     done?.count ??
     list.count ??
     (justPromoted && read.currentStepIndex !== status.currentStepIndex ? (status.currentStepIndex ?? null) : null);
-  if (sync.markers.includes('no-steps-remain') && !isPromoted(read) && !read.promoteFull)
+  if (sync.markers.includes('no-steps-remain') && !isFullyPromoted(read) && !read.promoteFull)
     list.count ??= read.currentStepIndex ?? null;
 }
 

@@ -1,6 +1,6 @@
 // What a sync's lines tell beside its decisions.
-import type { SyncSummary, StatusWrite } from '../../../core/frame.js';
 import type { FrameEvent } from '../../../core/events.js';
+import type { StatusWrite, SyncSummary } from '../../../core/frame.js';
 import { partsOf } from '../../../core/observation.js';
 import { refOf } from '../../../core/record.js';
 import { analysisEvent, runChange } from '../analyses.js';

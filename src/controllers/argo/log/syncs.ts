@@ -1,7 +1,7 @@
 // Groups a workload's log lines by the sync that wrote them.
-import type { LogFact, Marker } from './facts.js';
 import type { Observation } from '../../../core/observation.js';
 import { type Instant, later, secondsBetween } from '../../../core/time.js';
+import type { LogFact, Marker } from './facts.js';
 
 export type SyncLine<T extends LogFact['type'] = LogFact['type']> = Observation<Extract<LogFact, { type: T }>>;
 

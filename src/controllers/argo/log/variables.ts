@@ -1,12 +1,14 @@
 // The settings that a log does not state, each with the values worth trying.
 import { groupBy, memoize, sum, uniqueBy } from '../../../core/collections.js';
 import { type Range, exactValue } from '../../../core/range.js';
-import type { Budget, RolloutSpec } from '../rollout.js';
-import { canaryTargets } from '../model/basic-canary.js';
-import { DEFAULT_SURGE } from '../model/spec.js';
-import { type ReleaseRange, releaseRangesIn } from '../model/releases.js';
-import { podsOf } from '../../../kubernetes/budgets.js';
+import { type Budget, podsOf } from '../../../kubernetes/budgets.js';
 import type { Variable } from '../../../solver/max-csp.js';
+import { canaryTargets } from '../model/basic-canary.js';
+import { type ReleaseRange, releaseRangesIn } from '../model/releases.js';
+import { DEFAULT_SURGE } from '../model/spec.js';
+import type { ServiceRole } from '../model/state.js';
+import type { RolloutSpec } from '../rollout.js';
+import { serviceRoles } from './decisions.js';
 import type { SyncState } from './estimate.js';
 import { podsIn } from './pod-allocation.js';
 import { lineOf } from './syncs.js';
@@ -23,6 +25,8 @@ export interface Variables {
   budgets(view: SyncState): BudgetVariables;
   /** Of a step that the log does not name. */
   weight(view: SyncState, index: number): Variable<number>;
+  /** Which of the Rollout's Services has this name. */
+  serviceRole(view: SyncState, name: string): Variable<ServiceRole>;
   dynamic: Variable<boolean>;
   minPods: Variable<number>;
   previewReplicas: Variable<number | null>;
@@ -125,7 +129,7 @@ const distinctWeights = memoize((key: string): number[] => {
   return uniqueBy([...upTo(0, 20).map((i) => i * 5), ...upTo(1, 99)], sizesFor);
 });
 
-/** `everyEra`: try each release that the log allows, and not only the newest. */
+/** `everyRelease`: try each release that the log allows, and not only the newest. */
 export function variablesOf(
   views: readonly SyncState[],
   spec: RolloutSpec | null,
@@ -155,6 +159,14 @@ export function variablesOf(
     const routed = own.flatMap(({ sync }) => lineOf(sync, 'weight')?.fact.to ?? []);
     return memoize<number, Variable<number>>(() => ({ values: [...new Set([...routed, ...distinctWeights(key)])] }));
   });
+  const knownRoles = serviceRoles(views, spec);
+  const roles = memoize((blueGreen: boolean) =>
+    memoize((name: string): Variable<ServiceRole> => {
+      const pair: ServiceRole[] = blueGreen ? ['active', 'preview'] : ['canary', 'stable'];
+      const known = pair.filter((role) => role === knownRoles.get(name));
+      return { values: known.length ? known : pair };
+    }),
+  );
   const small = sizesIn(views)
     .filter((size) => size > 0)
     .sort((a, b) => a - b)
@@ -164,6 +176,7 @@ export function variablesOf(
     replicas,
     budgets: ({ template }) => budgets(budgeting === 'by-revision' ? template : null),
     weight: ({ steps }, index) => weights(steps)(index),
+    serviceRole: ({ strategy }, name) => roles(strategy === 'blue-green')(name),
     dynamic: { values: budgeting === 'given' ? [canary?.dynamicStableScale ?? false] : [false, true] },
     minPods: {
       values: budgeting === 'given' ? [canary?.minPodsPerReplicaSet ?? 0] : [0, ...small.filter((size) => size > 1)],

@@ -1,86 +1,71 @@
 // How ReplicaSets that are neither new nor stable are scaled away.
 import { sum } from '../../../core/collections.js';
-import type { ResolvedSpec } from './spec.js';
-import { type ReplicaSetState, type RolloutState, isDue, isPromoted } from './state.js';
-import type { Behaviours } from './releases.js';
+import { type ReplicaSetState, type RolloutState, isPromoted } from './state.js';
+import { type SyncContext, hasCome, resize, setScaleDownDeadline } from './sync.js';
 
-export interface ReplicaSetResize {
-  hash: string;
-  from: number;
-  to: number;
+export function isSelected(hash: string, { selectors, selectedElsewhere }: RolloutState): boolean {
+  return Object.values(selectors).includes(hash) || selectedElsewhere.includes(hash);
 }
 
-export const resize = ({ hash, size }: ReplicaSetState, to: number): ReplicaSetResize[] =>
-  to === size ? [] : [{ hash, from: size, to }];
-
-function isReferenced({ hash }: ReplicaSetState, { status, selected }: RolloutState): boolean {
-  const { canary, blueGreen, currentPodHash } = status;
-  const named = [
-    currentPodHash,
-    blueGreen?.activeSelector,
-    blueGreen?.previewSelector,
-    canary?.weights?.canary?.podTemplateHash,
-    canary?.weights?.stable?.podTemplateHash,
-  ];
-  return selected.includes(hash) || named.includes(hash);
+function isReferenced({ hash }: ReplicaSetState, state: RolloutState): boolean {
+  const { currentPodHash, activeSelector, previewSelector, weights } = state.status;
+  const named = [currentPodHash, activeSelector, previewSelector, weights?.canary, weights?.stable];
+  return named.includes(hash) || isSelected(hash, state);
 }
 
-/** While it waits for its deadline a ReplicaSet is held at full size, so that a rollback is instant. */
-const delayedSize = (
-  resolved: ResolvedSpec,
-  replicaSet: ReplicaSetState,
-  state: RolloutState,
-  behaviours: Behaviours,
-): number => (isDue(replicaSet, state.now) ? 0 : behaviours.delaysAbortScaleDown ? resolved.replicas : replicaSet.size);
+/** The size of a ReplicaSet that waits for its deadline, so that a rollback is instant. It is the `nth` that waits. */
+function delayedSize(sync: SyncContext, replicaSet: ReplicaSetState, nth: number): number {
+  const { spec } = sync;
+  const { delaysAbortScaleDown, canaryDelayKeepsSize } = spec.behaviours;
+  if (nth > spec.delayRevisionLimit) return 0;
+  if (replicaSet.scaleDownAt === null) {
+    if (!delaysAbortScaleDown) return 0;
+    setScaleDownDeadline(sync, replicaSet, spec.scaleDownDelaySeconds);
+    return replicaSet.size;
+  }
+  if (hasCome(sync, replicaSet.scaleDownAt)) return 0;
+  const keepsSize = !delaysAbortScaleDown || (canaryDelayKeepsSize && spec.strategy !== 'blue-green');
+  return keepsSize ? replicaSet.size : spec.replicas;
+}
 
-export function oldInCanary(
-  resolved: ResolvedSpec,
-  state: RolloutState,
-  old: readonly ReplicaSetState[],
-  behaviours: Behaviours,
-): ReplicaSetResize[] {
-  if (!old.length) return [];
-  const writes: ReplicaSetResize[] = [];
+export function scaleOldInCanary(sync: SyncContext): void {
+  const { spec, read, old } = sync;
+  const { behaviours } = spec;
+  if (!old.length) return;
+
+  // Unavailable pods go first, at no cost.
   const healthy: ReplicaSetState[] = [];
   for (const replicaSet of old.toSorted((a, b) => a.revision - b.revision)) {
     // More available than asked for: the cache is behind, and the sync waits for it.
-    if (replicaSet.available > replicaSet.size) return writes;
-    writes.push(...resize(replicaSet, replicaSet.available));
-    healthy.push({ ...replicaSet, size: replicaSet.available });
+    if (replicaSet.available > replicaSet.size) return;
+    if (replicaSet.available < replicaSet.size) resize(sync, replicaSet, replicaSet.available);
+    if (replicaSet.available > 0) healthy.push({ ...replicaSet, size: replicaSet.available });
   }
 
-  const routed = resolved.strategy === 'routed-canary' && behaviours.delaysRoutedScaleDown;
+  const routed = spec.strategy === 'routed-canary' && behaviours.delaysRoutedScaleDown;
   const spares = routed ? behaviours.sparesReferenced : behaviours.sparesReferencedInBasic;
-  let budget = sum(state.replicaSets, ({ available }) => available) - (resolved.replicas - resolved.maxUnavailable);
+  let budget = sum(read.replicaSets, ({ available }) => available) - (spec.replicas - spec.maxUnavailable);
+  let waiting = 0;
   for (const replicaSet of behaviours.newestOldFirst ? healthy.reverse() : healthy) {
     if (budget <= 0) break;
-    if (replicaSet.size === 0 || (spares && isReferenced(replicaSet, state))) continue;
+    if (spares && isReferenced(replicaSet, read)) continue;
     let size = Math.max(0, replicaSet.size - budget);
     if (behaviours.setsOldToBudget && size > 0) size = budget;
     if (routed) {
-      const delayed = (isPromoted(state.status) || replicaSet.scaleDownAt !== null) && !resolved.dynamicStableScale;
-      size = delayed ? delayedSize(resolved, replicaSet, state, behaviours) : 0;
+      const waits = (isPromoted(read.status) || replicaSet.scaleDownAt !== null) && !spec.dynamicStableScale;
+      size = waits ? delayedSize(sync, replicaSet, ++waiting) : 0;
     }
-    writes.push(...resize(replicaSet, size));
+    resize(sync, replicaSet, size);
     budget -= replicaSet.size - size;
   }
-  return writes;
 }
 
-export function oldInBlueGreen(
-  resolved: ResolvedSpec,
-  state: RolloutState,
-  old: readonly ReplicaSetState[],
-  behaviours: Behaviours,
-): ReplicaSetResize[] {
-  const { activeSelector } = state.status.blueGreen ?? {};
-  return old
-    .filter(
-      (replicaSet) =>
-        replicaSet.hash !== activeSelector && !(behaviours.sparesReferenced && isReferenced(replicaSet, state)),
-    )
-    .flatMap((replicaSet) => {
-      const undelayed = replicaSet.scaleDownAt === null && !behaviours.delaysAbortScaleDown;
-      return resize(replicaSet, undelayed ? 0 : delayedSize(resolved, replicaSet, state, behaviours));
-    });
+/** `retired` are treated as old too. */
+export function scaleOldInBlueGreen(sync: SyncContext, retired: readonly ReplicaSetState[]): void {
+  const { spec, read, old } = sync;
+  const isKept = (replicaSet: ReplicaSetState): boolean =>
+    replicaSet.hash === read.status.activeSelector ||
+    (spec.behaviours.sparesReferenced && isReferenced(replicaSet, read));
+  const going = [...retired, ...old].filter((each) => !isKept(each)).sort((a, b) => b.revision - a.revision);
+  for (const [i, replicaSet] of going.entries()) resize(sync, replicaSet, delayedSize(sync, replicaSet, i + 1));
 }

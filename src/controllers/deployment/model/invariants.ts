@@ -1,9 +1,9 @@
 // What the Deployment controller never does, however its arithmetic comes out.
 import { sum } from '../../../core/collections.js';
-import type { Deployment } from '../../../kubernetes/objects.js';
-import { plural } from '../../../core/words.js';
-import { isObserved, failedAmong } from '../../../kubernetes/apps/server-rules.js';
 import type { FailedCheck } from '../../../core/failed-check.js';
+import { plural } from '../../../core/words.js';
+import { failedAmong, isObserved } from '../../../kubernetes/apps/server-rules.js';
+import type { Deployment } from '../../../kubernetes/objects.js';
 import { onlyScales } from './scaling.js';
 import { type DeploymentSettings, type Resize, type SetState, floorOf, sortOut } from './state.js';
 

@@ -1,9 +1,9 @@
 // What one sync of the Deployment controller reads, and what it writes.
 import { compareText, sum } from '../../../core/collections.js';
-import type { DeploymentSpec, ReplicaSet } from '../../../kubernetes/objects.js';
-import { templateDigest } from '../../../kubernetes/template.js';
 import { compareTimes } from '../../../core/time.js';
 import { type Budgets, resolveBudgets } from '../../../kubernetes/budgets.js';
+import type { DeploymentSpec, ReplicaSet } from '../../../kubernetes/objects.js';
+import { templateDigest } from '../../../kubernetes/template.js';
 
 /** The budgets are in pods. */
 export interface DeploymentSettings extends Budgets {

@@ -1,19 +1,19 @@
 // The habits of the built-in Job controller: how it counts pods, and when it ends a Job. The API server checks none.
-import type { Job } from '../../../kubernetes/objects.js';
+import type { FailedCheck } from '../../../core/failed-check.js';
 import { sameJson } from '../../../core/same-json.js';
 import { type Instant, parseTime, secondsBetween } from '../../../core/time.js';
 import { plural } from '../../../core/words.js';
-import type { FailedCheck } from '../../../core/failed-check.js';
+import type { Job } from '../../../kubernetes/objects.js';
 import { countIndexes } from './indexes.js';
 import {
-  backoffLimit,
-  type JobChange,
   type Complaint,
+  type JobChange,
+  type PodCounter,
+  backoffLimit,
   holding,
   isBuiltIn,
   isIndexed,
   restartsInPlace,
-  type PodCounter,
   total,
   uncounted,
 } from './job.js';

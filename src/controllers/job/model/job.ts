@@ -1,7 +1,7 @@
 // Plain readings of a Job.
 import { valueAt } from '../../../core/json-patch.js';
+import type { Condition } from '../../../kubernetes/conditions.js';
 import type { Job } from '../../../kubernetes/objects.js';
-import type { Condition } from '../../argo/rollout.js';
 
 /** A version of a Job, beside the last one known to have been stored. */
 export interface JobChange {

@@ -1,12 +1,12 @@
 // What a Job may be, and how it may change. From 1.32 the API server refuses whatever breaks the status rules;
 // in earlier releases most of them hold because the controller keeps them.
-import type { Job } from '../../../kubernetes/objects.js';
-import type { Range } from '../../../core/range.js';
-import { releases } from '../../../core/release.js';
-import type { FailedCheck } from '../../../core/failed-check.js';
-import type { JobChange, Complaint } from './job.js';
 import * as spec from './spec-checks.js';
 import * as status from './status-checks.js';
+import type { FailedCheck } from '../../../core/failed-check.js';
+import type { Range } from '../../../core/range.js';
+import { releases } from '../../../core/release.js';
+import type { Job } from '../../../kubernetes/objects.js';
+import type { Complaint, JobChange } from './job.js';
 
 interface ServerRule {
   id: string;

@@ -1,10 +1,10 @@
 // The parts of a Job's spec that are fixed once it is created.
 import { valueAt } from '../../../core/json-patch.js';
-import { isObject, type JsonObject, mergePatch } from '../../../core/json.js';
-import type { Job } from '../../../kubernetes/objects.js';
+import { type JsonObject, isObject, mergePatch } from '../../../core/json.js';
 import { sameJson } from '../../../core/same-json.js';
 import { listed } from '../../../core/words.js';
-import { type JobChange, type Complaint, isIndexed, mayHaveBeenSuspended } from './job.js';
+import type { Job } from '../../../kubernetes/objects.js';
+import { type Complaint, type JobChange, isIndexed, mayHaveBeenSuspended } from './job.js';
 
 const IMMUTABLE = [
   'selector',

@@ -1,16 +1,16 @@
 // The checks behind the status rules. Each says what is wrong, if anything is.
-import type { Job } from '../../../kubernetes/objects.js';
 import { parseTime, secondsBetween } from '../../../core/time.js';
 import { listed, plural } from '../../../core/words.js';
+import type { Job } from '../../../kubernetes/objects.js';
 import { overlap, parseIndexes } from './indexes.js';
 import {
-  type JobChange,
   type Complaint,
+  type JobChange,
+  type PodCounter,
   finished,
   holding,
   isIndexed,
   mayHaveBeenSuspended,
-  type PodCounter,
   uncounted,
 } from './job.js';
 

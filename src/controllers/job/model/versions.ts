@@ -1,8 +1,8 @@
 // Which Kubernetes releases can have written a Job, with the default feature gates.
 import { valueAt } from '../../../core/json-patch.js';
-import type { Job } from '../../../kubernetes/objects.js';
-import { intersect, type Range, UNKNOWN } from '../../../core/range.js';
+import { type Range, UNKNOWN, intersect } from '../../../core/range.js';
 import { releases } from '../../../core/release.js';
+import type { Job } from '../../../kubernetes/objects.js';
 import { holding, isBuiltIn } from './job.js';
 
 const JOB_NAME = 'batch.kubernetes.io/job-name';

@@ -1,4 +1,4 @@
-import type { Counters, TaskDeployment, Task } from '../facts.js';
+import type { Counters, Task, TaskDeployment } from '../facts.js';
 import { ENDED } from './transitions.js';
 
 export type TaskVersions = Pick<TaskDeployment, 'fromVersion' | 'toVersion'>;

@@ -1,6 +1,6 @@
 import { compareText } from '../../../core/collections.js';
-import type { TaskDeployment, TaskDeploymentStatus, Task } from '../facts.js';
-import { countTasks, isActive, oldOf, targetsOf, type TaskVersions } from './counters.js';
+import type { Task, TaskDeployment, TaskDeploymentStatus } from '../facts.js';
+import { type TaskVersions, countTasks, isActive, oldOf, targetsOf } from './counters.js';
 
 export interface PassSpec extends TaskVersions, Pick<TaskDeployment, 'maxSurge' | 'maxUnavailable'> {
   replicas: number;

@@ -1,4 +1,4 @@
-import type { ActualStatus, TaskDeploymentStatus, DesiredStatus } from '../facts.js';
+import type { ActualStatus, DesiredStatus, TaskDeploymentStatus } from '../facts.js';
 
 /** Each state, and those one step from it. Staying put is always allowed. */
 export type TransitionTable<State extends string> = Record<State, readonly State[]>;

@@ -1,21 +1,20 @@
 // A row of the open timeline, in the terms that all controllers share.
+import type { SourceNote } from '../../../core/events.js';
 import {
-  type Violation,
   type Capacity,
-  type Frame,
   type CheckedDecision,
+  type Frame,
   type Known,
   type Loss,
   NOT_KNOWN,
   type Settings,
+  type Violation,
 } from '../../../core/frame.js';
-import type { SourceNote } from '../../../core/events.js';
 import type { Observation } from '../../../core/observation.js';
 import { UNKNOWN, exactly } from '../../../core/range.js';
 import { refOf } from '../../../core/record.js';
-import type { Budget } from '../../argo/rollout.js';
+import { type Budget, podsOf } from '../../../kubernetes/budgets.js';
 import type { TimelineRow } from '../facts.js';
-import { podsOf } from '../../../kubernetes/budgets.js';
 import { STATUSES, hasEnded, mayFollow } from '../model/statuses.js';
 import type { OpenTimelineState } from './updates.js';
 

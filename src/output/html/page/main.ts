@@ -1,8 +1,8 @@
-import type { Section, PageData } from '../data.js';
-import { showSection } from './section.js';
+import type { PageData, Section } from '../data.js';
 import { badge, element } from './dom.js';
-import { workloadList } from './workload-list.js';
+import { showSection } from './section.js';
 import { themeSwitch } from './theme.js';
+import { workloadList } from './workload-list.js';
 
 function unpack(base64: string): Promise<PageData> {
   const packed = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);

@@ -1,6 +1,6 @@
 // One workload: its explanation, its chart, and the moment that the reader has chosen.
+import type { PageData, PageFinding, Section } from '../data.js';
 import { UPDATE_COLUMNS, comparisonOf } from '../words.js';
-import type { Section, PageData, PageFinding } from '../data.js';
 import { padded } from './axis.js';
 import { chartOf } from './chart.js';
 import { badge, bullets, card, element, fill, table, terms } from './dom.js';

@@ -1,6 +1,6 @@
 // A section's points as the columns that the chart draws.
 import { firstFrom, sum, uniqueBy } from '../../../core/collections.js';
-import type { Section, Point } from '../data.js';
+import type { Point, Section } from '../data.js';
 
 export interface Series {
   label: string;

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { groupBy } from '../../../../src/core/collections.js';
 import { gather } from '../../../../src/api/common/gather.js';
 import { orderLog } from '../../../../src/controllers/argo/log/order.js';
+import { groupBy } from '../../../../src/core/collections.js';
 import { logLine } from '../../../parsers/input/fixtures.js';
 import { ENVELOPES, type Row, TABLES, stamped } from '../../../parsers/input/renderings.js';
 import { HEALTHY, OUTAGE, fileOf, logOf } from '../../../recordings.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { releases } from '../../../../src/core/release.js';
 import { type PodCounts, nextSizes } from '../../../../src/controllers/argo/model/basic-canary.js';
-import { NEWEST_KNOWN, type Behaviours, releaseRangeOf } from '../../../../src/controllers/argo/model/releases.js';
+import { type Behaviours, NEWEST_KNOWN, releaseRangeOf } from '../../../../src/controllers/argo/model/releases.js';
+import { releases } from '../../../../src/core/release.js';
 import { resolveBudgets } from '../../../../src/kubernetes/budgets.js';
 
 const budget = fc.oneof(fc.nat(4), fc.constantFrom('10%', '25%', '50%', '100%'));

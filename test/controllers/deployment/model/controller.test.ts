@@ -1,8 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { reconcile } from '../../../../src/controllers/deployment/model/reconcile.js';
 import { resizeChecks } from '../../../../src/controllers/deployment/model/invariants.js';
-import type { DeploymentSettings, SetState } from '../../../../src/controllers/deployment/model/state.js';
-import { ceilingOf, floorOf, settingsOf, totalSize } from '../../../../src/controllers/deployment/model/state.js';
+import { resizesOf } from '../../../../src/controllers/deployment/model/reconcile.js';
+import {
+  type DeploymentSettings,
+  type SetState,
+  ceilingOf,
+  floorOf,
+  settingsOf,
+  totalSize,
+} from '../../../../src/controllers/deployment/model/state.js';
 
 const settings = (more: Partial<DeploymentSettings> = {}): DeploymentSettings => ({
   strategy: 'rolling',
@@ -47,12 +53,12 @@ describe('one sync', () => {
     ['recreates: old pods first', { strategy: 'recreate' }, 'a 12/12', 'a 0'],
     ['recreates: then the new', { strategy: 'recreate' }, 'a 0/0', 'create 12'],
   ])('%s', (_, more, state, expected) => {
-    const resizes = reconcile(settings(more), sets(state));
+    const resizes = resizesOf(settings(more), sets(state));
     expect(resizes.map(({ target, to }) => `${target ?? 'create'} ${to}`).join(', ')).toBe(expected);
   });
 
   it('shows its arithmetic', () => {
-    expect(reconcile(settings(), sets('a 9/9, new 5/4'))[0]?.why).toContain('13 available − floor 9 lets 4 go');
+    expect(resizesOf(settings(), sets('a 9/9, new 5/4'))[0]?.why).toContain('13 available − floor 9 lets 4 go');
   });
 });
 
@@ -80,7 +86,7 @@ it('finishes every update within its budgets, in a closed loop', () => {
       };
       const state = sets(`a ${replicas}/${replicas}, new 0/0`).map((set) => ({ ...set, desiredReplicas: replicas }));
       for (let sync = 0; sync < 4 * replicas; sync++) {
-        for (const resize of reconcile(now, state)) {
+        for (const resize of resizesOf(now, state)) {
           expect(resizeChecks(now, state, resize)).toEqual([]);
           const set = state.find(({ hash }) => hash === resize.target)!;
           Object.assign(set, { size: resize.to, available: Math.min(set.available, resize.to) });

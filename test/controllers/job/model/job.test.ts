@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { releases } from '../../../../src/core/release.js';
 import { departures } from '../../../../src/controllers/job/model/accounting.js';
 import { serverChecks } from '../../../../src/controllers/job/model/server-rules.js';
 import { inferVersions } from '../../../../src/controllers/job/model/versions.js';
+import { releases } from '../../../../src/core/release.js';
 import { condition, job, observe, time } from '../../../parsers/kubernetes/records.js';
 
 const started = (status: object = {}, spec: object = {}) =>

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { ACTUAL_STATUSES } from '../../../../src/controllers/timeline/facts.js';
-import { acceptsReport, ACTUAL, canReach, DEPLOYMENT } from '../../../../src/controllers/timeline/model/transitions.js';
+import { ACTUAL, DEPLOYMENT, acceptsReport, canReach } from '../../../../src/controllers/timeline/model/transitions.js';
 
 it('lets a task move only forwards, or between the states of a live container', () => {
   const phases = [

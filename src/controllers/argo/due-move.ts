@@ -1,0 +1,48 @@
+// What a sync should do next, going by what its release was meant to do.
+import type { ModelWrite } from '../../core/model.js';
+import type { SyncInput } from './compare.js';
+import { isSizedForOther, reconcile } from './model/reconcile.js';
+import type { Behaviours } from './model/releases.js';
+import { INCONCLUSIVE, pauseFor, replicaSetNamed } from './model/state.js';
+import { roleOf } from './scale-downs.js';
+
+export interface Move {
+  /** The known faults match on it. */
+  name: string;
+  text: string;
+}
+
+/** A scaling event that this release cannot leave, whichever release it is, shows on one of these ReplicaSets. */
+export const isRescaling = ({ spec, state }: SyncInput): boolean =>
+  state.replicaSets.some(
+    (each) =>
+      isSizedForOther(each, spec) &&
+      [spec.template, state.status.currentPodHash, state.status.stableRS].includes(each.hash),
+  );
+
+export function dueMove(input: SyncInput, intended: Behaviours): Move | null {
+  const { state, now } = input;
+  const { status } = state;
+  const spec = { ...input.spec, behaviours: intended };
+  if (spec.paused || (spec.strategy !== 'blue-green' && pauseFor(status, INCONCLUSIVE))) return null;
+  if (isRescaling(input))
+    return { name: 'scaling-event', text: 'get past a change of replicas, which every sync stops at' };
+  if (!replicaSetNamed(state, spec.template))
+    return { name: 'create', text: 'create a ReplicaSet for the new template' };
+
+  const { writes } = reconcile(spec, state, now);
+  // A ReplicaSet that outlives its deadline holds nothing up, and has a rule of its own.
+  const isExpiry = ({ target, to }: ModelWrite): boolean =>
+    to === 0 && replicaSetNamed(state, target)?.scaleDownAt !== null;
+  const resize = writes.find((write) => write.kind === 'resize' && !isExpiry(write));
+  if (resize) {
+    const { target, from, to } = resize;
+    const role = roleOf(target, spec.template, status.stableRS);
+    return {
+      name: `${role}-${Number(to) > Number(from) ? 'up' : 'down'}`,
+      text: `scale the ${role} ReplicaSet ${target} from ${from} to ${to}`,
+    };
+  }
+  if (spec.progressThreshold || !writes.some(({ kind }) => kind === 'step')) return null;
+  return { name: 'step', text: `go on from step ${status.stepIndex + 1}, which is done` };
+}

@@ -1,6 +1,9 @@
-import type { Decoded } from '../src/core/observation.js';
+import type { ControllerLine } from '../src/core/log-line.js';
+import type { Decoded, Observation } from '../src/core/observation.js';
 import type { InputRecord, Source } from '../src/core/record.js';
-import { decodeLogLine, readEventMessage } from './argo/log/decode.js';
+import { type Instant, parseTime } from '../src/core/time.js';
+import { decodeLogLine, readEventMessage, timeOf } from './argo/log/decode.js';
+import { readableLine } from './argo/log/readable.js';
 import { type Shape, shapeOf } from './input/shape.js';
 
 type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
@@ -42,3 +45,16 @@ function withEventsRead(decoded: Decoded): Decoded {
     if (fact.type === 'event' && subject.startsWith('Rollout/')) fact.said = readEventMessage(fact.message);
   return decoded;
 }
+
+/** A record as a line of a controller's log, if it is one. */
+export const controllerLineOf = (record: InputRecord, [first]: readonly Observation[]): ControllerLine | null =>
+  isLogLine(record) ? readableLine(record, first?.fact) : null;
+
+export const isLogLine = ({ content }: InputRecord): boolean =>
+  typeof content === 'string' || shapeOf(content) === 'log-entry';
+
+/** A log line's own time, which is the same whoever collected it, and is there even if the line holds no fact. */
+export const writtenAt = ({ content }: InputRecord): Instant | null =>
+  typeof content === 'string'
+    ? timeOf(/^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1] ?? '')
+    : parseTime(content.time);

@@ -9,7 +9,7 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const { outputFiles } = await build({
   stdin: {
     contents:
-      "export * from './controllers/argo/faults.js'; export * from './rules/known-faults.js'; export * from './api/schema.js'; export * from './policy/schema.js';",
+      "export * from './controllers/argo/faults.js'; export * from './engine/known-faults.js'; export * from './api/schema.js'; export * from './policy/schema.js';",
     resolveDir: pathOf('../src'),
   },
   bundle: true,
@@ -19,12 +19,12 @@ const { outputFiles } = await build({
   format: 'esm',
   write: false,
 });
-const { CATALOGUE, SCHEMA, describeFault, policyJsonSchema } = await import(
+const { ARGO_FAULTS, SCHEMA, describeFault, policyJsonSchema } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
 function rowOf(fault) {
-  const { upstream, url, title, affects, fixedIn } = describeFault(fault);
+  const { upstream, url, title, affects, fixedIn } = describeFault(ARGO_FAULTS, fault);
   const rules = Object.keys(fault.shows).map((rule) => `[${rule}](rules/${rule}.md)`);
   return `| ${[`[${upstream}](${url})`, title, affects, fixedIn ?? 'no release', rules.join(', '), fault.workaround].join(' | ')} |`;
 }
@@ -37,7 +37,7 @@ The [rules](rules.md) find these faults of Argo Rollouts without knowing them. T
 
 | Upstream | Fault | Affects | Fixed in | Found by | Workaround |
 | - | - | - | - | - | - |
-${CATALOGUE.map(rowOf).join('\n')}
+${ARGO_FAULTS.list.map(rowOf).join('\n')}
 
 ## Limits
 

@@ -1,5 +1,5 @@
 // The public library. It never prints or exits.
-export { type CanaryInput, canarySizes } from './api/canary-sizes.js';
+export { type CanaryInput, canarySizes } from './controllers/argo/canary-sizes.js';
 export { type CheckOptions, check } from './api/check.js';
 export type { Policy } from './core/policy.js';
 export type * from './core/report.js';

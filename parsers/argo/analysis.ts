@@ -1,7 +1,8 @@
 // AnalysisRuns and Experiments.
 import { z } from 'zod';
+import type { AnalysisRun, Experiment } from '../../src/controllers/argo/objects.js';
 import { parseTime } from '../../src/core/time.js';
-import type { AnalysisRun, Experiment, Meta } from '../../src/kubernetes/objects.js';
+import type { Meta } from '../../src/kubernetes/objects.js';
 import { metadata } from '../kubernetes/metadata.js';
 import { flag, pick, text } from '../kubernetes/schema.js';
 

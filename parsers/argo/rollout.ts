@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { RolloutSpec, RolloutStatus } from '../../src/controllers/argo/rollout.js';
+import type { ReplicaSetLabels } from '../kubernetes/kind.js';
 import { conditions, count, countOrText, flag, opaque, pick, text, whole } from '../kubernetes/schema.js';
 
 const named = whole({}, { name: text });
@@ -103,3 +104,8 @@ export const rolloutStatus: z.ZodType<RolloutStatus> = pick({
     postPromotionAnalysisRunStatus: runStatus,
   }),
 });
+
+export const ROLLOUT_LABELS: ReplicaSetLabels = {
+  hashLabel: 'rollouts-pod-template-hash',
+  annotationPrefix: 'rollout.argoproj.io',
+};

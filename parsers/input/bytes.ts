@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
+import { MAX_EXPANSION, MAX_PACKINGS, expandsTooFar } from '../../src/core/limits.js';
 import type { Source } from '../../src/core/record.js';
 import { sliced, unpackerFor } from './compression.js';
 import { STDIN, UnusableInput, explained } from './files.js';
-import { MAX_EXPANSION, MAX_PACKINGS, expandsTooFar } from './limits.js';
 
 /** A file is read in few calls, and handed on in pieces whose text is small enough for the garbage collector's nursery. */
 const READ_BYTES = 1024 * 1024;

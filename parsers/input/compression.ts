@@ -1,8 +1,8 @@
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
+import { MAX_ZSTD_WINDOW, MIB } from '../../src/core/limits.js';
 import type { Source } from '../../src/core/record.js';
 import { UnusableInput } from './files.js';
-import { MAX_ZSTD_WINDOW, MIB } from './limits.js';
 
 /** Gives all that comes before a cut or damage, and then marks the source as truncated. */
 type Unpacker = (chunks: AsyncIterable<Buffer>, source: Source) => AsyncGenerator<Buffer>;

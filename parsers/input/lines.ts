@@ -1,8 +1,8 @@
 import split2 from 'split2';
+import { DAMAGE, LINE_COST, MAX_LINE, MIB } from '../../src/core/limits.js';
 import type { Source } from '../../src/core/record.js';
 import { refuseBomb } from './bytes.js';
 import { readText } from './encoding.js';
-import { LINE_COST, LINE_TOO_LONG, MAX_LINE, MIB } from './limits.js';
 
 const BATCH_LENGTH = 64 * 1024;
 /** A line of JSON that grows past this is handed on in parts. */
@@ -40,7 +40,7 @@ export async function* readLines(source: Source, skip: (why: string, line: numbe
     if (fate !== 'dropped') waiting += ending < 0 ? text : text.slice(0, ending);
     if (wasShort && waiting.length > LONG_LINE && OPENS_JSON.test(waiting)) fate = 'in parts';
     if (waiting.length > MAX_LINE) {
-      skip(LINE_TOO_LONG, count + 1);
+      skip(DAMAGE.lineTooLong, count + 1);
       [waiting, fate] = ['', 'dropped'];
     }
 

@@ -1,11 +1,11 @@
 import { nestsTooDeeply } from '../../src/core/json.js';
+import { DAMAGE } from '../../src/core/limits.js';
 import type { InputRecord, Source } from '../../src/core/record.js';
 import { Messages, type Vocabulary } from './envelopes/messages.js';
 import { timestamper } from './envelopes/timestamps.js';
 import { type Sink, Unwrapper } from './envelopes/unwrapper.js';
 import { scannerFor } from './formats/choose.js';
 import type { Scanner } from './formats/text.js';
-import { NESTED_TOO_DEEPLY } from './limits.js';
 import { readLines } from './lines.js';
 import { mask } from './mask.js';
 
@@ -47,13 +47,13 @@ export async function* readRecords(source: Source, options: ScanOptions = {}): A
   const sink: Sink = {
     payload(found, meta) {
       const { line, origin } = meta;
-      if (nestsTooDeeply(found)) return skip(source, NESTED_TOO_DEEPLY, line);
+      if (nestsTooDeeply(found)) return skip(source, DAMAGE.nestedTooDeeply, line);
       try {
         const content = mask(found);
         records.push({ source: source.id, line, record: ++count, content, time: timeFor(content, meta), origin });
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
-        skip(source, NESTED_TOO_DEEPLY, line);
+        skip(source, DAMAGE.nestedTooDeeply, line);
       }
     },
     skip: (why, line) => skip(source, why, line),

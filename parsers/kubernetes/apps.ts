@@ -12,6 +12,7 @@ import type {
   StatefulSetStatus,
 } from '../../src/kubernetes/objects.js';
 import { templateDigest } from '../../src/kubernetes/template.js';
+import type { ReplicaSetLabels } from './kind.js';
 import { hashIn, metadata, numberAnnotated } from './metadata.js';
 import { conditions, count, countOrText, flag, opaque, pick, text, whole } from './schema.js';
 
@@ -68,20 +69,17 @@ export const replicaSetBody = pick(
   { metadata },
 );
 
-/** Under which each controller annotates its workload and its ReplicaSets. */
-export const ANNOTATION_PREFIX = { Deployment: 'deployment.kubernetes.io', Rollout: 'rollout.argoproj.io' };
-
 export function replicaSetOf(
   { metadata, spec, status }: z.output<typeof replicaSetBody>,
   meta: Meta,
-  owner: keyof typeof ANNOTATION_PREFIX,
+  { hashLabel, annotationPrefix }: ReplicaSetLabels,
 ): ReplicaSet {
-  const annotated = (name: string): number | null => numberAnnotated(metadata, `${ANNOTATION_PREFIX[owner]}/${name}`);
+  const annotated = (name: string): number | null => numberAnnotated(metadata, `${annotationPrefix}/${name}`);
   const failure = status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True');
   return {
     kind: 'ReplicaSet',
     ...meta,
-    hash: hashIn(metadata.labels, owner) ?? meta.name,
+    hash: hashIn(metadata.labels, hashLabel) ?? meta.name,
     template: templateDigest(spec?.template),
     size: spec?.replicas ?? 1,
     pods: status?.replicas ?? 0,

@@ -3,7 +3,7 @@ import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { type Instant, parseTime, wholeSecond } from '../../src/core/time.js';
-import { groupOf, isWorkloadKind, kindNamed } from './kinds.js';
+import { groupOf, isWorkloadKind, kindNamed } from '../kinds.js';
 import { count, misfit, parse, part, pick, text } from './schema.js';
 
 const target = pick({ namespace: text }, { kind: text, name: text });

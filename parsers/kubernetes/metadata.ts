@@ -49,15 +49,8 @@ export function numberAnnotated({ annotations }: Metadata, name: string): number
     : null;
 }
 
-const HASH_LABEL = {
-  Rollout: 'rollouts-pod-template-hash',
-  Deployment: 'pod-template-hash',
-  StatefulSet: 'controller-revision-hash',
-  DaemonSet: 'controller-revision-hash',
-};
-
-/** The revision that labels, or a selector, name in the way of this kind's controller. */
-export function hashIn(labels: JsonObject | undefined, kind: keyof typeof HASH_LABEL): string | null {
-  const hash = labels?.[HASH_LABEL[kind]];
+/** The revision that labels, or a selector, name under this label. */
+export function hashIn(labels: JsonObject | undefined, label: string): string | null {
+  const hash = labels?.[label];
   return typeof hash === 'string' && hash ? hash : null;
 }

@@ -4,7 +4,8 @@ import { type Observation, observed } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import type { Instant } from '../../src/core/time.js';
 import { type ObjectFact, seen } from '../../src/kubernetes/facts.js';
-import { type OwnedObject, groupOf, isWorkloadKind, kindNamed } from './kinds.js';
+import { OWNERS, groupOf, isWorkloadKind, kindNamed } from '../kinds.js';
+import type { OwnedObject } from './kind.js';
 import { metaOf, wholeNumber } from './metadata.js';
 import { type Skipped, misfit, parse } from './schema.js';
 import { managersOf } from './stamps.js';
@@ -41,7 +42,7 @@ export function readObject(
     if (body.metadata.generateName) return 'unrelated';
     return { skipped: `${[...within, 'metadata', 'name'].join('.')}: expected a name` };
   }
-  const placed = entry.read(body, meta);
+  const placed = entry.read(body, meta, OWNERS);
   if (placed === 'unrelated') return placed;
   const managers = isWorkloadKind(placed.object.kind) ? managersOf(raw) : undefined;
   return { resourceVersion: wholeNumber(body.metadata.resourceVersion), managers, ...placed };

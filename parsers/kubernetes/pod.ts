@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseTime } from '../../src/core/time.js';
 import type { Condition } from '../../src/kubernetes/conditions.js';
 import type { Meta, Pod } from '../../src/kubernetes/objects.js';
+import type { Owners } from './kind.js';
 import { type Metadata, hashIn, metadata } from './metadata.js';
 import { conditions, opaque, pick, text } from './schema.js';
 
@@ -29,12 +30,14 @@ const ROUTINE = new Set(['ContainerCreating', 'PodInitializing']);
 export function workloadOfPod(
   { labels }: Metadata,
   { owner }: Meta,
+  owners: Owners,
 ): { kind: string; name: string; hash: string | null } | null {
   if (owner?.kind === 'StatefulSet' || owner?.kind === 'DaemonSet')
-    return { ...owner, hash: hashIn(labels, owner.kind) };
+    return { ...owner, hash: hashIn(labels, 'controller-revision-hash') };
   if (owner?.kind !== 'ReplicaSet') return null;
-  for (const kind of ['Rollout', 'Deployment'] as const) {
-    const hash = hashIn(labels, kind);
+  // A custom controller's label is tried first, since its template may have come from a Deployment.
+  for (const [kind, { hashLabel }] of [...owners].reverse()) {
+    const hash = hashIn(labels, hashLabel);
     if (hash && owner.name.endsWith(`-${hash}`)) return { kind, name: owner.name.slice(0, -hash.length - 1), hash };
   }
   return null;

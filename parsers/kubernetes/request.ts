@@ -4,7 +4,8 @@ import { type Observation, observed, subjectOf } from '../../src/core/observatio
 import type { InputRecord } from '../../src/core/record.js';
 import type { Instant } from '../../src/core/time.js';
 import type { RequestFact } from '../../src/kubernetes/facts.js';
-import { isWorkloadKind, kindNamed } from './kinds.js';
+import { isCustomWorkload } from '../../src/kubernetes/objects.js';
+import { isWorkloadKind, kindNamed } from '../kinds.js';
 import { parse, part, parts } from './schema.js';
 
 /** By subresource. */
@@ -55,8 +56,8 @@ const withoutDirectives = (patch: JsonObject): JsonObject =>
 export function mergePatchOf(kind: string, subresource: string | undefined, body: unknown): RequestFact['patch'] {
   if (!isWorkloadKind(kind)) return null;
   const { spec, status } = withoutDirectives(part(body));
-  // Early Rollouts had no status subresource.
-  const writesStatus = subresource === 'status' || kind === 'Rollout';
+
+  const writesStatus = subresource === 'status' || isCustomWorkload(kind);
   const patch = {
     ...(!subresource && isObject(spec) && { spec }),
     ...(writesStatus && isObject(status) && { status }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pointerPath } from '../../src/core/json-patch.js';
 import type { ResponseFact } from '../../src/kubernetes/facts.js';
-import { fitsAt } from './kinds.js';
+import { fitsAt } from '../kinds.js';
 import { type Skipped, flag, misfit, parse, pick, text } from './schema.js';
 
 function fromBase64Json(encoded: unknown): unknown {

@@ -4,7 +4,7 @@ import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Decoded, type Observation, observed } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { type ObjectFact, type RequestFact, reviewSubject } from '../../src/kubernetes/facts.js';
-import { kindOfResource } from './kinds.js';
+import { kindOfResource } from '../kinds.js';
 import { type ParsedObject, observeVersion, readObject } from './object.js';
 import { ACTIONS, observeRequest, replicasAskedFor } from './request.js';
 import { readResponse } from './response.js';

@@ -4,7 +4,9 @@ import type { Policy } from '../core/policy.js';
 import type { Source } from '../core/record.js';
 import type { Input, Report } from '../core/report.js';
 import type { Segment } from '../core/segment.js';
-import { createEngine, workloadsIn } from '../engine/engine.js';
+import { createEngine } from '../engine/engine.js';
+import { joinSegments } from '../engine/segments.js';
+import { workloadsIn } from '../engine/subjects.js';
 import { enforce, expiryNotices } from '../policy/enforce.js';
 import { type Flags, flagsIn } from '../policy/terms.js';
 import { type GatherOptions, clustersIn, gather } from './common/gather.js';
@@ -73,14 +75,14 @@ async function judgeAll(
     const given = cluster === options.cluster;
     await gather(given ? inputs : [], { ...options, cluster, onItem }, (history, sources, ends) => {
       onSources?.(sources);
-      const engine = createEngine(history, sources, { ...versions, cluster, policy, ends, keepFrames: !!onSegments });
+      const engine = createEngine(history, sources, { ...versions, cluster, policy, ends, detailed: !!onSegments });
       const ids = workloadsIn(history).filter((id) => inScope(id, options));
       for (const [done, id] of ids.entries()) {
         options.onProgress?.({ stage: 'replaying', done, total: ids.length });
         const segments = engine.segments(id, null);
         onSegments?.(id, segments);
         if (segments.some((segment) => segment.judged)) judged.add(keyOf(id, cluster));
-        report.workloads.push(engine.workload(id, segments));
+        report.workloads.push(joinSegments(id, cluster ?? null, segments));
       }
       report.inputs = report.inputs.concat(sources.filter(({ role }) => role === 'records').map(inputOf));
       report.findings = report.findings.concat(engine.general());

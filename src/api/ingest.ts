@@ -1,13 +1,11 @@
-import { timeOf } from '../../parsers/argo/log/decode.js';
+import { isLogLine, writtenAt } from '../../parsers/decode.js';
 import { recordText } from '../../parsers/input/record-text.js';
-import { shapeOf } from '../../parsers/input/shape.js';
 import { type Batch, type ReadOptions, readInputs } from '../../parsers/read.js';
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { isListed } from '../core/observation.js';
-import type { InputRecord } from '../core/record.js';
-import { type Instant, later, parseTime } from '../core/time.js';
+import { later } from '../core/time.js';
 import { ObservationBuffer } from '../engine/buffer.js';
+import { isListed } from '../kubernetes/facts.js';
 import { mustExist, writing } from '../store/database.js';
 import { isCurrent } from '../store/derived.js';
 import { deriveAll, deriveNew } from '../store/incremental/derive.js';
@@ -68,14 +66,8 @@ async function* partsIn(
 
 function entryOf({ record, observations }: Batch['items'][number]): RecordEntry {
   const [first] = observations;
-  const logLine = typeof record.content === 'string' || shapeOf(record.content) === 'log-entry';
+  const logLine = isLogLine(record);
   const time = first?.at ?? (logLine ? writtenAt(record) : null) ?? record.time;
   const latest = observations.some(isListed) ? null : observations.reduce((sofar, { at }) => later(sofar, at), time);
   return { record, text: recordText(record), subject: first?.subject ?? null, time, logLine, latest };
 }
-
-/** A log line's own time, which is the same whoever collected it, and is there even if the line holds no fact. */
-const writtenAt = ({ content }: InputRecord): Instant | null =>
-  typeof content === 'string'
-    ? timeOf(/^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1] ?? '')
-    : parseTime(content.time);

@@ -1,18 +1,22 @@
-import { shapeOf } from '../../parsers/input/shape.js';
-import { REPLAYERS } from '../controllers/registry.js';
+import { controllerLineOf } from '../../parsers/decode.js';
+import { controllerOf } from '../controllers/registry.js';
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { type Observation, isListed, ofType } from '../core/observation.js';
+import { type ControllerLine, LEVELS, type LogLevel } from '../core/log-line.js';
+import { orderLog } from '../core/log-order.js';
+import { type Observation, ofType } from '../core/observation.js';
+import { refOf } from '../core/record.js';
 import type { Report } from '../core/report.js';
 import { SECOND, byTime, compareTimes, parseTime, timeOrNull } from '../core/time.js';
-import { namesWorkload, relatedTo } from '../engine/engine.js';
+import { namesWorkload, relatedTo } from '../engine/subjects.js';
+import { isListed } from '../kubernetes/facts.js';
 import { order } from '../kubernetes/order/order.js';
 import { placeOf } from '../kubernetes/order/responses.js';
 import { citationsIn, findingsOf } from '../output/citations.js';
-import { apiNarrator } from '../output/logs/api-lines.js';
-import { type DescribedRecord, LEVELS, type LogLevel, type LogLine } from '../output/logs/line.js';
+import { recordDescriber } from '../output/logs/api-lines.js';
+import { describeLog } from '../output/logs/controller-lines.js';
+import type { DescribedRecord, LogLine } from '../output/logs/line.js';
 import type { CheckOptions } from './check.js';
-import { type ControllerLine, controllerLine, narrateLog } from './common/controller-lines.js';
 import { replayCluster } from './common/histories.js';
 import { duringScope, inScope } from './common/scope.js';
 
@@ -38,7 +42,7 @@ export async function readableLog(
   const recorded: Observation[] = [];
   const observations: Observation[] = [];
   const { report, pathOf } = await replayCluster(inputs, options, (item) => {
-    const line = shapeOf(item.record.content)?.startsWith('log-') ? controllerLine(item) : null;
+    const line = controllerLineOf(item.record, item.observations);
     observations.push(...item.observations);
     if (line) logged.push(line);
     else recorded.push(...item.observations);
@@ -46,10 +50,13 @@ export async function readableLog(
 
   const workloadOf = ownersIn(observations);
   const citations = citationsIn(report);
-  const stories = [...groupBy(recorded, ({ subject }) => workloadOf(subject) ?? subject)];
+  const byWorkload = [...groupBy(recorded, ({ subject }) => workloadOf(subject) ?? subject)];
   const during = duringScope(options);
   const scoped = options.workload?.length || options.namespace?.length;
-  const lines = byTime([narrateLog(logged), ...stories.map(([id, story]) => narrateRecords(id, story))])
+  const lines = byTime([
+    describeLog(inOrder(logged)),
+    ...byWorkload.map(([id, records]) => describeRecords(id, records)),
+  ])
     .map((said): LogLine => {
       const path = pathOf(said.source);
       return { ...said, path, workload: workloadOf(said.subject), findings: citations({ ...said, path }), count: 1 };
@@ -63,7 +70,21 @@ export async function readableLog(
   return { lines: shown, folded: chosen.length - shown.length };
 }
 
-/** The workload that a subject is, or in whose story it is: a Service, an AnalysisRun. */
+/** The order of replay. That tells a log's direction from one workload's syncs, so the other lines pass as mere text. */
+function inOrder(lines: readonly ControllerLine[]): ControllerLine[] {
+  const decoded = groupBy(
+    lines.filter(({ fact, subject }) => fact && namesWorkload(subject)),
+    ({ subject }) => subject,
+  );
+  const [busiest = ''] = [...decoded].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  const observations = lines.map((whole) => {
+    const fact = (whole.subject === busiest && whole.fact) || ({ type: 'text', text: whole.message } as const);
+    return { subject: whole.subject, at: whole.at, fact, whole, ...refOf(whole) };
+  });
+  return orderLog(observations, controllerOf(busiest)?.logDirection).map(({ whole }) => whole);
+}
+
+/** The workload that a subject is, or in whose history it is: a Service, an AnalysisRun. */
 function ownersIn(observations: readonly Observation[]): (subject: string) => string | null {
   const bySubject = groupBy(observations, ({ subject }) => subject);
   const history = { about: (subject: string) => bySubject.get(subject) ?? [] };
@@ -74,19 +95,20 @@ function ownersIn(observations: readonly Observation[]): (subject: string) => st
 }
 
 /** In the order that replay finds. What it leaves out is a duplicate, or has no place in a sequence. */
-function narrateRecords(id: string, story: readonly Observation[]): DescribedRecord[] {
-  const ordered: readonly Observation[] = id.startsWith('Timeline/')
-    ? (REPLAYERS.get('Timeline')?.order(story) ?? story)
-    : order(story);
+function describeRecords(id: string, records: readonly Observation[]): DescribedRecord[] {
+  const controller = controllerOf(id);
+  const ordered: readonly Observation[] = controller?.describe ? controller.order(records) : order(records);
+  const describer = (): ReturnType<typeof recordDescriber> => recordDescriber(controller?.describe);
   const placed = new Set(ordered.map(placeOf));
-  const rest = story.filter((each) => !placed.has(placeOf(each)));
+  const rest = records.filter((each) => !placed.has(placeOf(each)));
   // A review also holds the version that it would replace, which is no line of its own.
   const writes = new Set(ordered.filter((each) => !isListed(each)).map(placeOf));
   const told = ordered.filter((each) => !isListed(each) || !writes.has(placeOf(each)));
+  // A refusal or an answer that has no place in the order is still worth a line.
   const standsAlone = ofType('manifest', 'response', 'refusal');
-  const narrate = apiNarrator();
-  const leftOut = rest.map((each) => ({ ...narrate(each), ...(!standsAlone(each) && { routine: true }) }));
-  return byTime([told.map(apiNarrator()), ...leftOut.map((said) => [said])]);
+  const describe = describer();
+  const leftOut = rest.map((each) => ({ ...describe(each), ...(!standsAlone(each) && { routine: true }) }));
+  return byTime([told.map(describer()), ...leftOut.map((said) => [said])]);
 }
 
 /** From a little before a finding and its evidence to a little after, in its workload and the controller itself. */
@@ -122,7 +144,11 @@ function fold(lines: readonly LogLine[]): LogLine[] {
     if (line.routine && !cited) continue;
     const last = latest.get(line.subject);
     if (!cited && last?.message === line.message && last.level === line.level) last.count++;
-    else latest.set(line.subject, (shown[shown.length] = { ...line }));
+    else {
+      const copy = { ...line };
+      shown.push(copy);
+      latest.set(line.subject, copy);
+    }
   }
   return shown;
 }

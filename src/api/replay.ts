@@ -1,7 +1,7 @@
+import { listEvents } from '../core/describe.js';
 import { InputError } from '../core/errors.js';
 import type { Frame } from '../core/frame.js';
 import type { SourceRef } from '../core/record.js';
-import type { Moment } from '../core/segment.js';
 import { type Instant, formatTime, timeOrNull } from '../core/time.js';
 import { plural } from '../core/words.js';
 import { citationsIn } from '../output/citations.js';
@@ -15,7 +15,7 @@ export interface WorkloadHistory {
   workload: string;
   /** The inputs that its frames come from. */
   paths: string[];
-  moments: Moment[];
+  frames: Frame[];
   /** Those between `since` and `until`. */
   entries(): ReplayEntry[];
   /** `at` is a time, a line or `FILE:LINE`. */
@@ -26,7 +26,7 @@ const MOST_LISTED = 40;
 
 /** The history of the one workload that the inputs hold, or that the options choose. */
 export async function stepThrough(inputs: readonly string[], options: CheckOptions): Promise<WorkloadHistory> {
-  const { report, moments: all, pathOf } = await replayCluster(inputs, options);
+  const { report, frames: all, pathOf } = await replayCluster(inputs, options);
   const [chosen, other] = report.workloads;
   if (!chosen)
     throw new InputError('There is no workload to replay. check, with no filter, lists those that the inputs hold.');
@@ -37,8 +37,7 @@ export async function stepThrough(inputs: readonly string[], options: CheckOptio
     throw new InputError([`There are ${plural(length, 'workload')}. Choose one with --workload:`, ...list].join('\n'));
   }
 
-  const moments = all.get(chosen.id) ?? [];
-  const frames = moments.map(({ frame }) => frame);
+  const frames = all.get(chosen.id) ?? [];
   const citations = citationsIn(report);
   const cite: Cite = ({ source, line, record }) => {
     const place = { path: pathOf(source), line, record };
@@ -48,7 +47,7 @@ export async function stepThrough(inputs: readonly string[], options: CheckOptio
   return {
     workload: chosen.id,
     paths: [...new Set(frames.flatMap(refsIn).map(({ source }) => pathOf(source)))].sort(),
-    moments,
+    frames,
     entries: () => entriesOf(frames, ({ at }) => during({ from: timeOrNull(at), to: timeOrNull(at) }), cite),
     stateAt(at) {
       const [, path, line] = /^(?:(?!\d\d?:)(?!\d{4}-[\d-]{5}[T ])(.+):)?L?(\d+)$/.exec(at) ?? [];
@@ -58,10 +57,7 @@ export async function stepThrough(inputs: readonly string[], options: CheckOptio
   };
 }
 
-const refsIn = ({ ref, decisions, events, violations, sync }: Frame): SourceRef[] => [
-  ref,
-  ...[...decisions, ...events, ...violations, ...(sync?.error ? [sync.error] : [])].map((each) => each.ref),
-];
+const refsIn = (frame: Frame): SourceRef[] => [frame.ref, ...listEvents(frame).map(({ ref }) => ref)];
 
 /** The frame that cites the line, or else the one whose lines come last before it. */
 function indexAtLine(

@@ -1,9 +1,9 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError } from '../core/errors.js';
+import type { Frame } from '../core/frame.js';
 import { isObject } from '../core/json.js';
 import type { Report, Workload } from '../core/report.js';
-import type { Moment } from '../core/segment.js';
 import type { WhatIf } from '../core/simulation.js';
 import { compareTimes, parseTime, timeOrNull } from '../core/time.js';
 import { compose } from '../output/html/compose.js';
@@ -14,7 +14,7 @@ import { reportAsText } from '../output/text/report.js';
 import type { CheckOptions } from './check.js';
 import { type Histories, histories } from './common/histories.js';
 import { packageFile } from './common/package-files.js';
-import { momentsDuring } from './common/scope.js';
+import { framesDuring } from './common/scope.js';
 import { type WhatIfOptions, changesOf, simulate } from './what-if.js';
 
 export interface ReportOptions extends CheckOptions, WhatIfOptions {
@@ -36,22 +36,22 @@ const WRITERS = new Map<string, (data: PageData, report: Report) => string | Pro
 ]);
 
 /** The update that a known fault broke, from the last rest before it, as the release with the fix. */
-function asFixed({ id, findings, updates }: Workload, moments: readonly Moment[]): WhatIf[] {
+function asFixed({ id, findings, updates }: Workload, frames: readonly Frame[]): WhatIf[] {
   const finding = findings.find(({ facts }) => facts.simulated);
   if (!isObject(finding?.facts.simulated)) return [];
   const began = parseTime(finding.from);
-  const rest = moments.findLast(({ frame }) => frame.progress?.settled && compareTimes(frame.at, began) < 0);
-  const since = timeOrNull(rest?.frame.at ?? null) ?? undefined;
+  const rest = frames.findLast((frame) => frame.progress?.settled && compareTimes(frame.at, began) < 0);
+  const since = timeOrNull(rest?.at ?? null) ?? undefined;
   const until = updates[finding.update ?? -1]?.to ?? undefined;
-  return [simulate(id, moments, { asVersion: String(finding.facts.simulated.version), since, until })];
+  return [simulate(id, frames, { asVersion: String(finding.facts.simulated.version), since, until })];
 }
 
 /** A workload that cannot be simulated as asked is passed over with a notice, unless none can be. */
-function asAsked({ report, moments }: Histories, options: ReportOptions): WhatIf[] {
+function asAsked({ report, frames }: Histories, options: ReportOptions): WhatIf[] {
   const refusals: InputError[] = [];
   const whatIfs = report.workloads.flatMap(({ id }) => {
     try {
-      return simulate(id, moments.get(id) ?? [], options);
+      return simulate(id, frames.get(id) ?? [], options);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       refusals.push(error);
@@ -81,13 +81,12 @@ export async function writeReport(inputs: readonly string[], options: ReportOpti
   const asked = changesOf(options);
 
   const replayed = await histories(inputs, options);
-  const { report, moments } = replayed;
+  const { report, frames } = replayed;
   await refuseToReplace(output, [...report.inputs.map(({ path }) => path), ...(options.spec ?? [])]);
   const whatIfs = asked
     ? asAsked(replayed, options)
-    : report.workloads.flatMap((workload) => asFixed(workload, moments.get(workload.id) ?? []));
-  const framesOf = (id: string): Moment['frame'][] =>
-    momentsDuring(moments.get(id) ?? [], options).map(({ frame }) => frame);
+    : report.workloads.flatMap((workload) => asFixed(workload, frames.get(workload.id) ?? []));
+  const framesOf = (id: string): Frame[] => framesDuring(frames.get(id) ?? [], options);
 
   const text = await write(compose({ ...replayed, framesOf, whatIfs }), report);
   await writeFile(output, text).catch(({ code }: NodeJS.ErrnoException) => {

@@ -1,10 +1,12 @@
+import { CONTROLLERS, controllerOf } from '../controllers/registry.js';
 import { InputError } from '../core/errors.js';
+import type { Frame } from '../core/frame.js';
 import { parseVersion } from '../core/release.js';
-import type { Moment } from '../core/segment.js';
 import type { WhatIf } from '../core/simulation.js';
+import { listed } from '../core/words.js';
 import { parseSetting } from '../simulate/settings.js';
 import { type Changes, simulable, whatIf } from '../simulate/what-if.js';
-import { type Scope, momentsDuring } from './common/scope.js';
+import { type Scope, framesDuring } from './common/scope.js';
 
 export interface WhatIfOptions {
   /** A release of Argo Rollouts: `0.9.2`. */
@@ -22,7 +24,14 @@ export function changesOf({ asVersion, set = [] }: WhatIfOptions): Changes | nul
 }
 
 /** Runs the scope's stretch of a workload's history again, with the changes that the options ask for, if any. */
-export function simulate(workload: string, moments: readonly Moment[], options: WhatIfOptions & Scope): WhatIf {
-  const frames = momentsDuring(moments, options).map(({ frame }) => frame);
-  return whatIf(workload, simulable(frames), changesOf(options) ?? {});
+export function simulate(workload: string, frames: readonly Frame[], options: WhatIfOptions & Scope): WhatIf {
+  const { closedLoop, releaseOption } = controllerOf(workload) ?? {};
+  const changes = changesOf(options) ?? {};
+  if (!closedLoop) {
+    const kinds = CONTROLLERS.filter((controller) => controller.closedLoop).map(({ kind }) => `${kind}s`);
+    throw new InputError(`${workload} cannot be simulated: only ${listed(kinds)} can.`);
+  }
+  if (changes.version !== undefined && releaseOption !== 'argoVersion')
+    throw new InputError(`${workload} is not run by Argo Rollouts: leave out --as-version.`);
+  return whatIf(workload, closedLoop, simulable(framesDuring(frames, options)), changes);
 }

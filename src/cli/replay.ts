@@ -51,12 +51,12 @@ async function replay(inputs: string[], { format, at, simulate: unchanged, ...op
   const history = await withProgress((onProgress) =>
     stepThrough(inputs, { ...options, onNotice: complain, onProgress }),
   );
-  const { workload, paths, moments } = history;
+  const { workload, paths, frames } = history;
   const paint = painter(wantsColour());
   const json = (value: object): string => `${printableJson({ workload, ...value }, 2)}\n`;
 
   if (simulated) {
-    const result = simulate(workload, moments, options);
+    const result = simulate(workload, frames, options);
     return format === 'json' ? json(result) : whatIfAsText(result, paint);
   }
   if (at !== undefined) {

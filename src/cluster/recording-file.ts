@@ -9,7 +9,7 @@ import { InputError } from '../core/errors.js';
 import { subjectOf } from '../core/observation.js';
 import { RECORDING_API, RECORDING_FORMAT, type RecordedEvent } from '../core/recording.js';
 import { type Instant, formatTime } from '../core/time.js';
-import { namesWorkload } from '../engine/engine.js';
+import { namesWorkload } from '../engine/subjects.js';
 import { now } from './clock.js';
 
 export interface RecordingFile {

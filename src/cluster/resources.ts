@@ -1,39 +1,16 @@
 // What is watched. deploy/role.yaml grants the same list.
 import { json } from 'node:stream/consumers';
+import { CONTROLLERS } from '../controllers/registry.js';
+import type { Resource } from '../core/controller.js';
 import { InputError } from '../core/errors.js';
 import { type Api, type Query, isRefusal } from './api.js';
 
-export interface Resource {
-  apiVersion: string;
-  kind: string;
-  name: string;
-  /** A selector applies to workloads. A replay can do without an extra. */
-  role: 'workload' | 'dependent' | 'extra';
-}
+const ROLES: Resource['role'][] = ['workload', 'dependent', 'extra'];
 
-const row = (apiVersion: string, kind: string, name: string, role: Resource['role']): Resource => ({
-  apiVersion,
-  kind,
-  name,
-  role,
-});
-
-export const RESOURCES: readonly Resource[] = [
-  row('apps/v1', 'Deployment', 'deployments', 'workload'),
-  row('apps/v1', 'StatefulSet', 'statefulsets', 'workload'),
-  row('apps/v1', 'DaemonSet', 'daemonsets', 'workload'),
-  row('batch/v1', 'Job', 'jobs', 'workload'),
-  row('argoproj.io/v1alpha1', 'Rollout', 'rollouts', 'workload'),
-  row('apps/v1', 'ReplicaSet', 'replicasets', 'dependent'),
-  row('v1', 'Pod', 'pods', 'dependent'),
-  row('v1', 'Service', 'services', 'dependent'),
-  row('argoproj.io/v1alpha1', 'AnalysisRun', 'analysisruns', 'dependent'),
-  row('argoproj.io/v1alpha1', 'Experiment', 'experiments', 'extra'),
-  row('autoscaling/v1', 'HorizontalPodAutoscaler', 'horizontalpodautoscalers', 'extra'),
-  row('networking.k8s.io/v1', 'Ingress', 'ingresses', 'extra'),
-  row('networking.istio.io/v1alpha3', 'VirtualService', 'virtualservices', 'extra'),
-  row('networking.istio.io/v1alpha3', 'DestinationRule', 'destinationrules', 'extra'),
-];
+/** Workloads come first, so that a listing shows each before what hangs on it. */
+export const RESOURCES: readonly Resource[] = [...new Set(CONTROLLERS.flatMap(({ resources }) => resources))].sort(
+  (a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role),
+);
 
 export interface Reach {
   /** Null for all. */

@@ -1,17 +1,22 @@
-import type { Replayer } from '../core/replayer.js';
-import { rolloutReplayer } from './argo/controller.js';
-import { daemonSetReplayer } from './daemonset/controller.js';
-import { deploymentReplayer } from './deployment/controller.js';
-import { jobReplayer } from './job/controller.js';
-import { statefulSetReplayer } from './statefulset/controller.js';
-import { timelineReplayer } from './timeline/controller.js';
+import type { WorkloadController } from '../core/controller.js';
+import { partsOf } from '../core/observation.js';
+import { rolloutController } from './argo/controller.js';
+import { daemonSetController } from './daemonset/controller.js';
+import { deploymentController } from './deployment/controller.js';
+import { jobController } from './job/controller.js';
+import { statefulSetController } from './statefulset/controller.js';
+import { timelineController } from './timeline/controller.js';
 
-/** The kinds of workload. */
-export const REPLAYERS: ReadonlyMap<string, Replayer<unknown>> = new Map<string, Replayer<unknown>>([
-  ['Rollout', rolloutReplayer],
-  ['Deployment', deploymentReplayer],
-  ['StatefulSet', statefulSetReplayer],
-  ['DaemonSet', daemonSetReplayer],
-  ['Job', jobReplayer],
-  ['Timeline', timelineReplayer],
-]);
+export const CONTROLLERS: readonly WorkloadController[] = [
+  rolloutController,
+  deploymentController,
+  statefulSetController,
+  daemonSetController,
+  jobController,
+  timelineController,
+];
+
+const BY_KIND = new Map(CONTROLLERS.map((controller) => [controller.kind, controller]));
+
+/** The controller of a subject, if that is of a workload's kind. */
+export const controllerOf = (subject: string): WorkloadController | undefined => BY_KIND.get(partsOf(subject).kind);

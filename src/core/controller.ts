@@ -1,10 +1,87 @@
+// All that the engine knows of a controller. src/controllers/registry.ts lists them.
 import type { Frame } from './frame.js';
-import { formatVersion } from './release.js';
-import type { Controller } from './report.js';
+import type { LogDirection } from './log-order.js';
+import type { ClosedLoop } from './model.js';
+import type { Observation } from './observation.js';
+import type { Range } from './range.js';
 
-export const describeController = ({ name, versions: { min, max } }: Frame['controller']): Controller => ({
+/** What a replay knows beside the workload's own observations. */
+export interface ReplayContext {
+  /** The workload's id. */
+  workload: string;
+  manifests: readonly Observation[];
+  /** What the controller logged about its own process, in order. */
+  process: readonly Observation[];
+  /** From a version flag, which overrides what is inferred. */
+  release: Range | null;
+}
+
+/** A bug of the controller. The general rules find it; this only gives it a name. */
+export interface Fault {
+  upstream: number;
+  title: string;
+  /** The first affected release, if that is known, and the first that is not. */
+  since: string | null;
+  fixedIn: string | null;
+  affects: string;
+  /** By rule, the tags that a finding must all have. */
+  shows: Partial<Record<string, string[]>>;
+  workaround: string;
+}
+
+export interface KnownFaults {
+  project: string;
+  /** An upstream number completes it. */
+  url: string;
+  /** The first that matches names a finding. */
+  list: readonly Fault[];
+}
+
+/** A kind of API object that `record` watches. */
+export interface Resource {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  /** A selector applies to workloads. A replay can do without an extra. */
+  role: 'workload' | 'dependent' | 'extra';
+}
+
+export const resource = (apiVersion: string, kind: string, name: string, role: Resource['role']): Resource => ({
+  apiVersion,
+  kind,
   name,
-  minVersion: min > 0 ? formatVersion(min) : null,
-  // The last patch of a series is not known, and stands as 999.
-  maxVersion: max < Infinity ? formatVersion(max) : null,
+  role,
 });
+
+/** One record in words, for `logs`. A routine one is folded away. */
+export interface RecordWords {
+  message: string;
+  level?: 'info' | 'warn';
+  routine?: boolean;
+}
+
+/** `State` is data that `structuredClone` copies, and is saved with each checkpoint. */
+export interface WorkloadController<State = unknown> {
+  /** The first part of its workloads' ids. */
+  kind: string;
+  resources: readonly Resource[];
+  /** The option of `check` that states its release. */
+  releaseOption?: 'argoVersion' | 'kubernetesVersion';
+  /** The subject of its log's lines about its own process, if its log is read. */
+  processSubject?: string;
+  logDirection?: LogDirection;
+  /** Events on an object of this kind do not show that it is a workload. */
+  needsObject?: boolean;
+  faults?: KnownFaults;
+  closedLoop?: ClosedLoop<unknown, unknown>;
+
+  /** The subjects of other objects that belong to this workload's history. */
+  related(own: readonly Observation[]): string[];
+  /** Into the order in which things happened, each fact once, with a time wherever one can be had. */
+  order(observations: readonly Observation[]): Observation[];
+  init(): State;
+  /** Emits the frames of one window of ordered observations, and leaves in `state` what the next window needs. */
+  replay(state: State, window: readonly Observation[], context: ReplayContext, emit: (frame: Frame) => void): void;
+  /** For records that are neither log lines nor the API's. `earlier` are the workload's records before it. */
+  describe?: (observation: Observation, earlier: readonly Observation[]) => RecordWords;
+}

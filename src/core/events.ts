@@ -41,6 +41,14 @@ export interface SpecChange {
   to: string | null;
 }
 
+/** Set on the events of a run that tests the current update. */
+export interface Gate {
+  /** The same for a run and for one that replaces it. */
+  name: string;
+  /** The update may not go on without its result, so cancelling it is no pass. */
+  required: boolean;
+}
+
 /** An analysis run, one of its metrics, or one measurement of that metric reached a phase. */
 export interface Analysis extends SourceNote {
   type: 'analysis';
@@ -49,6 +57,9 @@ export interface Analysis extends SourceNote {
   metric: string | null;
   phase: string;
   value?: string;
+  /** The limit that was passed, or the provider's error. */
+  detail: string | null;
+  gate?: Gate;
   /** The metric is only tried out, and cannot fail its run. */
   dryRun?: boolean;
 }
@@ -57,8 +68,9 @@ export interface Analysis extends SourceNote {
 export interface RunChange extends SourceNote {
   type: 'run';
   change: 'started' | 'cancelled';
+  gate?: Gate;
   run: string;
 }
 
-/** The parts of a workload's story that are not decisions. */
+/** The parts of a workload's history that are not decisions. */
 export type FrameEvent = Action | Analysis | RunChange;

@@ -1,19 +1,20 @@
 // A replayed history is a series of frames. They are all that rules, outputs and the database know of a controller.
-import type { Basis } from '../kubernetes/facts.js';
 import type { FrameEvent, SourceNote } from './events.js';
 import { type Range, UNKNOWN } from './range.js';
-import type { SourceRef } from './record.js';
+import type { Basis, SourceRef } from './record.js';
 import type { Cause, Outcome, Setting, Severity, Strategy, Workload } from './report.js';
 import type { Instant } from './time.js';
 
 /** A workload's `spec`, under the API's own names. Only its controller knows the fields. */
 export type WrittenSpec = object;
 
-/** One moment: a sync, a stored write, or a snapshot. */
+/** One moment: a sync, a stored write, or a snapshot. Plain data, made by `createFrame`. */
 export interface Frame {
   at: Instant | null;
   ref: SourceRef;
   controller: { name: string; versions: Range };
+  /** The index of the update that is under way, among the workload's; null at rest. The engine sets it. */
+  update: number | null;
   /** Null until the record shows which revision the workload is on. */
   progress: UpdateProgress | null;
   /** As this moment leaves it. */
@@ -22,22 +23,29 @@ export interface Frame {
   decisions: readonly CheckedDecision[];
   events: readonly FrameEvent[];
   violations: readonly Violation[];
+  /** The controller's writes other than decisions. A loop may consist of either. */
+  statusWrites: readonly StatusWrite[];
+  /** What the update has gone past at this moment, if anything. */
+  advance: Advance | null;
   /** A transition table or a status rule was applied here, whether or not it held. */
   checked: boolean;
-  /** The workload's labels, where the record shows its object or its manifest. */
-  labels?: Readonly<Record<string, string>>;
-  /** The settings in force, as written or as inferred; the same object while they do not change. */
-  spec?: WrittenSpec;
-  /** A release whose model fits the record. */
-  modelVersion?: number;
-  /** Where traffic goes, if the workload's controller routes it. */
-  routes?: readonly Route[];
-  /** What holds the workload up, as this moment leaves it. */
-  wait?: Wait | null;
-  /** The controller's writes other than decisions, by what they set: loops are made of both. */
-  statusWrites?: readonly StatusWrite[];
   /** Set if the frame is a sync that a log shows. */
-  sync?: SyncSummary;
+  sync: SyncSummary | undefined;
+  /** The workload's labels, where the record shows its object or its manifest. */
+  labels: Readonly<Record<string, string>> | undefined;
+  /** The settings in force, as written or as inferred; the same object while they do not change. */
+  spec: WrittenSpec | undefined;
+  /** A release whose model fits the record. */
+  modelVersion: number | undefined;
+  /** Where traffic goes, if the workload's controller routes it. */
+  routes: readonly Route[];
+  /** What holds the workload up, as this moment leaves it. */
+  wait: Wait | null;
+}
+
+export interface Advance {
+  past: 'step' | 'timed-pause' | 'switch' | 'promotion';
+  basis: Basis;
 }
 
 /** A Service or subset, and its share of the traffic. */
@@ -67,14 +75,22 @@ export interface Wait {
 }
 
 export interface StatusWrite {
-  target: string;
+  kind: 'condition' | 'deadline';
+  /** The condition's type, or the group that has the scale-down deadline. */
+  name: string;
   value: string;
+}
+
+export interface SyncError {
+  text: string;
+  ref: SourceRef;
+  kind: 'conflict' | 'panic' | 'withheld' | 'invalid' | 'other';
 }
 
 export interface SyncSummary {
   ms: number | null;
   /** One failure, however many lines report it. */
-  error: { text: string; ref: SourceRef; kind: 'conflict' | 'panic' | 'withheld' | 'invalid' | 'other' } | null;
+  error: SyncError | null;
   /** It wrote nothing. */
   idle: boolean;
 }
@@ -87,6 +103,8 @@ export interface UpdateProgress {
   strategy: Strategy | null;
   outcome: Outcome;
   reason: string | null;
+  /** The controller has stopped it because of an analysis or a command, and not at a planned pause. */
+  halted?: boolean;
   /** It is over, and the workload is at rest. */
   settled: boolean;
   settings: Settings;
@@ -172,11 +190,13 @@ export interface CheckedDecision {
 
 /** Something that a controller's own tables forbid. The rule of that name folds repeats into one finding. */
 export interface Violation {
-  rule: 'illegal-transition' | 'gate-bypassed' | 'inconsistent-status' | 'record-gap';
+  rule: 'illegal-transition' | 'inconsistent-status' | 'record-gap';
   /** Names the check that failed; violations with one key in one update are one finding. */
   key: string;
   /** A whole sentence. */
   message: string;
+  /** `message` already says what became of the write. */
+  statesBasis?: boolean;
   /** Takes the place of `message` if it happens again; `{times}` stands for the count. */
   repeated?: string;
   /** What the cited line shows, in a few words. */
@@ -196,5 +216,33 @@ export const NOT_KNOWN: Known = { ...UNKNOWN, source: 'unknown' };
 export const NO_SETTINGS: Settings = { replicas: NOT_KNOWN, maxSurge: NOT_KNOWN, maxUnavailable: NOT_KNOWN };
 export const NO_CAPACITY: Capacity = { floor: null, ceiling: null, available: null, from: null, groups: [] };
 
-/** What a frame holds when nothing happened; spread it, and add what did. */
-export const UNEVENTFUL = { losses: [], decisions: [], events: [], violations: [], checked: false } as const;
+const NONE: readonly never[] = [];
+
+/** Every frame has the same fields in the same order, which keeps reading them fast. */
+export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & Partial<Frame>): Frame => ({
+  at: fields.at,
+  ref: fields.ref,
+  controller: fields.controller,
+  update: null,
+  progress: fields.progress ?? null,
+  capacity: fields.capacity ?? NO_CAPACITY,
+  losses: fields.losses ?? NONE,
+  decisions: fields.decisions ?? NONE,
+  events: fields.events ?? NONE,
+  violations: fields.violations ?? NONE,
+  statusWrites: fields.statusWrites ?? NONE,
+  advance: fields.advance ?? null,
+  checked: fields.checked ?? false,
+  sync: fields.sync,
+  labels: fields.labels,
+  spec: fields.spec,
+  modelVersion: fields.modelVersion,
+  routes: fields.routes ?? NONE,
+  wait: fields.wait ?? null,
+});
+
+/** The state of a frame at another place in the record, with only what `changes` gives happening there. */
+export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame {
+  const { at, controller, progress, capacity, labels, spec, modelVersion, routes, wait } = frame;
+  return createFrame({ at, controller, progress, capacity, labels, spec, modelVersion, routes, wait, ...changes });
+}

@@ -26,7 +26,7 @@ export interface Reconciled<State> {
  * `Spec` and `State` are plain data, and neither argument is changed. `now` is null if the record has no times.
  */
 export interface Model<Spec, State> {
-  reconcile: (spec: Spec, state: State, now: Instant | null) => Reconciled<State>;
+  reconcile(spec: Spec, state: State, now: Instant | null): Reconciled<State>;
 }
 
 /** The pods of one revision, as the environment of a model keeps them. */
@@ -46,19 +46,19 @@ export type Phase = number | string;
 /** A model, with what an environment needs to run it without knowing its controller. No argument is changed. */
 export interface ClosedLoop<Spec, State> extends Model<Spec, State> {
   /** `template` is the id of the group that the spec asks for. With no release, the newest is meant. */
-  resolve: (written: WrittenSpec, template: string, release: Release | undefined) => Spec;
+  resolve(written: WrittenSpec, template: string, release: Release | undefined): Spec;
   /** Where in a written spec a setting such as `maxSurge` lies; null if this spec's strategy has no such setting. */
-  settingPath: (written: WrittenSpec, name: string) => string[] | null;
-  stateAt: (spec: Spec, frame: Frame) => State;
-  groupsOf: (state: State) => PodGroup[];
+  settingPath(written: WrittenSpec, name: string): string[] | null;
+  stateAt(spec: Spec, frame: Frame): State;
+  groupsOf(state: State): PodGroup[];
   /** The state after pods have come and gone. */
-  withPods: (state: State, podsOf: (id: string) => Pick<PodGroup, 'available' | 'outdated'>) => State;
-  command: (spec: Spec, state: State, command: Command) => State;
+  withPods(state: State, podsOf: (id: string) => Pick<PodGroup, 'available' | 'outdated'>): State;
+  command(spec: Spec, state: State, command: Command): State;
   /** Lets the update go on: a running analysis succeeds, or a person promotes. Null if it waits for neither. */
-  proceed: (spec: Spec, state: State) => State | null;
+  proceed(spec: Spec, state: State): State | null;
   /** The available pods that count towards the floor, and that floor. */
-  serving: (spec: Spec, state: State) => { available: number; floor: number };
-  phaseOf: (spec: Spec, state: State) => Phase;
+  serving(spec: Spec, state: State): { available: number; floor: number };
+  phaseOf(spec: Spec, state: State): Phase;
   /** The same for a recorded frame, which follows one in the phase `last`. */
-  phaseAt: (frame: Frame, last: Phase) => Phase;
+  phaseAt(frame: Frame, last: Phase): Phase;
 }

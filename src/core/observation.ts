@@ -1,12 +1,15 @@
-import type { LogFact } from '../controllers/argo/log/facts.js';
-import type { TimelineFact } from '../controllers/timeline/facts.js';
-import type { ApiFact } from '../kubernetes/facts.js';
+import type { ProcessFact } from './process.js';
 import type { SourceRef } from './record.js';
 import type { GapFact } from './recording.js';
 import type { Instant } from './time.js';
 
-/** The `type`s of the families are distinct. */
-export type Fact = LogFact | ApiFact | GapFact | TimelineFact;
+/** Each source adds its own family here, by declaration merging. The `type`s of all families are distinct. */
+export interface FactFamilies {
+  gap: GapFact;
+  process: ProcessFact;
+}
+
+export type Fact = FactFamilies[keyof FactFamilies];
 
 /** A typed fact from one record. Plain data, so that it can be spilled to disk or sent between threads. */
 export interface Observation<F extends Fact = Fact> extends SourceRef {
@@ -29,7 +32,7 @@ export const observed = <F extends Fact>(
 /** What a parser makes of one record. */
 export type Decoded = Observation[] | 'unrelated' | { skipped: string };
 
-/** The subject of what is about the controller itself: starts, leaders, panics. */
+/** The subject of what is about a controller's own process: starts, leaders, panics. */
 export const CONTROLLER = 'Controller//';
 
 export const subjectOf = (kind: string, namespace: string, name: string): string => `${kind}/${namespace}/${name}`;
@@ -43,6 +46,3 @@ export const ofType =
   <T extends Fact['type']>(type: T, ...others: T[]) =>
   (observation: Observation): observation is Observation<Extract<Fact, { type: T }>> =>
     observation.fact.type === type || (others.length > 0 && (others as string[]).includes(observation.fact.type));
-
-/** It shows how an object stands, and no write to it. */
-export const isListed = ({ fact }: Observation): boolean => fact.type === 'object' && fact.verb === 'seen';

@@ -39,3 +39,8 @@ export interface Source {
 }
 
 export const refOf = ({ source, line, record }: SourceRef): SourceRef => ({ source, line, record });
+
+/** `refused`: known not to have been stored. `attempted`: nothing tells, so it counts as stored. */
+export type Basis = 'stored' | 'attempted' | 'refused';
+
+export const isSameRecord = (a: SourceRef, b: SourceRef): boolean => a.source === b.source && a.record === b.record;

@@ -2,30 +2,19 @@ import type { Frame } from './frame.js';
 import type { Controller, Finding, Update, Workload } from './report.js';
 import type { Instant } from './time.js';
 
-/** A frame, and the index of its update among the workload's; null at rest. */
-export interface Moment {
-  frame: Frame;
-  update: number | null;
-}
-
-/** What one segment hands to the next. Plain data, with bigints and infinities but no Map, Set or class. */
+/** All that the engine knows of a workload at the end of a segment, as data that `structuredClone` copies. */
 export interface Checkpoint {
-  /** The UTC midnight at which the segment ends. */
+  /** The time of the first observation after it. */
   until: Instant;
-  /** How many updates came before, and the key of the last. */
-  updates: number;
-  lastKey: string | null;
-  /** The last frame, from which the rules learn how many pods there were. */
-  last: Frame | null;
-  /** The replayer's own state. */
   state: unknown;
 }
 
-/** A stretch of one workload's history, judged. It ends at a midnight when the workload is at rest. */
+/** The results of one window of a workload's history. It ends when the workload is at rest, so no update spans two. */
 export interface Segment {
   from: Instant | null;
   to: Instant | null;
   updates: Update[];
+  /** Those that closed in it. The last segment also has those that are still open. */
   findings: Finding[];
   replay: Workload['replay'];
   latest: Workload['latest'];
@@ -36,7 +25,7 @@ export interface Segment {
   /** The latest seen. */
   labels: Readonly<Record<string, string>> | null;
   /** Empty unless asked for. */
-  frames: Moment[];
-  /** Null for the last segment, which later records may extend. */
+  frames: Frame[];
+  /** Null for the last segment, which later records may extend, and unless asked for. */
   checkpoint: Checkpoint | null;
 }

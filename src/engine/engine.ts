@@ -1,31 +1,27 @@
-import { orderLog } from '../controllers/argo/log/order.js';
-import { REPLAYERS } from '../controllers/registry.js';
-import { compareText, flatten, uniqueBy, without } from '../core/collections.js';
-import { DECISION_KINDS } from '../core/decisions.js';
+// Replays the workloads of one cluster's history.
+import { CONTROLLERS, controllerOf } from '../controllers/registry.js';
+import { compareText, flatten, memoize, uniqueBy, without } from '../core/collections.js';
+import type { WorkloadController } from '../core/controller.js';
 import type { History } from '../core/history.js';
-import { CONTROLLER, type Observation, ofType, partsOf, subjectOf } from '../core/observation.js';
+import { CONTROLLER, type Observation } from '../core/observation.js';
 import type { Policy } from '../core/policy.js';
 import type { Range } from '../core/range.js';
 import type { Source } from '../core/record.js';
-import type { Context, Replayer } from '../core/replayer.js';
-import type { Finding, Workload } from '../core/report.js';
+import type { Finding } from '../core/report.js';
 import type { Checkpoint, Segment } from '../core/segment.js';
-import { type Instant, later, timeOrNull } from '../core/time.js';
-import { verdictOf } from '../core/verdict.js';
+import { type Instant, later } from '../core/time.js';
 import { termsFor } from '../policy/terms.js';
-import { controllerError } from '../rules/controller-error.js';
-import { controllerTroubles } from '../rules/controller-troubles.js';
-import { inputGaps } from '../rules/input-gaps.js';
-import { recordGap } from '../rules/record-gap.js';
-import { daysOf } from './days.js';
+import { RULES } from '../rules/index.js';
+import type { RuleContext } from '../rules/rule.js';
 import { finishFindings } from './findings.js';
-import { acrossGaps } from './gaps.js';
-import { LATEST, noDecisions, runRules } from './run-rules.js';
+import { orderAcrossGaps } from './gaps.js';
+import { type RuleFinding, contextsFor } from './rules.js';
+import { isManifest, manifestSubjects, relatedTo } from './subjects.js';
+import { type WorkloadState, flush, initWorkload, push } from './workload.js';
 
-export interface EngineOptions {
-  argoVersion?: Range;
-  kubernetesVersion?: Range;
-  keepFrames?: boolean;
+export interface EngineOptions extends Partial<Record<NonNullable<WorkloadController['releaseOption']>, Range>> {
+  /** Segments keep their frames and checkpoints. */
+  detailed?: boolean;
   /** Its thresholds and requirements apply here; `enforce` does the rest. */
   policy?: Policy;
   cluster?: string | null;
@@ -36,145 +32,57 @@ export interface EngineOptions {
 export interface Engine {
   /** Replays a workload from a checkpoint, or from its beginning. `related` spares looking for its related subjects. */
   segments(id: string, checkpoint: Checkpoint | null, related?: Iterable<string>): Segment[];
-  workload(id: string, segments: readonly Segment[]): Workload;
   /** The findings about no one workload. */
   general(): Finding[];
 }
 
-const isManifest = ofType('manifest');
-
-export const namesWorkload = (subject: string): boolean =>
-  REPLAYERS.has(partsOf(subject).kind) && partsOf(subject).name !== '';
-
-/** A manifest alone makes no workload, nor do the Events of a Job, which may be an analysis's probe. */
-export const hasRecords = (id: string, history: History): boolean =>
-  history.typesAbout(id).some((type) => type !== 'manifest' && !(type === 'event' && id.startsWith('Job/')));
-
-export const workloadsIn = (history: History): string[] =>
-  history
-    .subjects()
-    .filter((id) => namesWorkload(id) && hasRecords(id, history))
-    .sort(compareText);
-
-/** A manifest that names no namespace may have been applied to any. */
-export function manifestSubjects(workload: string): string[] {
-  const { kind, namespace, name } = partsOf(workload);
-  return namespace ? [subjectOf(kind, '', name), workload] : [workload];
-}
-
-/** The other subjects in a workload's story, however far: the answer to a review of a pod's eviction is two steps away. */
-export function relatedTo(
-  workload: string,
-  history: Pick<History, 'about'>,
-  from: readonly Observation[],
-): Set<string> {
-  const replayer = REPLAYERS.get(partsOf(workload).kind);
-  const found = new Set<string>();
-  for (let next = from; replayer && next.length;) {
-    const recorded = without(next, isManifest);
-    next = replayer
-      .related(recorded, null)
-      .filter((subject) => subject !== workload && !found.has(subject) && found.add(subject))
-      .flatMap((subject) => history.about(subject));
-  }
-  return found;
-}
-
 export function createEngine(history: History, sources: readonly Source[], options: EngineOptions): Engine {
-  const {
-    argoVersion = null,
-    kubernetesVersion = null,
-    keepFrames = false,
-    cluster = null,
-    policy = {},
-    ends,
-  } = options;
+  const { detailed = false, cluster = null, policy = {}, ends } = options;
   const byId = new Map(sources.map((source) => [source.id, source]));
   const pathOf = (source: number): string => byId.get(source)?.path ?? '';
-  const controller = orderLog(history.about(CONTROLLER));
+  const processOf = memoize((controller: WorkloadController) =>
+    controller.processSubject ? controller.order(history.about(controller.processSubject)) : [],
+  );
 
   function segments(workload: string, checkpoint: Checkpoint | null, subjects?: Iterable<string>): Segment[] {
-    const ofKind = REPLAYERS.get(partsOf(workload).kind);
-    if (!ofKind) return [];
-    const replayer: Replayer<unknown> = acrossGaps(ofKind);
+    const controller = controllerOf(workload);
+    if (!controller) return [];
     const all = history.about(workload);
+    const own = without(all, isManifest);
     const manifests = manifestSubjects(workload).flatMap((subject) =>
       (subject === workload ? all : history.about(subject)).filter(isManifest),
     );
-    const own = without(all, isManifest);
     const related = [...(subjects ?? relatedTo(workload, history, own))]
       .sort(compareText)
-      .flatMap((subject) => history.about(subject));
-    const context: Context = { workload, manifests, controller, argoVersion, kubernetesVersion };
-    const ordered = replayer.order(own.concat(without(related, isManifest)));
-    const days = daysOf(ordered).filter(({ until }) => !checkpoint || until > checkpoint.until);
+      .map((subject) => history.about(subject));
+    const ordered = orderAcrossGaps(controller, own.concat(without(flatten(related), isManifest)));
+
+    const release = (controller.releaseOption && options[controller.releaseOption]) ?? null;
+    const context = { workload, manifests, process: processOf(controller), release };
+    const run = { controller, context, config: termsFor(policy, workload), cluster, pathOf, detailed };
+    const state = (checkpoint?.state as WorkloadState | undefined) ?? initWorkload(controller);
+    const first = checkpoint ? ordered.findIndex(({ at }) => at !== null && at >= checkpoint.until) : 0;
+    const done: Segment[] = [];
+    for (let i = first; i >= 0 && i < ordered.length; i++) {
+      const segment = push(state, ordered[i] as Observation, run);
+      if (segment) done.push(segment);
+    }
     const end = uniqueBy(own, ({ source }) => source)
       .map(({ source }) => byId.get(source)?.end ?? null)
       .reduce(later, ends?.get(workload) ?? null);
-
-    const config = termsFor(policy, workload);
-    const done: Segment[] = [];
-    // A stretch that does not end at rest is tried again twice as long, so that a year-long stall costs two replays.
-    for (let [first, length, carried] = [0, 1, checkpoint]; first < days.length;) {
-      const stretch = days.slice(first, first + length);
-      const until = first + length < days.length ? (stretch.at(-1)?.until ?? null) : null;
-      const observations = flatten(stretch.map((day) => day.observations));
-      const frames = replayer.replay(observations, context, carried?.state ?? null);
-      const segment = runRules({ workload, cluster, frames, carried, until, end, keepFrames, config, pathOf });
-      if (until !== null && !segment.checkpoint) length *= 2;
-      else {
-        done.push(segment);
-        [first, length, carried] = [first + length, 1, segment.checkpoint];
-      }
-    }
-    return done;
+    return [...done, flush(state, end, run)];
   }
 
-  return {
-    segments,
-    workload: (id, all) => joinSegments(id, cluster, all),
-    general: () =>
-      finishFindings(
-        { workload: CONTROLLER, cluster },
-        [
-          ...controllerTroubles(controller, termsFor(policy, null).thresholds).map((finding) => ({
-            rule: controllerError.id,
-            finding,
-          })),
-          ...inputGaps(sources).map((finding) => ({ rule: recordGap.id, finding })),
-        ],
-        pathOf,
-      ),
-  };
-}
-
-function joinSegments(id: string, cluster: string | null, segments: readonly Segment[]): Workload {
-  const findings = segments.flatMap((segment) => segment.findings);
-  const replay = noDecisions();
-  for (const segment of segments) {
-    for (const kind of DECISION_KINDS) {
-      for (const result of ['reproduced', 'diverged', 'undetermined'] as const)
-        replay[kind][result] += segment.replay[kind][result];
-    }
+  function general(): Finding[] {
+    const findings: RuleFinding[] = [];
+    const contexts = contextsFor(termsFor(policy, null), findings);
+    RULES.forEach((rule, i) => {
+      const context = contexts[i] as RuleContext;
+      for (const controller of CONTROLLERS) rule.process?.(processOf(controller), context);
+      for (const source of sources) rule.input?.(source, context);
+    });
+    return finishFindings({ workload: CONTROLLER, cluster }, findings, pathOf);
   }
-  return {
-    id,
-    cluster,
-    verdict: verdictOf(
-      findings,
-      segments.some(({ judged }) => judged),
-    ),
-    controller: segments.findLast(({ controller }) => controller)?.controller ?? {
-      name: 'unknown',
-      minVersion: null,
-      maxVersion: null,
-    },
-    availabilityFrom: segments.findLast(({ availabilityFrom }) => availabilityFrom)?.availabilityFrom ?? null,
-    from: timeOrNull(segments.find(({ from }) => from)?.from ?? null),
-    to: timeOrNull(segments.findLast(({ to }) => to)?.to ?? null),
-    updates: segments.flatMap(({ updates }) => updates),
-    replay,
-    latest: segments.flatMap(({ latest }) => latest).slice(-LATEST),
-    findings,
-  };
+
+  return { segments, general };
 }

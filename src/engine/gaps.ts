@@ -1,106 +1,104 @@
-// After a gap, a recording lists everything anew. So does the replay start anew, and nobody is blamed for the difference.
-import { type Frame, UNEVENTFUL, type UpdateProgress, type Violation } from '../core/frame.js';
+// After a gap, a recording lists everything anew. The replay starts anew too, and blames nobody for the difference.
+import type { ReplayContext, WorkloadController } from '../core/controller.js';
+import { type Frame, type UpdateProgress, type Violation, frameAfter } from '../core/frame.js';
 import { type Observation, ofType } from '../core/observation.js';
 import { refOf } from '../core/record.js';
 import type { GapFact } from '../core/recording.js';
-import type { Context, Replayer } from '../core/replayer.js';
 import { sameJson } from '../core/same-json.js';
 import { compareTimes, formatDuration, later, secondsBetween } from '../core/time.js';
 
 type GapObservation = Observation<GapFact>;
+
 const isGap = ofType('gap');
 
 const LOST = { outcome: 'unknown', reason: 'Nothing is seen of it after a gap.', settled: true } as const;
 
-interface Bridged<State> {
-  /** Null at a new start. */
-  state: State | null;
-  /** The latest update, and the key that the replay has had for it since its last start. */
+export interface GapState {
+  /** The controller's own, since the last gap. */
+  inner: unknown;
+  /** The latest update, and the key that the controller has had for it since the last gap. */
   known: (Pick<UpdateProgress, 'key' | 'revision' | 'images' | 'beganAs'> & { alias: string | null }) | null;
+  last: Frame | null;
 }
 
-export const acrossGaps = <State>(replayer: Replayer<State>): Replayer<Bridged<State>> => ({
-  related: (own, carried) => replayer.related(own, carried?.state ?? null),
-  order: (observations) => orderAround(replayer, observations),
-  replay: (ordered, context, carried) => replayAround(replayer, ordered, context, carried),
+export const initAcrossGaps = (controller: WorkloadController): GapState => ({
+  inner: controller.init(),
+  known: null,
+  last: null,
 });
 
-function orderAround<State>(replayer: Replayer<State>, observations: readonly Observation[]): Observation[] {
+export function orderAcrossGaps(controller: WorkloadController, observations: readonly Observation[]): Observation[] {
   const gaps = observations.filter(isGap).sort((a, b) => compareTimes(a.at, b.at));
-  if (!gaps.length) return replayer.order(observations);
+  if (!gaps.length) return controller.order(observations);
   let rest = observations.filter((each) => !isGap(each));
   const stretches = gaps.map((gap) => {
     const { since } = gap.fact;
     if (since === null) return [gap];
     const follows = ({ source, record, at }: Observation): boolean =>
       source === gap.source ? record > gap.record : compareTimes(at, gap.at) > 0;
-    // While one watch was down, the others told half a story.
+    // While one watch was down, the others showed only a part.
     const isPartial = ({ source, at }: Observation): boolean => source === gap.source && compareTimes(at, since) > 0;
     const before = rest.filter((each) => !follows(each) && !isPartial(each));
     rest = rest.filter(follows);
-    return [...replayer.order(before), gap];
+    return [...controller.order(before), gap];
   });
-  return [...stretches.flat(), ...replayer.order(rest)];
+  return [...stretches.flat(), ...controller.order(rest)];
 }
 
-function* replayAround<State>(
-  replayer: Replayer<State>,
-  ordered: readonly Observation[],
-  context: Context,
-  carried: Bridged<State> | null,
-): Generator<Frame, Bridged<State>> {
-  let { state, known } = carried ?? { state: null, known: null };
-  let last: Frame | undefined;
-  let untold: Violation[] = [];
+/** An update that spans a gap stays one update. */
+function bridged(state: GapState, progress: UpdateProgress): UpdateProgress {
+  const { key, revision, images, beganAs, settled } = progress;
+  const before = state.known;
+  const resumes = before?.alias === null;
+  const isSame =
+    before?.alias === key || (resumes && (before.revision ?? revision) === revision && sameJson(before.images, images));
+  if (!before || !isSame) state.known = { key, alias: key, revision, images, beganAs };
+  else if (resumes || before.revision !== revision || before.images !== images)
+    state.known = { ...before, alias: key, revision, images };
 
-  /** An update that spans a gap stays one update. */
-  function joined(progress: UpdateProgress): UpdateProgress {
-    const { key, revision, images, beganAs, settled } = progress;
-    const resumes = known?.alias === null;
-    if (known && resumes && (known.revision ?? revision) === revision && sameJson(known.images, images))
-      known = { ...known, alias: key };
-    if (known?.alias !== key) known = { key, alias: key, revision, images, beganAs };
-    else if (known.revision !== revision || known.images !== images) known = { ...known, revision, images };
-    let same = known.key === key ? progress : { ...progress, key: known.key, beganAs: known.beganAs };
-    if (same !== progress && same.beganAs === 'rollback' && same.outcome === 'completed')
-      same = { ...same, outcome: 'rolled-back' };
-    return resumes && settled
-      ? { ...same, reason: 'It ended during a gap in the recording.', endedAt: undefined }
-      : same;
+  let same =
+    isSame && before && before.key !== key ? { ...progress, key: before.key, beganAs: before.beganAs } : progress;
+  if (same !== progress && same.beganAs === 'rollback' && same.outcome === 'completed')
+    same = { ...same, outcome: 'rolled-back' };
+  return resumes && settled ? { ...same, reason: 'It ended during a gap in the recording.', endedAt: undefined } : same;
+}
+
+export function replayAcrossGaps(
+  controller: WorkloadController,
+  state: GapState,
+  window: readonly Observation[],
+  context: ReplayContext,
+  emit: (frame: Frame) => void,
+): void {
+  const unreported: Violation[] = [];
+  function onFrame(frame: Frame): void {
+    frame.progress &&= bridged(state, frame.progress);
+    if (unreported.length) frame.violations = [...unreported.splice(0), ...frame.violations];
+    state.last = frame;
+    emit(frame);
   }
 
-  for (const { stretch, gap } of cutAtGaps(ordered)) {
-    if (stretch.length) {
-      const frames = replayer.replay(stretch, context, state);
-      let step = frames.next();
-      for (; !step.done; step = frames.next()) {
-        last = step.value;
-        const progress = last.progress && joined(last.progress);
-        if (progress !== last.progress || untold.length)
-          last = { ...last, progress, violations: [...untold, ...last.violations] };
-        untold = [];
-        yield last;
-      }
-      state = step.value;
-    }
+  for (const { stretch, gap } of splitAtGaps(window)) {
+    if (stretch.length) controller.replay(state.inner, stretch, context, onFrame);
     if (!gap) break;
-    untold.push(violationOf(gap));
+    unreported.push(violationOf(gap));
     if (gap.fact.since === null) continue;
-    [state, known] = [null, known && { ...known, alias: null }];
+    state.inner = controller.init();
+    state.known &&= { ...state.known, alias: null };
     // Whatever it was waiting for may have come at any time since.
-    if (last) yield (last = { ...uneventful(last), at: later(last.at, gap.fact.since), ref: refOf(gap), wait: null });
+    state.last &&= frameAfter(state.last, { at: later(state.last.at, gap.fact.since), ref: refOf(gap), wait: null });
+    if (state.last) emit(state.last);
   }
-  if (last && untold.length) {
-    // It was deleted in the gap, or the recording ends in it.
-    const lost = known?.alias === null && last.progress?.settled === false ? last.progress : null;
-    yield { ...uneventful(last), violations: untold, ...(lost && { progress: { ...lost, ...LOST } }) };
-  }
-  return { state, known };
+
+  const { last, known } = state;
+  if (!last || !unreported.length) return;
+  // It was deleted in the gap, or the recording ends in it.
+  const isLost = known?.alias === null && last.progress?.settled === false;
+  const progress = isLost && last.progress ? { ...last.progress, ...LOST } : last.progress;
+  emit(frameAfter(last, { ref: last.ref, violations: unreported, progress }));
 }
 
-const uneventful = (frame: Frame): Frame => ({ ...frame, ...UNEVENTFUL, statusWrites: [], sync: undefined });
-
-function* cutAtGaps(
+function* splitAtGaps(
   ordered: readonly Observation[],
 ): Generator<{ stretch: readonly Observation[]; gap?: GapObservation }> {
   let start = 0;

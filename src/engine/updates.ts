@@ -1,10 +1,10 @@
-import { describeController } from '../core/controller.js';
+import { describeController } from '../core/describe.js';
 import type { Action, FrameEvent } from '../core/events.js';
 import type { Frame, Known, UpdateProgress } from '../core/frame.js';
 import { exactValue } from '../core/range.js';
 import type { Setting, Update } from '../core/report.js';
-import type { Checkpoint } from '../core/segment.js';
 import { type Instant, secondsBetween, timeOrNull } from '../core/time.js';
+import { type TrackedUpdate, originOf } from '../rules/rule.js';
 
 const settingOf = (known: Known): Setting => ({
   value: exactValue(known),
@@ -19,81 +19,74 @@ const TRIGGER_SECONDS = 60;
 const beginsUpdate = (event: FrameEvent): event is Action =>
   event.type === 'action' && ['create', 'template', 'rollback', 'retry', 'restart'].includes(event.action);
 
+/** The one place that finds the bounds of updates. A controller only gives each update a key, and says when it settles. */
 export interface UpdateTracker {
-  /** The index of the frame's update among all of the workload's; null at rest. */
-  next(frame: Frame): number | null;
-  /** This segment's updates. */
-  updates: Update[];
-  atRest(): boolean;
-  lastKey(): string | null;
+  /** How many have begun, and the key of the latest. */
+  count: number;
+  key: string | null;
+  open: TrackedUpdate | null;
+  trigger: Action | null;
 }
 
-/** Cuts a segment's frames into updates. */
-export function trackUpdates(checkpoint: Checkpoint | null): UpdateTracker {
-  const updates: Update[] = [];
-  let key = checkpoint?.lastKey ?? null;
-  let open: Update | null = null;
-  let trigger: Action | undefined;
+export const initUpdates = (): UpdateTracker => ({ count: 0, key: null, open: null, trigger: null });
 
-  function supersede(update: Update, by: UpdateProgress, at: Instant | null): void {
-    update.to = timeOrNull(at);
-    if (update.outcome !== 'in-progress' && update.outcome !== 'paused') return;
+/** Sets the frame's `update`, and passes each update that ends at this frame to `onEnd`. */
+export function trackUpdate(tracker: UpdateTracker, frame: Frame, onEnd: (ended: TrackedUpdate) => void): void {
+  const { progress, at, capacity } = frame;
+  tracker.trigger = frame.events.find(beginsUpdate) ?? tracker.trigger;
+  if (progress && progress.key !== tracker.key) {
+    if (tracker.open) onEnd(superseded(tracker.open, progress, at));
+    frame.update = tracker.count++;
+    tracker.key = progress.key;
+    tracker.open = { update: begin(frame, progress, tracker.trigger), first: originOf(frame), last: frame };
+    tracker.trigger = null;
+  }
+  const { open } = tracker;
+  if (!open) return;
+
+  const { update } = open;
+  frame.update = tracker.count - 1;
+  open.last = { at, ref: frame.ref };
+  if (capacity.available !== null)
+    update.lowestAvailable = Math.min(update.lowestAvailable ?? Infinity, capacity.available);
+  if (!progress) return;
+  update.revision = progress.revision ?? update.revision;
+  update.strategy = progress.strategy ?? update.strategy;
+  update.outcome = progress.outcome;
+  update.reason = progress.reason;
+  if (!progress.settled) return;
+  update.to = timeOrNull(progress.endedAt === undefined ? at : progress.endedAt);
+  tracker.open = null;
+  onEnd(open);
+}
+
+function superseded(tracked: TrackedUpdate, by: UpdateProgress, at: Instant | null): TrackedUpdate {
+  const { update } = tracked;
+  update.to = timeOrNull(at);
+  if (update.outcome === 'in-progress' || update.outcome === 'paused') {
     update.outcome = 'superseded';
-    update.reason = by.revision
-      ? `Revision ${by.revision} began before it had finished.`
-      : 'Another update began before it had finished.';
+    update.reason = `${by.revision ? `Revision ${by.revision}` : 'Another update'} began before it had finished.`;
   }
+  return tracked;
+}
 
-  function begin(
-    { controller, at }: Frame,
-    { revision, strategy, outcome, reason, settings, startedAt }: UpdateProgress,
-  ): Update {
-    const { replicas, maxSurge, maxUnavailable } = settings;
-    return {
-      revision,
-      controller: describeController(controller),
-      strategy,
-      outcome,
-      reason,
-      trigger: trigger && secondsBetween(trigger.at, at) <= TRIGGER_SECONDS ? trigger.text : null,
-      from: timeOrNull(startedAt === undefined ? at : startedAt),
-      to: null,
-      settings: {
-        replicas: settingOf(replicas),
-        maxSurge: settingOf(maxSurge),
-        maxUnavailable: settingOf(maxUnavailable),
-      },
-      lowestAvailable: null,
-    };
-  }
-
+function begin({ controller, at }: Frame, progress: UpdateProgress, trigger: Action | null): Update {
+  const { revision, strategy, outcome, reason, settings, startedAt } = progress;
+  const { replicas, maxSurge, maxUnavailable } = settings;
   return {
-    updates,
-    atRest: () => open === null,
-    lastKey: () => key,
-    next(frame) {
-      const { progress, at, capacity } = frame;
-      trigger = frame.events.find(beginsUpdate) ?? trigger;
-      if (progress && progress.key !== key) {
-        if (open) supersede(open, progress, at);
-        key = progress.key;
-        updates.push((open = begin(frame, progress)));
-        trigger = undefined;
-      }
-      if (!open) return null;
-      if (capacity.available !== null)
-        open.lowestAvailable = Math.min(open.lowestAvailable ?? Infinity, capacity.available);
-      if (progress) {
-        open.revision = progress.revision ?? open.revision;
-        open.strategy = progress.strategy ?? open.strategy;
-        open.outcome = progress.outcome;
-        open.reason = progress.reason;
-      }
-      if (progress?.settled) {
-        open.to = timeOrNull(progress.endedAt === undefined ? at : progress.endedAt);
-        open = null;
-      }
-      return (checkpoint?.updates ?? 0) + updates.length - 1;
+    revision,
+    controller: describeController(controller),
+    strategy,
+    outcome,
+    reason,
+    trigger: trigger && secondsBetween(trigger.at, at) <= TRIGGER_SECONDS ? trigger.text : null,
+    from: timeOrNull(startedAt === undefined ? at : startedAt),
+    to: null,
+    settings: {
+      replicas: settingOf(replicas),
+      maxSurge: settingOf(maxSurge),
+      maxUnavailable: settingOf(maxUnavailable),
     },
+    lowestAvailable: null,
   };
 }

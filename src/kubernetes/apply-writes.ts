@@ -1,4 +1,4 @@
-// Follows a workload through the API's records: what every replayer that works from them starts with.
+// Follows a workload through the API's records: what every controller that works from them starts with.
 import type { Action } from '../core/events.js';
 import type { Loss } from '../core/frame.js';
 import type { Observation } from '../core/observation.js';
@@ -8,7 +8,7 @@ import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
 import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
 import { type Write, byKey, isWriteOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
-/** One write, and where it leaves the workload. `objects` and `fleet` change as the course goes on. */
+/** One write, and where it leaves the workload. `objects` and `fleet` change with each write. */
 export interface WriteStep<W extends WorkloadObject> {
   write: Write;
   /** Null once it is deleted, or if the record never shows it. */
@@ -37,24 +37,27 @@ export interface WorkloadAdapter<W extends WorkloadObject> {
 
 export interface ObjectState {
   objects: ApiObject[];
-  from: PodTracker['from'];
+  from: PodTracker['from'] | undefined;
 }
 
+export const noObjects = (): ObjectState => ({ objects: [], from: undefined });
+
 /** The first step shows the state in which the record opens, as a write with the verb `seen`. */
-export function* applyWrites<W extends WorkloadObject>(
+export function applyWrites<W extends WorkloadObject>(
   id: string,
   ordered: readonly Observation[],
   adapter: WorkloadAdapter<W>,
-  carried: ObjectState | null,
-): Generator<WriteStep<W>, ObjectState> {
-  const opening = openingObjects(ordered, carried?.objects ?? []);
+  state: ObjectState,
+  onStep: (step: WriteStep<W>) => void,
+): void {
+  const opening = openingObjects(ordered, state.objects);
   const objects = byKey(opening);
   const key = workloadKey(id);
   const current = (): W | null => (objects.get(key) as W | undefined) ?? null;
   const first = current();
-  const fleetOf = (stated: number): PodTracker => trackPods(ordered, opening, stated, carried?.from);
+  const trackerOf = (stated: number): PodTracker => trackPods(ordered, opening, stated, state.from);
   const stated = first ? adapter.stated(first) : 0;
-  const tracker = fleetOf(stated + (first ? overlooked(fleetOf(stated)) : 0));
+  const tracker = trackerOf(stated + (first ? overlooked(trackerOf(stated)) : 0));
 
   /** Pods that nothing writes to are there throughout. The first status may miss some that the last one counts. */
   function overlooked(trial: PodTracker): number {
@@ -93,7 +96,7 @@ export function* applyWrites<W extends WorkloadObject>(
       at: isHistory(ordered) ? shown.at : start.at,
     });
     last = step.available;
-    yield step;
+    onStep(step);
   }
   for (const write of writesOf(ordered, objects)) {
     // What was only listed is in the opening state already.
@@ -112,9 +115,10 @@ export function* applyWrites<W extends WorkloadObject>(
       if (removed && !loss && step.workload) step.actions.push(removalOf(removed));
       if (step.own) step.actions.push(...editsIn(step.own));
     }
-    yield step;
+    onStep(step);
   }
-  return { objects: [...objects.values()], from: tracker.from };
+  state.objects = [...objects.values()];
+  state.from = tracker.from;
 }
 
 /** A plain `kubectl get -w` marks no write as one; its second version of an object does. */

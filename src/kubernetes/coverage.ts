@@ -1,8 +1,9 @@
 // Whether the record shows all that the controller read. An audit log that begins in mid-life does not, at first.
+import type { Rollout } from '../controllers/argo/objects.js';
 import { sum, uniqueBy } from '../core/collections.js';
 import { type Observation, ofType } from '../core/observation.js';
 import type { WriteStep } from './apply-writes.js';
-import type { Deployment, Rollout } from './objects.js';
+import type { Deployment } from './objects.js';
 
 /** Give it each step. It is true from the first at which the ReplicaSets seen so far add up to the status. */
 export function trackCoverage(

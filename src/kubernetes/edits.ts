@@ -3,7 +3,7 @@ import type { Action, SpecChange } from '../core/events.js';
 import { isObject } from '../core/json.js';
 import { sameJson } from '../core/same-json.js';
 import { listed } from '../core/words.js';
-import type { Pod, WorkloadObject } from './objects.js';
+import { type Pod, type WorkloadObject, isCustomWorkload } from './objects.js';
 import type { Write } from './writes.js';
 
 const isBlank = (value: unknown): boolean =>
@@ -69,8 +69,8 @@ export function editsIn({ before, after, verb, actor, ref, at }: Write<WorkloadO
   });
   if (verb === 'delete') return [told('delete', 'deletes it')];
   if (!before) return verb === 'create' ? [told('create', 'creates it')] : [];
-  // When the Argo controller records a revision, it writes the spec back in its own spelling.
-  if (after.kind === 'Rollout' && before.revision !== after.revision) return [];
+  // When the controller of a custom resource records a revision, it writes the spec back in its own spelling.
+  if (isCustomWorkload(after.kind) && before.revision !== after.revision) return [];
   // Most writes are to the status.
   if (sameJson(before.spec, after.spec)) return [];
   const changes = specChanges(before.spec, after.spec);

@@ -1,12 +1,10 @@
 // What the Kubernetes API's own records say.
-import type { LogFact } from '../controllers/argo/log/facts.js';
 import type { PatchOperation } from '../core/json-patch.js';
 import type { JsonObject } from '../core/json.js';
+import type { Fact, Observation } from '../core/observation.js';
+import type { Basis } from '../core/record.js';
 import type { Instant } from '../core/time.js';
 import type { ApiObject } from './objects.js';
-
-/** `refused`: known not to have been stored. `attempted`: nothing tells, so it counts as stored. */
-export type Basis = 'stored' | 'attempted' | 'refused';
 
 /** One version of an object: as it was stored, or as somebody proposed it. */
 export interface ObjectFact<O extends ApiObject = ApiObject> {
@@ -73,11 +71,23 @@ export interface EventFact {
   reason: string;
   message: string;
   count: number;
-  /** What the message says, if the Argo controller wrote it. */
-  said: LogFact | null;
+  /** What the message says, if its controller words its Events as it does its log. */
+  said: Fact | null;
 }
 
 export type ApiFact = ObjectFact | RequestFact | ResponseFact | EventFact | ManifestFact;
+
+declare module '../core/observation.js' {
+  interface FactFamilies {
+    api: ApiFact;
+  }
+}
+
+export const isApiFact = ({ fact: { type } }: Observation): boolean =>
+  type === 'object' || type === 'request' || type === 'response' || type === 'event';
+
+/** It shows how an object stands, and no write to it. */
+export const isListed = ({ fact }: Observation): boolean => fact.type === 'object' && fact.verb === 'seen';
 
 export const reviewSubject = (uid: string): string => `AdmissionReview//${uid}`;
 

@@ -1,5 +1,4 @@
 // API objects, cut down to what replay reads. Workloads keep their whole spec (masked), so that edits can be shown.
-import type { RolloutSpec, RolloutStatus } from '../controllers/argo/rollout.js';
 import type { JsonObject } from '../core/json.js';
 import type { Instant } from '../core/time.js';
 import type { Budget } from './budgets.js';
@@ -21,13 +20,11 @@ export interface Meta {
 export interface WorkloadOf<Kind extends string, Spec, Status> extends Meta {
   kind: Kind;
   labels: Record<string, string>;
-  /** The revision annotation of a Rollout or Deployment. */
+  /** Its controller's revision annotation. */
   revision: number | null;
   spec: Spec;
   status: Status;
 }
-
-export type Rollout = WorkloadOf<'Rollout', RolloutSpec, RolloutStatus>;
 
 export interface JobSpec {
   parallelism?: number;
@@ -170,7 +167,7 @@ export interface Pod extends Meta {
 
 export interface Service extends Meta {
   kind: 'Service';
-  /** The Rollout's revision that it selects; null for all. */
+  /** The revision that it selects; null for all. */
   hash: string | null;
 }
 
@@ -192,42 +189,29 @@ export interface DestinationRule extends Meta {
   subsets: Record<string, string | null>;
 }
 
-export interface Measurement {
-  phase: string;
-  value: string | null;
-  message: string | null;
-  finishedAt: Instant | null;
-}
-
-export interface AnalysisRun extends Meta {
-  kind: 'AnalysisRun';
-  phase: string;
-  message: string | null;
-  /** It was told to stop. */
-  terminate: boolean;
-  metrics: { name: string; phase: string; message: string | null; dryRun: boolean; measurements: Measurement[] }[];
-}
-
-export interface Experiment extends Meta {
-  kind: 'Experiment';
-  phase: string;
-  message: string | null;
-}
-
 export interface Autoscaler extends Meta {
   kind: 'HorizontalPodAutoscaler';
 }
 
-export type WorkloadObject = Rollout | Deployment | StatefulSet | DaemonSet | Job;
+/** A controller adds its own kinds here, by declaration merging. */
+export interface ObjectKinds {
+  Deployment: Deployment;
+  StatefulSet: StatefulSet;
+  DaemonSet: DaemonSet;
+  Job: Job;
+  ReplicaSet: ReplicaSet;
+  Pod: Pod;
+  Service: Service;
+  Ingress: Ingress;
+  VirtualService: VirtualService;
+  DestinationRule: DestinationRule;
+  HorizontalPodAutoscaler: Autoscaler;
+}
 
-export type ApiObject =
-  | WorkloadObject
-  | ReplicaSet
-  | Pod
-  | Service
-  | Ingress
-  | VirtualService
-  | DestinationRule
-  | AnalysisRun
-  | Experiment
-  | Autoscaler;
+export type ApiObject = ObjectKinds[keyof ObjectKinds];
+
+export type WorkloadObject = Extract<ApiObject, { spec: object }>;
+
+/** A custom resource may lack the status subresource, so that one write changes its spec and its status. */
+export const isCustomWorkload = (kind: string): boolean =>
+  !['Deployment', 'StatefulSet', 'DaemonSet', 'Job'].includes(kind);

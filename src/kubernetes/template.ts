@@ -1,7 +1,8 @@
 // Pod templates, as far as they tell revisions apart.
 import { type JsonObject, isObject } from '../core/json.js';
 
-const HASH_LABELS = new Set(['pod-template-hash', 'rollouts-pod-template-hash']);
+/** Each controller adds such a label to the template of its ReplicaSets. */
+const isHashLabel = (key: string): boolean => key.endsWith('pod-template-hash');
 
 /** Keys in order, without what is null or empty: a controller adds such fields when it writes an object back. */
 function canonical(value: unknown): string {
@@ -9,7 +10,7 @@ function canonical(value: unknown): string {
   if (!isObject(value)) return value === null || value === undefined ? '' : JSON.stringify(value);
   let text = '';
   for (const key of Object.keys(value).sort()) {
-    const inner = HASH_LABELS.has(key) ? '' : canonical(value[key]);
+    const inner = isHashLabel(key) ? '' : canonical(value[key]);
     if (inner) text += `${key}:${inner},`;
   }
   return text && `{${text}}`;

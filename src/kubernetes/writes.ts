@@ -1,9 +1,9 @@
 // The API's records as a series of writes, each with the object before and after it.
 import { mergePatch } from '../core/json.js';
 import { type Observation, ofType, partsOf, subjectOf } from '../core/observation.js';
-import { type SourceRef, refOf } from '../core/record.js';
+import { type Basis, type SourceRef, refOf } from '../core/record.js';
 import type { Instant } from '../core/time.js';
-import type { Basis, ObjectFact, RequestFact } from './facts.js';
+import type { ObjectFact, RequestFact } from './facts.js';
 import type { ApiObject, WorkloadObject } from './objects.js';
 import { responseSubjects } from './order/responses.js';
 
@@ -29,8 +29,8 @@ export const isWriteOf = <K extends ApiObject['kind']>(
 const keyOf = ({ kind, name }: { kind: string; name: string }): string => `${kind}/${name}`;
 
 /** Answers to reviews, and requests that name only a pod or a ReplicaSet. */
-export function relatedSubjects(own: readonly Observation[], carried: readonly ApiObject[] = []): string[] {
-  const objects = [...carried, ...own.flatMap(({ fact }) => (fact.type === 'object' ? fact.object : []))];
+export function relatedSubjects(own: readonly Observation[]): string[] {
+  const objects = own.flatMap(({ fact }) => (fact.type === 'object' ? fact.object : []));
   const named = objects.flatMap(({ kind, namespace, name }) =>
     kind === 'Pod' || kind === 'ReplicaSet' ? subjectOf(kind, namespace, name) : [],
   );

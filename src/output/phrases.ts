@@ -137,9 +137,12 @@ export const explanationOf = (finding: Finding, tell: (fault: KnownFault) => Lab
   ...stated({ 'What if': whatIfInWords(finding), Do: finding.advice, Ignored: finding.ignored }),
 ];
 
-const matches = ({ affects, fixedIn, upstream }: KnownFault): Labelled => [
+const titleOf = (project: string): string =>
+  project.replace(/(^|-)(\w)/g, (_, dash: string, letter: string) => (dash && ' ') + letter.toUpperCase());
+
+const matches = ({ project, affects, fixedIn, upstream }: KnownFault): Labelled => [
   'Matches',
-  `A fault of Argo Rollouts ${affects}, ${fixedIn ? `fixed in ${fixedIn}` : 'with no fix released'} (#${upstream}).`,
+  `A fault of ${titleOf(project)} ${affects}, ${fixedIn ? `fixed in ${fixedIn}` : 'with no fix released'} (#${upstream}).`,
 ];
 
 /** What is told of a finding after its message and evidence. */

@@ -1,5 +1,4 @@
 // The part of the `policy` rule that is about what a report lacks. What cannot be known never meets a requirement.
-import { partsOf } from '../core/observation.js';
 import { matchesWorkload } from '../core/pattern.js';
 import type { Policy } from '../core/policy.js';
 import type { Finding, Report, Workload } from '../core/report.js';
@@ -25,7 +24,7 @@ export function missingFromWorkload(workload: Workload, judged: boolean, policy:
     );
 
   const { minAvailable } = termsFor(policy, id);
-  if (minAvailable == null || partsOf(id).kind === 'Job') return missing;
+  if (minAvailable == null || workload.updates.some(({ strategy }) => strategy === 'job')) return missing;
   const required = `The policy requires ${minAvailable} available`;
   if (availabilityFrom === null && !findings.some(({ facts }) => facts.requirement === 'minAvailable'))
     missing.push(unmet('minAvailable', [cluster, id], `${required}, and the record does not show the available pods.`));

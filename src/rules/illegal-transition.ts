@@ -1,5 +1,8 @@
-import type { Basis } from '../kubernetes/facts.js';
-import { ruleOfViolations } from './violations.js';
+// A change that the state machine forbids, or a state that it cannot reach.
+// Each controller holds its own table of transitions, and puts what breaks it on the frame.
+import type { Basis } from '../core/record.js';
+import { type Repeats, closeQuiet, foldViolation, occasionOf, reportAll } from './repeats.js';
+import type { Rule } from './rule.js';
 
 const FATE: Record<Basis, string> = {
   stored: '',
@@ -7,8 +10,21 @@ const FATE: Record<Basis, string> = {
   refused: ' The write was refused.',
 };
 
-/** A change that the state machine forbids, or a state that it cannot reach. A refused write is a guard that held. */
-export const illegalTransition = ruleOfViolations('illegal-transition', {
-  severity: ({ basis }) => (basis === 'refused' ? 'note' : 'error'),
-  message: ({ message, basis }) => (message.includes('refused') ? message : message + FATE[basis]),
-});
+export const illegalTransition: Rule<Repeats> = {
+  id: 'illegal-transition',
+  init: () => new Map(),
+  frame(open, frame, context) {
+    closeQuiet(open, frame, context);
+    for (const violation of frame.violations) {
+      if (violation.rule !== 'illegal-transition') continue;
+      const { basis, message, statesBasis } = violation;
+      // A refused write shows a guard that held.
+      const severity = basis === 'refused' ? 'note' : 'error';
+      foldViolation(open, occasionOf(frame, violation), frame, violation, {
+        severity,
+        message: statesBasis ? message : message + FATE[basis],
+      });
+    }
+  },
+  tick: reportAll,
+};

@@ -1,17 +1,28 @@
-import type { Frame, StatusWrite } from '../core/frame.js';
+// Writes that repeat or undo each other with nothing changing outside. A loop is one finding, however long.
+import type { DecisionKind, Frame, StatusWrite } from '../core/frame.js';
 import type { Thresholds } from '../core/policy.js';
-import type { Moment } from '../core/segment.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
 import { plural } from '../core/words.js';
-import { type RawEvidence, type RawFinding, type Rule, cite, keepFew } from './rule.js';
-import { trackTriggers } from './triggers.js';
+import {
+  type Origin,
+  type RawEvidence,
+  type RawFinding,
+  type Rule,
+  type RuleContext,
+  cite,
+  keepFew,
+  originOf,
+} from './rule.js';
 
-const IDLE: StatusWrite = { target: 'idle', value: '' };
+/** `idle` stands for a sync that writes nothing. */
+interface LoopWrite {
+  kind: Exclude<DecisionKind, 'status'> | StatusWrite['kind'] | 'idle';
+  name: string;
+  value: string;
+}
 
-const TARGETS = { resize: 'the size of ', traffic: 'the routing of ', step: 'the ' };
-
-interface Cycle {
-  began: Moment;
+interface Cycle extends Omit<LoopWrite, 'value'> {
+  began: Origin;
   /** The latest values written, oldest first. */
   values: string[];
   repeats: number;
@@ -19,135 +30,141 @@ interface Cycle {
   /** No traffic depends on it. */
   harmless: boolean;
   evidence: RawEvidence[];
+  /** The strategy and the outcome when it began. */
+  tags: string[];
 }
 
-function writesIn({ decisions, statusWrites = [], sync }: Frame): StatusWrite[] {
-  if (!decisions.length && !statusWrites.length) return sync?.idle && !sync.error ? [IDLE] : [];
-  return [
-    ...decisions.flatMap(({ seen }) =>
-      seen.kind === 'status' ? [] : { target: TARGETS[seen.kind] + seen.target, value: String(seen.to) },
-    ),
-    ...statusWrites,
-  ];
+interface Cycles {
+  /** By what is written. */
+  open: Map<string, Cycle>;
+  updateKey: string | undefined;
+  available: number | null | undefined;
 }
 
-function isLoop(target: string, { began, repeats, last }: Cycle, thresholds: Thresholds): boolean {
-  if (target !== IDLE.target) return repeats >= thresholds.loopWrites;
+const IDLE: readonly LoopWrite[] = [{ kind: 'idle', name: '', value: '' }];
+
+export const reconcileLoop: Rule<Cycles> = {
+  id: 'reconcile-loop',
+  init: () => ({ open: new Map(), updateKey: undefined, available: undefined }),
+  frame(state, frame, context) {
+    const { at, capacity, progress, events } = frame;
+    const { thresholds } = context.config;
+    const disturbed = progress?.key !== state.updateKey || capacity.available !== state.available || events.length > 0;
+    state.updateKey = progress?.key;
+    state.available = capacity.available;
+
+    // Pods that come and go are the doing of a loop, and of a size that flaps.
+    const hasEnded = (cycle: Cycle): boolean =>
+      secondsBetween(cycle.last, at) >= thresholds.loopQuietSeconds ||
+      (disturbed && cycle.kind !== 'resize' && !isLoop(cycle, thresholds));
+    close(state.open, hasEnded, context);
+    if (events.some((event) => event.type === 'action')) close(state.open, () => true, context);
+    for (const write of writesIn(frame)) count(state.open, write, frame, context);
+  },
+  tick: ({ open }, now, context) => reportLoop([...open.values()], now, context),
+};
+
+function writesIn({ decisions, statusWrites, sync }: Frame): readonly LoopWrite[] {
+  if (!decisions.length && !statusWrites.length) return sync?.idle && !sync.error ? IDLE : [];
+  const decided = decisions.flatMap(({ seen: { kind, target, to } }) =>
+    kind === 'status' ? [] : { kind, name: target, value: String(to) },
+  );
+  return [...decided, ...statusWrites];
+}
+
+function count(open: Cycles['open'], { kind, name, value }: LoopWrite, frame: Frame, context: RuleContext): void {
+  const { at, ref, progress, routes } = frame;
+  const key = kind + name;
+  const cycle = open.get(key) ?? {
+    kind,
+    name,
+    began: originOf(frame),
+    values: [],
+    repeats: 0,
+    last: at,
+    harmless: true,
+    evidence: context.triggers(frame),
+    tags: [`${progress?.strategy}`, `${progress?.outcome}`],
+  };
+  open.set(key, cycle);
+  if (cycle.values.includes(value)) cycle.repeats++;
+  cycle.values.push(value);
+  if (cycle.values.length > 4) cycle.values.shift();
+  cycle.last = at;
+  cycle.harmless = kind === 'traffic' && routes.find((route) => route.name === 'canary')?.share === 0;
+  const text = kind === 'idle' ? 'a sync changes nothing' : `${describeTarget(cycle)}: ${value}`;
+  keepFew(cycle.evidence, cite('symptom', { ref, at, text }));
+}
+
+function close(open: Cycles['open'], hasEnded: (cycle: Cycle) => boolean, context: RuleContext): void {
+  const ended: Cycle[] = [];
+  for (const [key, cycle] of open) {
+    if (!hasEnded(cycle)) continue;
+    ended.push(cycle);
+    open.delete(key);
+  }
+  if (ended.length) reportLoop(ended, null, context);
+}
+
+/** What flaps together is one loop, and the idle syncs in between are part of it. */
+function reportLoop(cycles: readonly Cycle[], now: Instant | null, { report, config }: RuleContext): void {
+  const loops = cycles.filter((cycle) => isLoop(cycle, config.thresholds));
+  const loop = loops.find(({ kind }) => kind !== 'idle') ?? loops[0];
+  if (loop) report(findingOf(loop, now !== null && isStillTurning(loop, now)));
+}
+
+function isLoop({ kind, began, repeats, last }: Cycle, thresholds: Thresholds): boolean {
+  if (kind !== 'idle') return repeats >= thresholds.loopWrites;
   return (
     repeats >= thresholds.idleSyncs &&
     last !== null &&
-    repeats >= thresholds.idleSyncsPerSecond * secondsBetween(began.frame.at, last)
+    repeats >= thresholds.idleSyncsPerSecond * secondsBetween(began.at, last)
   );
 }
 
 /** The record ends within a few turns of its last one; a second more allows for the clock. */
 const isStillTurning = ({ began, last, repeats }: Cycle, end: Instant): boolean =>
-  secondsBetween(last, end) <= 1 + (3 * secondsBetween(began.frame.at, last)) / repeats;
+  secondsBetween(last, end) <= 1 + (3 * secondsBetween(began.at, last)) / repeats;
 
-/** Writes that repeat or undo each other with nothing changing outside. A loop is one finding, however long. */
-export const reconcileLoop: Rule = {
-  id: 'reconcile-loop',
-  watch(report, { thresholds }) {
-    const triggers = trackTriggers();
-    const cycles = new Map<string, Cycle>();
-    let before: Frame | undefined;
-
-    function close(which: (target: string, cycle: Cycle) => boolean, end: Instant | null): void {
-      // What flaps together is one loop, and the syncs in between are part of it.
-      const loops: [string, Cycle][] = [];
-      cycles.forEach((cycle, target) => {
-        if (!which(target, cycle)) return;
-        cycles.delete(target);
-        if (isLoop(target, cycle, thresholds)) loops.push([target, cycle]);
-      });
-      const loop = loops.find(([target]) => target !== IDLE.target) ?? loops[0];
-      if (!loop) return;
-      const [target, cycle] = loop;
-      report(findingOf(target, cycle, end !== null && isStillTurning(cycle, end)));
-    }
-
-    return {
-      next(moment) {
-        const { frame } = moment;
-        const { at, ref, capacity, progress, events } = frame;
-        triggers.next(frame);
-        const disturbed =
-          progress?.key !== before?.progress?.key ||
-          capacity.available !== before?.capacity.available ||
-          events.length > 0;
-        before = frame;
-        // Once it is a loop, pods that come and go are its doing.
-        if (cycles.size)
-          close(
-            (target, cycle) =>
-              secondsBetween(cycle.last, at) >= thresholds.loopQuietSeconds ||
-              (disturbed && !isLoop(target, cycle, thresholds) && !target.startsWith('the size')),
-            null,
-          );
-        if (events.some((event) => event.type === 'action')) close(() => true, null);
-
-        for (const { target, value } of writesIn(frame)) {
-          const cycle = cycles.get(target) ?? {
-            began: moment,
-            values: [],
-            repeats: 0,
-            last: at,
-            harmless: true,
-            evidence: triggers.before(frame),
-          };
-          cycles.set(target, cycle);
-          if (cycle.values.includes(value)) cycle.repeats++;
-          if (cycle.values.push(value) > 4) cycle.values.shift();
-          cycle.last = at;
-          cycle.harmless =
-            frame.routes?.find(({ name }) => name === 'canary')?.share === 0 && target.startsWith('the routing');
-          keepFew(
-            cycle.evidence,
-            cite('symptom', {
-              ref,
-              at,
-              text: target === IDLE.target ? 'a sync changes nothing' : `${target}: ${value}`,
-            }),
-          );
-        }
-      },
-      end: (at) => close(() => true, at),
-    };
-  },
+const TARGETS: Record<LoopWrite['kind'], (name: string) => string> = {
+  resize: (name) => `the size of ${name}`,
+  traffic: (name) => `the routing of ${name}`,
+  step: () => 'the step',
+  condition: (name) => `the ${name} condition`,
+  deadline: (name) => `the scale-down deadline of ${name}`,
+  idle: () => 'idle',
 };
 
-function findingOf(
-  target: string,
-  { began, values, repeats, last, harmless, evidence }: Cycle,
-  ongoing: boolean,
-): RawFinding {
-  const seconds = secondsBetween(began.frame.at, last);
+const describeTarget = ({ kind, name }: Cycle): string => TARGETS[kind](name);
+
+function findingOf(loop: Cycle, ongoing: boolean): RawFinding {
+  const { kind, began, values, repeats, last, harmless, evidence, tags } = loop;
+  const seconds = secondsBetween(began.at, last);
   const perSecond = Number((repeats / Math.max(seconds, 1)).toPrecision(2));
   const rate = `${plural(repeats, 'time')}${seconds ? ` in ${formatDuration(seconds)} (${perSecond} a second)` : ''}`;
-  const idle = target === IDLE.target;
+  const idle = kind === 'idle';
+  const target = describeTarget(loop);
   const cycle = values.slice(-3).join(' → ');
+  const what = idle
+    ? 'The controller synced it without changing anything'
+    : `The controller flapped ${target} (${cycle})`;
   return {
     began,
     key: target,
     severity: ongoing && !harmless && !idle ? 'error' : 'warning',
     cause: 'controller',
-    message: `${idle ? 'The controller synced it without changing anything' : `The controller flapped ${target} (${cycle})`} ${rate}${ongoing ? ', and had not stopped when the record ends' : ''}.`,
+    message: `${what} ${rate}${ongoing ? ', and had not stopped when the record ends' : ''}.`,
     why: idle
       ? 'Something keeps putting it back in the controller’s queue.'
       : 'Each write sets off the sync that undoes it, unless another writer does.',
     advice: idle
       ? 'Look in an audit log for what keeps writing to it, or to its ReplicaSets and Services.'
       : 'Look in an audit log for a second writer, such as a GitOps tool that heals the field.',
-    from: began.frame.at,
+    from: began.at,
     to: ongoing ? null : last,
     ongoing,
     facts: { target, cycle: idle ? null : cycle, writes: repeats, seconds, perSecond },
     evidence,
-    tags: [
-      target.replace(/^the | of .*/g, ''),
-      ...values,
-      `${began.frame.progress?.strategy}`,
-      `${began.frame.progress?.outcome}`,
-    ],
+    tags: [kind, ...values, ...tags],
   };
 }

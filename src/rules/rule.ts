@@ -1,26 +1,68 @@
+import type { SourceNote } from '../core/events.js';
+import type { Frame } from '../core/frame.js';
+import type { Observation } from '../core/observation.js';
 import type { RuleConfig } from '../core/policy.js';
-import type { SourceRef } from '../core/record.js';
+import { type Range, UNKNOWN } from '../core/range.js';
+import { type Source, type SourceRef, refOf } from '../core/record.js';
 import type { Cause, Evidence, Severity, Update } from '../core/report.js';
-import type { Moment } from '../core/segment.js';
 import type { Instant } from '../core/time.js';
 
-/** One invariant over a workload's frames. */
-export interface Rule {
+/** One invariant. `State` is data that `structuredClone` copies; it is bounded, and saved with each checkpoint. */
+export interface Rule<State = unknown> {
   id: string;
-  watch(report: (finding: RawFinding) => void, config: RuleConfig): Watcher;
+  init(): State;
+  /** Takes a workload's next frame, and reports the findings that it closes. */
+  frame(state: State, frame: Frame, context: RuleContext): void;
+  /** Reports the findings that are still open at `now`, which may be long after the last frame. Changes no state. */
+  tick(state: State, now: Instant | null, context: RuleContext): void;
+  /** Takes each update once it has ended, or the record has. */
+  update?(update: TrackedUpdate, now: Instant | null, context: RuleContext): void;
+  /** Takes all that one controller logged about its own process. */
+  process?(lines: readonly Observation[], context: RuleContext): void;
+  /** Takes the account of each input. */
+  input?(source: Source, context: RuleContext): void;
 }
 
-/** Is pushed one segment's moments in order, and keeps bounded state. */
-export interface Watcher {
-  next(moment: Moment): void;
-  /** `at` is when the record ends, which may be long after the last frame. `updates` are the segment's. */
-  end?(at: Instant | null, updates: readonly Update[]): void;
+export interface RuleContext {
+  config: RuleConfig;
+  report: (finding: RawFinding) => void;
+  /** What last set the controller in motion, if that was not long before the frame. */
+  triggers: (frame: Frame) => RawEvidence[];
+}
+
+/** A place in a workload's history. */
+export interface Origin extends Pick<Frame, 'at' | 'ref' | 'update'> {
+  updateKey: string | undefined;
+  versions: Range;
+}
+
+export const originOf = ({ at, ref, update, progress, controller }: Frame): Origin => ({
+  at,
+  ref: refOf(ref),
+  update,
+  updateKey: progress?.key,
+  versions: controller.versions,
+});
+
+/** For a finding about no one workload. */
+export const originAt = (ref: SourceRef, at: Instant | null): Origin => ({
+  at,
+  ref,
+  update: null,
+  updateKey: undefined,
+  versions: UNKNOWN,
+});
+
+/** An update, with its first frame and its latest. */
+export interface TrackedUpdate {
+  update: Update;
+  first: Origin;
+  last: Pick<Frame, 'at' | 'ref'>;
 }
 
 /** A finding, before it has an id, paths and a known fault. */
 export interface RawFinding {
-  /** Where it began: this gives the update, the strategy and the controller's version. */
-  began: Moment;
+  began: Origin;
   /** Tells it from other findings of the rule that begin in the same second. */
   key?: string;
   severity: Severity;
@@ -33,20 +75,17 @@ export interface RawFinding {
   ongoing?: boolean;
   facts?: Record<string, unknown>;
   evidence: RawEvidence[];
-  /** Traits of the behaviour, which the catalogue of known faults matches on. */
+  /** What kind of behaviour it is, which the known faults match on. */
   tags?: readonly string[];
 }
 
-export interface RawEvidence {
+export interface RawEvidence extends SourceNote {
   role: Evidence['role'];
-  ref: SourceRef;
-  at: Instant | null;
-  text: string;
 }
 
-export const cite = (role: RawEvidence['role'], { ref, at, text }: Omit<RawEvidence, 'role'>): RawEvidence => ({
+export const cite = (role: RawEvidence['role'], { ref, at, text }: SourceNote): RawEvidence => ({
   role,
-  ref,
+  ref: refOf(ref),
   at,
   text,
 });

@@ -1,14 +1,19 @@
 import { describeWait } from '../core/describe.js';
 import type { Wait } from '../core/frame.js';
 import type { Thresholds } from '../core/policy.js';
-import type { Moment } from '../core/segment.js';
+import type { Cause } from '../core/report.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
-import { type RawEvidence, type RawFinding, type Rule, cite } from './rule.js';
-import { trackTriggers } from './triggers.js';
+import { type Origin, type RawEvidence, type RawFinding, type Rule, type RuleContext, cite, originOf } from './rule.js';
 
-/** How long a wait may last before it is worth a warning. */
-const longWait = (kind: Wait['kind'], thresholds: Thresholds): number =>
-  kind === 'spec' ? 0 : kind === 'timer' ? Infinity : thresholds[`${kind}WaitSeconds`];
+/** How long a wait may last before it is worth a finding. */
+function limitOf(kind: Wait['kind'], ongoing: boolean, thresholds: Thresholds): number {
+  if (kind === 'timer') return Infinity;
+  // An invalid spec counts at once, unless it was soon put right.
+  if (kind === 'spec') return ongoing ? 0 : thresholds.moveWaitSeconds;
+  return kind === 'move' && ongoing ? thresholds.stillDueSeconds : thresholds[`${kind}WaitSeconds`];
+}
+
+const CAUSES: Partial<Record<Wait['kind'], Cause>> = { move: 'controller', spec: 'configuration', error: 'unknown' };
 
 const ADVICE: Record<Wait['kind'], string> = {
   move: 'Check that the controller is running. Promoting in full or applying a new template often frees the workload.',
@@ -22,7 +27,9 @@ const ADVICE: Record<Wait['kind'], string> = {
 };
 
 interface Waiting {
-  began: Moment;
+  began: Origin;
+  /** As it began, and as it stands. */
+  first: Wait;
   wait: Wait;
   triggers: RawEvidence[];
   /** The latest sync that ran to its end and left the move unmade. */
@@ -30,57 +37,53 @@ interface Waiting {
   timedOut: boolean;
 }
 
-/** The controller has a move to make and does not make it; or a lawful wait lasts long. */
-export const stalled: Rule = {
+/** The controller has a move to make and does not make it; or an expected wait lasts long. */
+export const stalled: Rule<{ waiting: Waiting | null }> = {
   id: 'stalled',
-  watch(report, { thresholds }) {
-    const triggers = trackTriggers();
-    let waiting: Waiting | null = null;
-
-    function close(at: Instant | null, ongoing: boolean): void {
-      if (!waiting) return;
-      const seconds = secondsBetween(waiting.began.frame.at, at);
-      const { kind } = waiting.wait;
-      const limit = ongoing && kind === 'move' ? thresholds.stillDueSeconds : longWait(kind, thresholds);
-      // An invalid spec counts at once, unless it was soon put right.
-      const endedLimit = kind === 'spec' ? thresholds.moveWaitSeconds : limit;
-      if (ongoing ? seconds >= limit || waiting.timedOut : seconds >= endedLimit)
-        report(findingOf(waiting, at, seconds, ongoing, thresholds));
-      waiting = null;
+  init: () => ({ waiting: null }),
+  frame(state, frame, context) {
+    const { wait, sync, ref, at, progress, update } = frame;
+    if (state.waiting && wait?.key !== state.waiting.wait.key) {
+      reportIfLong(state.waiting, at, false, context);
+      state.waiting = null;
     }
-
-    return {
-      next(moment) {
-        const { wait = null, sync, ref, at, progress } = moment.frame;
-        triggers.next(moment.frame);
-        if (wait?.key !== waiting?.wait.key) close(at, false);
-        if (!wait) return;
-        const passedOver =
-          waiting && sync?.idle && sync.ms !== null && !sync.error
-            ? cite('symptom', { ref, at, text: 'a sync runs to its end, and does not do it' })
-            : null;
-        waiting ??= { began: moment, wait, triggers: triggers.before(moment.frame), passedOver: null, timedOut: false };
-        waiting.wait = wait;
-        waiting.passedOver = passedOver ?? waiting.passedOver;
-        waiting.timedOut = moment.update !== null && progress?.outcome === 'failed';
-      },
-      end: (at) => close(at, true),
+    if (!wait) return;
+    if (state.waiting && wait.kind === 'move' && sync?.idle && sync.ms !== null && !sync.error)
+      state.waiting.passedOver = cite('symptom', { ref, at, text: 'a sync runs to its end, and does not do it' });
+    state.waiting ??= {
+      began: originOf(frame),
+      first: wait,
+      wait,
+      triggers: context.triggers(frame),
+      passedOver: null,
+      timedOut: false,
     };
+    state.waiting.wait = wait;
+    state.waiting.timedOut = update !== null && progress?.outcome === 'failed';
+  },
+  tick({ waiting }, now, context) {
+    if (waiting) reportIfLong(waiting, now, true, context);
   },
 };
 
+function reportIfLong(waiting: Waiting, end: Instant | null, ongoing: boolean, { report, config }: RuleContext): void {
+  const seconds = secondsBetween(waiting.began.at, end);
+  if (seconds >= limitOf(waiting.wait.kind, ongoing, config.thresholds) || (ongoing && waiting.timedOut))
+    report(findingOf(waiting, end, seconds, ongoing, config.thresholds));
+}
+
 function findingOf(
-  { began, wait, triggers, passedOver }: Waiting,
+  { began, first, wait, triggers, passedOver }: Waiting,
   end: Instant | null,
   seconds: number,
   ongoing: boolean,
   thresholds: Thresholds,
 ): RawFinding {
   const { kind, text, certain = false, tags } = wait;
-  const { ref, at } = began.frame;
+  const { ref, at } = began;
   const isMove = kind === 'move';
   const length = formatDuration(seconds);
-  const lawful = ongoing
+  const expected = ongoing
     ? `It is still waiting${seconds ? `, after ${length},` : ''} for ${text}.`
     : `It waited ${length} for ${text}.`;
   const overdue = ongoing
@@ -92,8 +95,8 @@ function findingOf(
       isMove && certain && ongoing && (passedOver !== null || seconds >= thresholds.moveWaitSeconds)
         ? 'error'
         : 'warning',
-    cause: isMove ? 'controller' : kind === 'spec' ? 'configuration' : kind === 'error' ? 'unknown' : 'external',
-    message: isMove ? overdue : lawful,
+    cause: CAUSES[kind] ?? 'external',
+    message: isMove ? overdue : expected,
     why: isMove ? 'Nothing in the record holds it up.' : 'The wait is lawful: the controller has no move to make.',
     advice: ADVICE[kind],
     from: at,
@@ -102,7 +105,7 @@ function findingOf(
     facts: { waitingFor: kind, seconds },
     evidence: [
       ...triggers,
-      cite('symptom', { ref, at, text: describeWait(began.frame.wait ?? wait) }),
+      cite('symptom', { ref, at, text: describeWait(first) }),
       ...(isMove && passedOver ? [passedOver] : []),
     ],
     tags,

@@ -1,11 +1,19 @@
 import { describeDecision } from '../core/describe.js';
 import type { Frame, Route } from '../core/frame.js';
+import { isSameRecord } from '../core/record.js';
 import type { Cause } from '../core/report.js';
-import type { Moment } from '../core/segment.js';
 import { type Instant, SECOND, formatDuration, secondsBetween } from '../core/time.js';
 import { plural } from '../core/words.js';
-import { type RawEvidence, type RawFinding, type Rule, cite, keepFew } from './rule.js';
-import { trackTriggers } from './triggers.js';
+import {
+  type Origin,
+  type RawEvidence,
+  type RawFinding,
+  type Rule,
+  type RuleContext,
+  cite,
+  keepFew,
+  originOf,
+} from './rule.js';
 
 /** Two writes of one sync, which a clock of whole seconds may put a second apart. */
 const ONE_SYNC_SECONDS = 1;
@@ -16,11 +24,14 @@ type RouteLevel = (typeof LEVELS)[number];
 function levelOf({ share, available, needed }: Route): RouteLevel {
   if (share < 0 || share > 100) return 'absurd';
   if (share === 0 || available === null || needed === 0) return 'fine';
-  return available === 0 ? 'empty' : available < needed / 2 ? 'thin' : 'fine';
+  if (available === 0) return 'empty';
+  return available < needed / 2 ? 'thin' : 'fine';
 }
 
 interface TrafficGap {
-  began: Moment;
+  began: Origin;
+  /** The pods were counted, and not inferred from a log. */
+  counted: boolean;
   /** The route at its worst. */
   route: Route;
   cause: Cause;
@@ -39,7 +50,7 @@ function worsening(
   was: Route,
   route: Route,
   lastRouting: readonly RawEvidence[],
-): Omit<TrafficGap, 'began' | 'route'> | null {
+): Pick<TrafficGap, 'cause' | 'evidence' | 'tags'> | null {
   const lost = (route.available ?? 0) < (was.available ?? 0);
   const cuts = frame.losses.filter(({ cause }) => cause === 'controller');
   const routing = routingIn(frame);
@@ -71,70 +82,80 @@ function worsening(
   };
 }
 
+interface Traffic {
+  /** By name, as their pods were last known. */
+  last: Map<string, Route>;
+  gaps: Map<string, TrafficGap>;
+  lastRouting: RawEvidence[];
+}
+
 /** Traffic goes to a Service or subset with no available pod, or under half of those that its share needs. */
-export const trafficWithoutCapacity: Rule = {
+export const trafficWithoutCapacity: Rule<Traffic> = {
   id: 'traffic-without-capacity',
-  watch(report, { thresholds }) {
-    const triggers = trackTriggers();
-    const last = new Map<string, Route>();
-    const gaps = new Map<string, TrafficGap>();
-    let lastRouting: RawEvidence[] = [];
-    return {
-      next(moment) {
-        const { frame } = moment;
-        const { routes = [], ref, at } = frame;
-        triggers.next(frame);
-        for (const [name, gap] of gaps) {
-          const route = routes.find((each) => each.name === name);
-          if (route && (levelOf(route) !== 'fine' || (route.available === null && route.share > 0))) continue;
-          const text = route?.share
-            ? `${name} has ${plural(route.available ?? 0, 'pod')} for ${route.share}%`
-            : `${name} gets no traffic`;
-          report(
-            findingOf(
-              gap,
-              at,
-              cite('symptom', { ref, at, text }),
-              routingIn(frame).length > 0,
-              thresholds.trafficBlipSeconds,
-            ),
-          );
-          gaps.delete(name);
-        }
-        for (const route of routes) {
-          const [was, gap, level] = [last.get(route.name), gaps.get(route.name), levelOf(route)];
-          if (route.available !== null || level === 'absurd') last.set(route.name, route);
-          // The two shares are out of range together, and are one finding.
-          if (!was || level === 'fine' || route.share > 100) continue;
-          const worse = worsening(frame, was, route, lastRouting);
-          if (gap) {
-            if (worse && (route.available ?? 0) < (gap.route.available ?? 0)) gap.route = route;
-            for (const cited of worse?.evidence.slice(-1) ?? [])
-              if (cited.ref !== gap.evidence.at(-1)?.ref) keepFew(gap.evidence, cited, 8);
-          } else if (worse && LEVELS.indexOf(level) > LEVELS.indexOf(levelOf(was))) {
-            const before = worse.cause === 'external' ? [] : triggers.before(frame);
-            const settled =
-              frame.progress?.outcome === 'aborted'
-                ? 'aborted'
-                : frame.capacity.groups.some(({ role }) => role === 'stable')
-                  ? 'updating'
-                  : 'promoted';
-            gaps.set(route.name, {
-              ...worse,
-              began: moment,
-              route,
-              evidence: [...before, ...worse.evidence],
-              tags: [...worse.tags, level, settled],
-            });
-          }
-        }
-        const routing = routingIn(frame);
-        if (routing.length) lastRouting = routing.slice(-1).map((cited) => ({ ...cited, role: 'trigger' }));
-      },
-      end: (at) => gaps.forEach((gap) => report(findingOf(gap, at, null, false, thresholds.trafficBlipSeconds))),
-    };
+  init: () => ({ last: new Map(), gaps: new Map(), lastRouting: [] }),
+  frame(state, frame, context) {
+    for (const gap of state.gaps.values()) closeIfMended(state, gap, frame, context);
+    for (const route of frame.routes) noteRoute(state, route, frame, context);
+    const routing = frame.decisions.length ? routingIn(frame).at(-1) : undefined;
+    if (routing) state.lastRouting = [{ ...routing, role: 'trigger' }];
+  },
+  tick({ gaps }, now, { report, config }) {
+    for (const gap of gaps.values()) report(findingOf(gap, now, null, false, config.thresholds.trafficBlipSeconds));
   },
 };
+
+function closeIfMended({ gaps }: Traffic, gap: TrafficGap, frame: Frame, { report, config }: RuleContext): void {
+  const { routes, ref, at } = frame;
+  const { name } = gap.route;
+  const route = routes.find((each) => each.name === name);
+  if (route && (levelOf(route) !== 'fine' || (route.available === null && route.share > 0))) return;
+  const text = route?.share
+    ? `${name} has ${plural(route.available ?? 0, 'pod')} for ${route.share}%`
+    : `${name} gets no traffic`;
+  report(
+    findingOf(
+      gap,
+      at,
+      cite('symptom', { ref, at, text }),
+      routingIn(frame).length > 0,
+      config.thresholds.trafficBlipSeconds,
+    ),
+  );
+  gaps.delete(name);
+}
+
+function noteRoute({ last, gaps, lastRouting }: Traffic, route: Route, frame: Frame, context: RuleContext): void {
+  const was = last.get(route.name);
+  const level = levelOf(route);
+  if (route.available !== null || level === 'absurd') last.set(route.name, route);
+  // The two shares are out of range together, and are one finding.
+  if (!was || level === 'fine' || route.share > 100) return;
+  const worse = worsening(frame, was, route, lastRouting);
+  if (!worse) return;
+
+  const gap = gaps.get(route.name);
+  if (gap) {
+    if ((route.available ?? 0) < (gap.route.available ?? 0)) gap.route = route;
+    const latest = worse.evidence.at(-1);
+    const cited = gap.evidence.at(-1);
+    if (latest && !(cited && isSameRecord(latest.ref, cited.ref))) keepFew(gap.evidence, latest, 8);
+  } else if (LEVELS.indexOf(level) > LEVELS.indexOf(levelOf(was))) {
+    const triggers = worse.cause === 'external' ? [] : context.triggers(frame);
+    gaps.set(route.name, {
+      began: originOf(frame),
+      counted: frame.capacity.from !== 'log' || frame.capacity.available === 0,
+      route,
+      cause: worse.cause,
+      evidence: [...triggers, ...worse.evidence],
+      tags: [...worse.tags, level, stageOf(frame)],
+    });
+  }
+}
+
+function stageOf({ progress, capacity }: Frame): string {
+  if (progress?.outcome === 'aborted') return 'aborted';
+  return capacity.groups.some(({ role }) => role === 'stable') ? 'updating' : 'promoted';
+}
 
 const WHY: Record<Cause, string> = {
   controller: 'The controller changed the routing and the sizes in the wrong order.',
@@ -144,14 +165,14 @@ const WHY: Record<Cause, string> = {
 };
 
 function findingOf(
-  { began, route, cause, evidence, tags }: TrafficGap,
+  { began, counted, route, cause, evidence, tags }: TrafficGap,
   end: Instant | null,
   recovery: RawEvidence | null,
   rerouted: boolean,
   blipSeconds: number,
 ): RawFinding {
   const { name, share, available, needed, observed } = route;
-  const from = began.frame.at;
+  const from = began.at;
   const seconds = secondsBetween(from, end);
   const level = levelOf(route);
   const finelyTimed = from !== null && end !== null && from % SECOND > 0n && end % SECOND > 0n && end > from;
@@ -159,16 +180,12 @@ function findingOf(
     recovery !== null &&
     ((finelyTimed && seconds < blipSeconds) || (rerouted && cause === 'controller' && seconds <= ONE_SYNC_SECONDS));
   // A log shows pods only when a sync looks, and their split only by inference.
-  const sure =
-    began.frame.capacity.from !== 'log' || began.frame.capacity.available === 0 || seconds >= 2 * ONE_SYNC_SECONDS;
+  const sure = counted || seconds >= 2 * ONE_SYNC_SECONDS;
   const grave =
     level === 'absurd' ||
     (sure && !blip && (level === 'empty' || (cause === 'controller' && seconds >= ONE_SYNC_SECONDS)));
-  const lasted = recovery
-    ? seconds
-      ? ` for ${formatDuration(seconds)}`
-      : ' for a moment'
-    : ', and still did when the record ends';
+  const length = seconds ? formatDuration(seconds) : 'a moment';
+  const lasted = recovery ? ` for ${length}` : ', and still did when the record ends';
   const pods = level === 'empty' ? 'no available pod' : `${available} of the ${plural(needed, 'pod')} that it needs`;
   return {
     began,

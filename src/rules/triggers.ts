@@ -1,28 +1,28 @@
-import type { FrameEvent } from '../core/events.js';
+// What last set the controller in motion: an action, and the failed metric behind an automatic one.
+import type { SourceNote } from '../core/events.js';
 import type { Frame } from '../core/frame.js';
 import { secondsBetween } from '../core/time.js';
 import { type RawEvidence, cite } from './rule.js';
 
+export interface Triggers {
+  failedMetric: SourceNote | null;
+  latest: SourceNote[];
+}
+
 /** An action longer ago than this is no longer offered as what set a finding off. */
 const TRIGGER_SECONDS = 3600;
 
-const wentBadly = (event: FrameEvent): boolean =>
-  event.type === 'analysis' && event.level === 'metric' && event.phase !== 'Successful';
+export const noTriggers = (): Triggers => ({ failedMetric: null, latest: [] });
 
-/** Follows what last set the controller in motion: an action, and the failed metric behind an automatic one. */
-export function trackTriggers(): { next(frame: Frame): void; before(frame: Frame): RawEvidence[] } {
-  let metric: FrameEvent | null = null;
-  let latest: FrameEvent[] = [];
-  return {
-    next({ events }) {
-      for (const event of events) {
-        if (wentBadly(event)) metric = event;
-        if (event.type !== 'action' || event.action === 'evict' || event.action === 'delete-pod') continue;
-        latest = event.automatic && metric ? [metric, event] : [event];
-        metric = null;
-      }
-    },
-    before: (frame) =>
-      latest.filter(({ at }) => secondsBetween(at, frame.at) <= TRIGGER_SECONDS).map((event) => cite('trigger', event)),
-  };
+export function noteTriggers(triggers: Triggers, { events }: Frame): void {
+  for (const event of events) {
+    if (event.type === 'analysis' && event.level === 'metric' && event.phase !== 'Successful')
+      triggers.failedMetric = event;
+    if (event.type !== 'action' || event.action === 'evict' || event.action === 'delete-pod') continue;
+    triggers.latest = event.automatic && triggers.failedMetric ? [triggers.failedMetric, event] : [event];
+    triggers.failedMetric = null;
+  }
 }
+
+export const triggersBefore = ({ latest }: Triggers, frame: Frame): RawEvidence[] =>
+  latest.filter(({ at }) => secondsBetween(at, frame.at) <= TRIGGER_SECONDS).map((note) => cite('trigger', note));

@@ -1,6 +1,6 @@
 // What the outside world did to a workload, read off its frames: the part of the history that a simulation keeps.
 import type { Frame, Loss, WrittenSpec } from '../core/frame.js';
-import type { Command, Phase } from '../core/model.js';
+import type { ClosedLoop, Command, Phase } from '../core/model.js';
 import { secondsBetween } from '../core/time.js';
 import { trackStartups } from './starts.js';
 
@@ -62,12 +62,12 @@ function commandsIn({ events }: Frame): ExternalEvent[] {
 }
 
 /** The first frame is the state that the simulation starts from. */
-export function scenarioOf(frames: readonly Frame[], phaseAt: (frame: Frame, last: Phase) => Phase): Scenario {
+export function scenarioOf(frames: readonly Frame[], model: ClosedLoop<unknown, unknown>): Scenario {
   const [first] = frames as [Frame];
   const schedule: ScheduledEvents[] = [];
   const lengths = new Map<string, number>();
   const startups = trackStartups(first);
-  let open = { turn: 0, phase: phaseAt(first, 'rest'), since: first.at };
+  let open = { turn: 0, phase: model.phaseAt(first, 'rest'), since: first.at };
   let before = first;
   let template = newGroupOf(first);
   let { spec } = first;
@@ -97,7 +97,7 @@ export function scenarioOf(frames: readonly Frame[], phaseAt: (frame: Frame, las
     const turns = events.filter(beginsTurn).length;
     if (turns) open = { turn: open.turn + turns, phase: 'start', since: frame.at };
 
-    const phase = phaseAt(frame, open.phase);
+    const phase = model.phaseAt(frame, open.phase);
     // A new template takes a sync or two to reset the steps, and until its ReplicaSet exists the old ones still show.
     const isStale =
       open.phase === 'start' && phase === 'end' && frame.progress?.outcome !== 'aborted' && !frame.decisions.length;

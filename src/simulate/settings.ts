@@ -57,11 +57,11 @@ function withValue(target: unknown, [key, ...rest]: string[], value: unknown): u
 export function applySettings(
   spec: WrittenSpec,
   settings: readonly SettingChange[],
-  settingPath: ClosedLoop<unknown, unknown>['settingPath'],
+  model: ClosedLoop<unknown, unknown>,
 ): WrittenSpec {
   return settings.reduce((changed, { path, value }) => {
     const [name = ''] = path;
-    const within = name === 'replicas' ? [] : settingPath(changed, name);
+    const within = name === 'replicas' ? [] : model.settingPath(changed, name);
     if (!within) throw new InputError(`--set ${path.join('.')}: this workload’s strategy has no such setting.`);
     return withValue(changed, [...within, ...path], value) as WrittenSpec;
   }, spec);

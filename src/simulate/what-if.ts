@@ -1,10 +1,8 @@
-import { rolloutLoop } from '../controllers/argo/closed-loop.js';
-import { deploymentLoop } from '../controllers/deployment/closed-loop.js';
+import { raiseBar } from '../core/bar.js';
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Frame, WrittenSpec } from '../core/frame.js';
 import type { ClosedLoop } from '../core/model.js';
-import { partsOf } from '../core/observation.js';
 import { type Release, formatVersion } from '../core/release.js';
 import type { PodLevel, PodSeries, WhatIf } from '../core/simulation.js';
 import { secondsBetween, timeOrNull } from '../core/time.js';
@@ -38,7 +36,10 @@ export function simulable(frames: readonly Frame[]): readonly Frame[] {
 
 function seriesOf(levels: PodLevel[]): PodSeries {
   let bar = 0;
-  const under = levels.map(({ available, floor }) => available < (bar = Math.min(floor, Math.max(bar, available))));
+  const under = levels.map(({ available, floor }) => {
+    bar = raiseBar(bar, available, floor);
+    return available < bar;
+  });
   return {
     lowestAvailable: levels.reduce((lowest, { available }) => Math.min(lowest, available), Infinity),
     secondsUnderFloor: sum([...levels.entries()], ([i, { seconds }]) =>
@@ -70,22 +71,22 @@ function observedLevels(frames: readonly Frame[]): PodLevel[] {
 }
 
 /** `frames` begin with the state to start from, as `simulable` gives them. */
-export function whatIf(workload: string, frames: readonly Frame[], { version, settings = [] }: Changes): WhatIf {
-  const { kind } = partsOf(workload);
+export function whatIf(
+  workload: string,
+  model: ClosedLoop<unknown, unknown>,
+  frames: readonly Frame[],
+  { version, settings = [] }: Changes,
+): WhatIf {
   const [first] = frames;
-  if (kind !== 'Rollout' && kind !== 'Deployment')
-    throw new InputError(`${workload} cannot be simulated: only Rollouts and Deployments can.`);
+
   if (!first)
     throw new InputError(
       `${workload} cannot be simulated: the record never shows its sizes and available pods together.`,
     );
-  if (kind === 'Deployment' && version !== undefined)
-    throw new InputError(`${workload} is not run by Argo Rollouts: leave out --as-version.`);
 
-  const model = (kind === 'Rollout' ? rolloutLoop : deploymentLoop) as ClosedLoop<unknown, unknown>;
   const release = version ?? frames.at(-1)?.modelVersion;
   const resolve = (written: WrittenSpec, template: string): unknown =>
-    model.resolve(applySettings(written, settings, model.settingPath), template, release);
+    model.resolve(applySettings(written, settings, model), template, release);
   const inferred =
     frames.some(({ capacity }) => capacity.from === 'log') &&
     frames.some(
@@ -104,6 +105,6 @@ export function whatIf(workload: string, frames: readonly Frame[], { version, se
       ? [...ASSUMPTIONS, 'Settings that the log does not state are those that fit it best.']
       : ASSUMPTIONS,
     observed: seriesOf(observedLevels(frames)),
-    simulated: seriesOf(runLoop(model, resolve, scenarioOf(frames, model.phaseAt))),
+    simulated: seriesOf(runLoop(model, resolve, scenarioOf(frames, model))),
   };
 }

@@ -48,7 +48,7 @@ export const LINKS: Pick<Table<Link>, 'name' | 'columns'> = {
 
 /** How far a workload has been replayed. */
 export interface Replayed {
-  /** The midnights at which its segments end, oldest first. The last segment has none. */
+  /** The times at which its segments end, oldest first. The last segment has none. */
   cuts: Instant[];
   to: Instant | null;
   related: Set<string>;

@@ -1,9 +1,11 @@
 // An index of the records by subject and time, so that a replay reads back only those that it needs.
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { controllerOf } from '../controllers/registry.js';
 import { groupBy } from '../core/collections.js';
 import { type Observation, ofType } from '../core/observation.js';
 import type { Source } from '../core/record.js';
 import { DAY, END_OF_TIME, type Instant, later } from '../core/time.js';
+import { isApiFact } from '../kubernetes/facts.js';
 import { insert } from './insert.js';
 import { CLUSTER, type Cluster, ofCluster } from './schema.js';
 import { type Table, column } from './table.js';
@@ -31,7 +33,11 @@ export const SPANS: Pick<Table<RecordSpan>, 'name' | 'columns'> = {
 };
 
 const isManifest = ofType('manifest');
-const isDocument = ofType('object', 'request', 'response', 'event', 'stage', 'deployment', 'refusal', 'row');
+/** It is no line of a controller's log. */
+function isDocument(observation: Observation): boolean {
+  const controller = controllerOf(observation.subject);
+  return isApiFact(observation) || (controller !== undefined && !controller.processSubject);
+}
 
 const earliest = (observations: readonly Observation[]): Instant =>
   observations.reduce((least, { at }) => (at !== null && at < least ? at : least), END_OF_TIME);
@@ -70,7 +76,7 @@ const REQUESTS: Pick<Table<RangeRequest>, 'name' | 'columns'> = {
   ],
 };
 
-/** The spans that are wished for, but for their records, and an SQL condition that finds those until the next call. */
+/** The matching spans, without their lists of records, and an SQL condition that finds those until the next call. */
 export async function findSpans(
   connection: DuckDBConnection,
   cluster: Cluster,

@@ -33,9 +33,9 @@ test('a sync shows what it read, what the model decides and why, and what it wro
 
 test('idle syncs are folded, and none is lost', () => {
   const entries = outage.entries();
-  expect(entries.length).toBeLessThan(outage.moments.length);
+  expect(entries.length).toBeLessThan(outage.frames.length);
   expect(entries.reduce((count, entry) => count + (entry.type === 'idle' ? entry.count : 1), 0)).toBe(
-    outage.moments.length,
+    outage.frames.length,
   );
 });
 

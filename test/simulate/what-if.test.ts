@@ -12,8 +12,8 @@ const DEPLOYMENT = sample('deployment/scale-down-healthy');
 const BLUE_GREEN = logPath('argo-bluegreen-manual-v1.7.2');
 
 async function run(input: string, options: WhatIfOptions & { until?: string } = {}) {
-  const { workload, moments } = await stepThrough([input], {});
-  return simulate(workload, moments, options);
+  const { workload, frames } = await stepThrough([input], {});
+  return simulate(workload, frames, options);
 }
 
 test.each([

@@ -1,4 +1,5 @@
 import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
+import { DAMAGE } from '../../../src/core/limits.js';
 import { CONTROLLER, type Decoded, observed, subjectOf } from '../../../src/core/observation.js';
 import type { InputRecord } from '../../../src/core/record.js';
 import { type Instant, SECOND, parseTime } from '../../../src/core/time.js';
@@ -65,10 +66,10 @@ export const readEventMessage = (message: string): LogFact | null =>
 export function decodeLogLine(record: InputRecord): Decoded {
   const { content, time } = record;
   const entry = typeof content === 'string' ? entryOfText(content, wanted) : entryOfJson(content);
-  if (entry === 'cut') return { skipped: 'the line is cut short' };
+  if (entry === 'cut') return { skipped: DAMAGE.cutLine };
   if (!entry) return [];
   const { subject, fact } = interpret(entry);
-  if (fact === null) return { skipped: 'its status patch is damaged' };
+  if (fact === null) return { skipped: DAMAGE.brokenPatch };
   if (!fact) return [];
   const at = refine(timeOf(entry.field('time') ?? ''), time);
   return [observed(record, subject, at, fact)];

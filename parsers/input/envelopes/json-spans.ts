@@ -1,4 +1,4 @@
-import { MAX_RECORD, VALUE_COST } from '../limits.js';
+import { MAX_RECORD, VALUE_COST } from '../../../src/core/limits.js';
 
 const MAX_VALUES = MAX_RECORD / VALUE_COST;
 

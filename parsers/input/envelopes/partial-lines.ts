@@ -1,6 +1,6 @@
 // Container runtimes split long lines. Each stream of each pod is put together again by itself.
 import type { JsonObject } from '../../../src/core/json.js';
-import { MAX_LINE } from '../limits.js';
+import { MAX_LINE } from '../../../src/core/limits.js';
 import { unboxed } from './fields.js';
 import { type EnvelopeMeta, metaOfTime } from './meta.js';
 

@@ -1,7 +1,7 @@
 // The one place where lines and values are searched for payloads. It knows no vendor: whatever is not a payload is
 // an envelope, which may say when and where, and may hold a payload in any field.
 import { type JsonObject, isObject } from '../../../src/core/json.js';
-import { LINE_TOO_LONG, MAX_LINE } from '../limits.js';
+import { DAMAGE, MAX_LINE } from '../../../src/core/limits.js';
 import { tidied } from '../paste/tidy.js';
 import {
   CLEAN_LINE,
@@ -118,7 +118,7 @@ export class Unwrapper {
   private logLine(text: string, meta: EnvelopeMeta): boolean {
     if (text.includes('{') && QUOTES_REQUEST.test(text)) {
       if (this.withinLog(() => this.quoted(text, meta))) return true;
-      if (/Admission(?:Review|Request)/.test(text)) return this.refuse('a review that is cut short or not JSON', meta);
+      if (/Admission(?:Review|Request)/.test(text)) return this.refuse(DAMAGE.cutReview, meta);
     }
     this.lastLogLine = text;
     return this.deliver(text, 'log-line', meta);
@@ -141,7 +141,7 @@ export class Unwrapper {
 
   private piece(piece: PartialLine): boolean {
     const whole = this.partials.join(piece);
-    if (whole && whole.text.length > MAX_LINE) return this.refuse(LINE_TOO_LONG, whole.meta);
+    if (whole && whole.text.length > MAX_LINE) return this.refuse(DAMAGE.lineTooLong, whole.meta);
     if (whole?.text.trim() && !this.value(whole.text, whole.meta)) this.sink.skip(NO_LOG_LINE, whole.meta.line);
     return true;
   }

@@ -1,9 +1,9 @@
 import { JSONParser, TokenType, type ParsedElementInfo } from '@streamparser/json';
-import { type JsonObject, isObject } from '../../../src/core/json.js';
+import { type JsonObject, MAX_NESTING, isObject } from '../../../src/core/json.js';
+import { DAMAGE, MAX_RECORD, VALUE_COST } from '../../../src/core/limits.js';
 import { isPair } from '../envelopes/fields.js';
 import { type EnvelopeMeta, metaOfFields } from '../envelopes/meta.js';
 import { SEARCH_DEPTH, type Unwrapper } from '../envelopes/unwrapper.js';
-import { MAX_NESTING, MAX_RECORD, NESTED_TOO_DEEPLY, RECORD_TOO_LARGE, VALUE_COST } from '../limits.js';
 import { STAGES_KEY, asItemOf, isListKind, isTimeline, shapeOf } from '../shape.js';
 
 type Stack = ParsedElementInfo['stack'];
@@ -37,7 +37,7 @@ export class JsonStream {
     this.parser.onToken = ({ token }) => {
       if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) this.brackets.push(this.line);
       // An envelope may add levels of its own. The record's are counted when it is whole.
-      if (this.brackets.length > MAX_NESTING + SEARCH_DEPTH) this.refuse(NESTED_TOO_DEEPLY);
+      if (this.brackets.length > MAX_NESTING + SEARCH_DEPTH) this.refuse(DAMAGE.nestedTooDeeply);
       if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) {
         this.lastClosed = this.brackets.pop() ?? this.line;
       }
@@ -55,7 +55,7 @@ export class JsonStream {
     const lineBreak = line === this.line ? '' : '\n';
     this.line = line;
     try {
-      if ((this.held.characters += text.length) > MAX_RECORD) this.refuse(RECORD_TOO_LARGE);
+      if ((this.held.characters += text.length) > MAX_RECORD) this.refuse(DAMAGE.recordTooLarge);
       this.parser.write(lineBreak + text);
       return true;
     } catch {
@@ -87,7 +87,7 @@ export class JsonStream {
   }
 
   private ended({ value, key = '', parent, stack }: ParsedElementInfo): void {
-    if (++this.held.values * VALUE_COST > MAX_RECORD) this.refuse(RECORD_TOO_LARGE);
+    if (++this.held.values * VALUE_COST > MAX_RECORD) this.refuse(DAMAGE.recordTooLarge);
     const depth = stack.length;
     if (depth > SEARCH_DEPTH) return;
     const nested = typeof value === 'object' && value !== null;

@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
+import { DAMAGE, MAX_RECORD } from '../../../src/core/limits.js';
 import { metaOfFields, metaOfLine } from '../envelopes/meta.js';
 import type { Unwrapper } from '../envelopes/unwrapper.js';
-import { MAX_RECORD, RECORD_TOO_LARGE } from '../limits.js';
 import { SEPARATOR_LINE, type TableLayout } from './table-layout.js';
 import { type TableColumn, columnOf, rowOf, unnamedRowOf } from './table-rows.js';
 import type { Scanner } from './text.js';
@@ -34,7 +34,7 @@ export class TableScanner implements Scanner {
     open.text += `\n${text}`;
     if (open.text.length > MAX_RECORD) {
       this.open = null;
-      this.unwrapper.sink.skip(RECORD_TOO_LARGE, open.line);
+      this.unwrapper.sink.skip(DAMAGE.recordTooLarge, open.line);
     } else if (quote >= 0) this.row(open.text, open.line);
   }
 
@@ -44,7 +44,7 @@ export class TableScanner implements Scanner {
 
   end(): boolean {
     const cut = this.open !== null;
-    if (cut) this.unwrapper.sink.skip('a row that is cut short', this.open?.line ?? 0);
+    if (cut) this.unwrapper.sink.skip(DAMAGE.cutRow, this.open?.line ?? 0);
     return cut;
   }
 

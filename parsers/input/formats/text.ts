@@ -1,3 +1,4 @@
+import { DAMAGE } from '../../../src/core/limits.js';
 import { parseJson } from '../envelopes/json-spans.js';
 import { type EnvelopeMeta, metaOfLine, metaOfPrefix } from '../envelopes/meta.js';
 import type { Unwrapper } from '../envelopes/unwrapper.js';
@@ -62,7 +63,7 @@ export class TextScanner implements Scanner {
 
   end(): boolean {
     if (!this.json) return false;
-    this.abandonJson('JSON that is cut short');
+    this.abandonJson(DAMAGE.cutJson);
     return true;
   }
 
@@ -105,7 +106,7 @@ export class TextScanner implements Scanner {
     if (!this.json) return false;
     if (this.json.write(text, line)) return true;
     this.swallowed = this.swallowed.filter((earlier) => earlier.line < line);
-    this.abandonJson(this.json.refusal ?? 'broken JSON');
+    this.abandonJson(this.json.refusal ?? DAMAGE.brokenJson);
     return false;
   }
 

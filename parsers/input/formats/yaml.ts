@@ -1,7 +1,8 @@
 import { isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
+import { MAX_NESTING } from '../../../src/core/json.js';
+import { DAMAGE, MAX_YAML_RECORD } from '../../../src/core/limits.js';
 import { metaOfLine } from '../envelopes/meta.js';
 import { SEARCH_DEPTH, type Unwrapper } from '../envelopes/unwrapper.js';
-import { MAX_NESTING, MAX_YAML_RECORD, NESTED_TOO_DEEPLY, YAML_TOO_LARGE } from '../limits.js';
 import type { Scanner } from './text.js';
 
 const MARKER = /^(?:---|\.\.\.)(?:\s|$)/;
@@ -61,13 +62,13 @@ export class YamlScanner implements Scanner {
     const text = `${this.lines.splice(0).join('\n')}\n`;
     const tooLarge = this.length > MAX_YAML_RECORD;
     this.length = 0;
-    if (tooLarge) return this.unwrapper.sink.skip(YAML_TOO_LARGE, this.firstLine);
-    if (OPENS_TOO_MANY.test(text)) return this.unwrapper.sink.skip(NESTED_TOO_DEEPLY, this.firstLine);
+    if (tooLarge) return this.unwrapper.sink.skip(DAMAGE.yamlTooLarge, this.firstLine);
+    if (OPENS_TOO_MANY.test(text)) return this.unwrapper.sink.skip(DAMAGE.nestedTooDeeply, this.firstLine);
     try {
       this.read(text);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      this.unwrapper.sink.skip(NESTED_TOO_DEEPLY, this.firstLine);
+      this.unwrapper.sink.skip(DAMAGE.nestedTooDeeply, this.firstLine);
     }
   }
 
@@ -86,7 +87,7 @@ export class YamlScanner implements Scanner {
     const line = lineAt(document.contents?.range[0]);
 
     const [error] = document.errors;
-    if (error) return this.unwrapper.sink.skip('broken YAML', lineAt(error.pos[0]));
+    if (error) return this.unwrapper.sink.skip(DAMAGE.brokenYaml, lineAt(error.pos[0]));
     let value: unknown;
     try {
       value = document.toJS();

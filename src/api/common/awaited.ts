@@ -1,8 +1,7 @@
-// Which of a recording's updates `record` is there for, and how they stand. The engine itself says.
+// Finds the updates that `record` waits for, by running `check` on the recording.
 import { groupBy } from '../../core/collections.js';
 import type { Frame } from '../../core/frame.js';
 import type { Finding, Report, Workload } from '../../core/report.js';
-import type { Moment } from '../../core/segment.js';
 import { type Instant, compareTimes, parseTime } from '../../core/time.js';
 import { overallVerdict, verdictOf } from '../../core/verdict.js';
 import { checkWith } from '../check.js';
@@ -33,24 +32,26 @@ export async function awaitedIn(path: string, opening: number, target: Target): 
     { workload: target.for === undefined ? [] : [target.for] },
     {
       onSegments(workload, segments) {
-        const moments = segments.flatMap(({ frames }) => frames);
-        awaited.push(...chosen(updatesIn(workload, moments, opening), target));
+        const frames = segments.flatMap(({ frames }) => frames);
+        awaited.push(...chosen(updatesIn(workload, frames, opening), target));
       },
     },
   );
   return awaited;
 }
 
-function updatesIn(workload: string, moments: readonly Moment[], opening: number): Awaited[] {
-  const courses = [...groupBy(moments, ({ update }) => update)].filter(([index]) => index !== null);
-  return courses.map(([, course], index) => {
-    const [{ frame: first }, { frame: latest }] = [course[0], course.at(-1)] as [Moment, Moment];
+function updatesIn(workload: string, frames: readonly Frame[], opening: number): Awaited[] {
+  const updates = [...groupBy(frames, ({ update }) => update)].filter(([index]) => index !== null);
+  return updates.map(([, own], index) => {
+    const first = own[0] as Frame;
+    const latest = own.at(-1) as Frame;
     const { progress, wait } = latest;
-    const superseded = index < courses.length - 1;
+    const early = first.progress?.settled ? 'all' : 'beginning';
+    const superseded = index < updates.length - 1;
     return {
       workload,
       index,
-      missed: first.ref.line > opening ? 'nothing' : first.progress?.settled ? 'all' : 'beginning',
+      missed: first.ref.line > opening ? 'nothing' : early,
       resting: superseded || !!progress?.settled || progress?.outcome === 'failed' || wait?.kind === 'person',
       latest,
     };

@@ -2,9 +2,9 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { recordText } from '../../../parsers/input/record-text.js';
 import type { OnItem } from '../../../parsers/read.js';
 import { InputError } from '../../core/errors.js';
+import type { Frame } from '../../core/frame.js';
 import { type SourceRef, refOf } from '../../core/record.js';
 import type { Report } from '../../core/report.js';
-import type { Moment } from '../../core/segment.js';
 import { type CheckOptions, checkWith } from '../check.js';
 import { clustersIn } from './gather.js';
 
@@ -16,7 +16,7 @@ export interface SourceLine extends SourceRef {
 export interface Histories {
   report: Report;
   /** By the id of each workload in the report. Whole: `since` and `until` narrow only the report. */
-  moments: Map<string, Moment[]>;
+  frames: Map<string, Frame[]>;
   pathOf: (source: number) => string;
   /** The records that `wanted` chooses, in the order of their files. Each call is one pass over them all. */
   linesWhere: (wanted: (ref: SourceRef) => boolean) => SourceLine[];
@@ -62,20 +62,20 @@ export async function replayCluster(
     throw new InputError(
       `There are records of several clusters. Choose one with --cluster: ${clusters.filter(Boolean).join(', ')}.`,
     );
-  const moments = new Map<string, Moment[]>();
+  const frames = new Map<string, Frame[]>();
   const paths = new Map<number, string>();
   const report = await checkWith(inputs, options, {
     onItem,
     onSources: (sources) => sources.forEach(({ id, path }) => paths.set(id, path)),
     onSegments: (workload, segments) =>
-      moments.set(
+      frames.set(
         workload,
         segments.flatMap(({ frames }) => frames),
       ),
   });
   return {
     report,
-    moments: new Map(report.workloads.map(({ id }) => [id, moments.get(id) ?? []])),
+    frames: new Map(report.workloads.map(({ id }) => [id, frames.get(id) ?? []])),
     pathOf: (source) => paths.get(source) ?? '',
   };
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.js';
+import type { Frame } from '../../core/frame.js';
 import { partsOf } from '../../core/observation.js';
 import { matchesWorkload } from '../../core/pattern.js';
 import type { Report, Time, Workload } from '../../core/report.js';
-import type { Moment } from '../../core/segment.js';
 import { type Instant, parseTime, timeOrNull } from '../../core/time.js';
 import { overallVerdict, verdictOf } from '../../core/verdict.js';
 
@@ -39,9 +39,9 @@ export function duringScope({ since, until }: Scope): (span: TimeSpan) => boolea
   };
 }
 
-export function momentsDuring(moments: readonly Moment[], scope: Scope): Moment[] {
+export function framesDuring(frames: readonly Frame[], scope: Scope): Frame[] {
   const during = duringScope(scope);
-  return moments.filter(({ frame: { at } }) => during({ from: timeOrNull(at), to: timeOrNull(at) }));
+  return frames.filter(({ at }) => during({ from: timeOrNull(at), to: timeOrNull(at) }));
 }
 
 export function narrow(report: Report, during: (span: TimeSpan) => boolean): Report {

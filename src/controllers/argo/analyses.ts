@@ -10,13 +10,9 @@ const ENDED: Record<string, string> = {
   Error: 'could not be measured',
 };
 
-/** `detail` is the limit that was passed, or the provider's error. */
-export function analysisEvent({
-  detail,
-  ...analysis
-}: Omit<Analysis, 'type' | 'text'> & { detail: string | null }): Analysis {
-  const { level, run, metric, phase } = analysis;
-  const what = level === 'run' ? `analysis ${run}` : level === 'metric' ? metric : `a measurement of ${metric}`;
+export function analysisEvent(analysis: Omit<Analysis, 'type' | 'text'>): Analysis {
+  const { level, run, metric, phase, detail } = analysis;
+  const what = { run: `analysis ${run}`, metric, measurement: `a measurement of ${metric}` }[level];
   return {
     ...analysis,
     type: 'analysis',

@@ -1,22 +1,28 @@
 import { without } from '../../core/collections.js';
-import { type Observation, ofType, partsOf, subjectOf } from '../../core/observation.js';
+import { type ReplayContext, type WorkloadController, resource } from '../../core/controller.js';
+import type { Frame } from '../../core/frame.js';
+import { orderLog } from '../../core/log-order.js';
+import { CONTROLLER, type Observation, ofType, partsOf, subjectOf } from '../../core/observation.js';
 import type { Range } from '../../core/range.js';
-import type { Context, Replayer } from '../../core/replayer.js';
-import { type Instant, compareTimes } from '../../core/time.js';
-import type { Rollout } from '../../kubernetes/objects.js';
+import { type Instant, byTime, compareTimes } from '../../core/time.js';
+import { isApiFact } from '../../kubernetes/facts.js';
+import type { ApiObject } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
+import { AUTOSCALERS, PODS, REPLICA_SETS, ROUTERS, SERVICES } from '../../kubernetes/resources.js';
 import { relatedSubjects } from '../../kubernetes/writes.js';
 import { writersOf } from './actors.js';
 import { namedBy } from './api/routing.js';
 import { type ApiState, apiSnapshots } from './api/snapshots.js';
-import { type FrameState, NO_FRAMES, buildFrames } from './frames.js';
+import { rolloutLoop } from './closed-loop.js';
+import { ARGO_FAULTS } from './faults.js';
+import { type FrameState, frameOf, initFrames } from './frames.js';
 import { joinSnapshots } from './join.js';
-import type { LogState, Sources } from './log/estimate.js';
+import { syncDirection } from './log/direction.js';
 import type { LogFact } from './log/facts.js';
-import { orderLog } from './log/order.js';
-import { logSnapshots } from './log/snapshots.js';
+import { type LogState, logSnapshots } from './log/snapshots.js';
 import type { SyncLine } from './log/syncs.js';
 import { windowsOf } from './log/windows.js';
+import type { Rollout } from './objects.js';
 import type { RolloutSpec } from './rollout.js';
 import type { RolloutSnapshot } from './snapshot.js';
 
@@ -26,10 +32,8 @@ interface RolloutReplayState {
   frames: FrameState;
 }
 
-const isApi = ({ fact: { type } }: Observation): boolean =>
-  type === 'object' || type === 'request' || type === 'response' || type === 'event';
 const linesIn = (observations: readonly Observation[]): readonly SyncLine[] =>
-  without(observations, isApi) as readonly SyncLine[];
+  without(observations, isApiFact) as readonly SyncLine[];
 const isRun = ofType('run');
 
 /** Of a `workloadRef` Deployment only the template counts, and not its own pods. */
@@ -41,9 +45,12 @@ const rolloutsIn = (observations: readonly Observation[]): Rollout[] =>
     .map(({ fact }) => (fact.type === 'object' && fact.basis !== 'refused' ? fact.object : null))
     .filter((object) => object?.kind === 'Rollout');
 
+const manifestObjects = (manifests: readonly Observation[]): ApiObject[] =>
+  manifests.filter(ofType('manifest')).map(({ fact }) => fact.object);
+
 /** A manifest's replicas mean nothing beside an autoscaler, and a snapshot's are those of the end. */
-function specOf({ manifests }: Context, recorded: Rollout | undefined): RolloutSpec | null {
-  const objects = manifests.map(({ fact }) => fact.object);
+function specOf({ manifests }: ReplayContext, recorded: Rollout | undefined): RolloutSpec | null {
+  const objects = manifestObjects(manifests);
   const manifest = objects.findLast((object) => object.kind === 'Rollout');
   const spec = (manifest ?? recorded)?.spec;
   if (!spec?.strategy) return null;
@@ -56,11 +63,11 @@ function specOf({ manifests }: Context, recorded: Rollout | undefined): RolloutS
 const eventsAsLines = (api: readonly Observation[]): SyncLine[] =>
   api.flatMap(({ fact, ...place }): SyncLine[] => {
     if (fact.type !== 'event' || !fact.said) return [];
-    const facts: LogFact[] = [
+    const facts = [
       { type: 'marker', marker: 'event-only' },
       { ...fact.said, copy: undefined },
       { type: 'sync-end', ms: 0 },
-    ];
+    ] as LogFact[];
     return facts.map((said) => ({ ...place, fact: said }));
   });
 
@@ -69,57 +76,71 @@ function versionsIn(log: readonly RolloutSnapshot[]): (at: Instant | null) => Ra
   return (at) => (runs.findLast((snapshot) => compareTimes(snapshot.at, at) <= 0) ?? runs[0])?.versions ?? null;
 }
 
-/** Leaves in `state` where the log ends. */
-function* inWindows(
-  lines: readonly SyncLine[],
-  sources: Sources,
+function replay(
   state: RolloutReplayState,
-): Generator<RolloutSnapshot> {
-  for (const window of windowsOf(lines)) state.log = yield* logSnapshots(window, sources, state.log);
+  window: readonly Observation[],
+  context: ReplayContext,
+  emit: (frame: Frame) => void,
+): void {
+  const records = window.filter(isApiFact);
+  const logged = linesIn(window);
+  const rollouts = rolloutsIn(records);
+  const hasObjects = state.api !== null || rollouts.length > 0;
+  const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
+  const { labels } =
+    rollouts.at(-1) ?? manifestObjects(context.manifests).findLast((object) => object.kind === 'Rollout') ?? {};
+  const sources = { spec: specOf(context, rollouts[0]), labels, writerAt: writersOf(records), ...context };
+
+  function replayLog(onSnapshot: (snapshot: RolloutSnapshot) => void): void {
+    for (const part of windowsOf(lines)) state.log = logSnapshots(part, sources, state.log, onSnapshot);
+  }
+  const emitFrame = (snapshot: RolloutSnapshot): void => emit(frameOf(state.frames, snapshot));
+
+  // Beside a log, the API's records take the lead only if they show the ReplicaSets change.
+  const showsResizes = records.some(
+    ({ fact }) => fact.type === 'object' && fact.object.kind === 'ReplicaSet' && fact.verb !== 'seen',
+  );
+  if (!hasObjects || (lines.length && !showsResizes)) return replayLog(emitFrame);
+
+  const fromLog: RolloutSnapshot[] = [];
+  replayLog((snapshot) => fromLog.push(snapshot));
+  const versionsAt = versionsIn(fromLog);
+  const fromApi = apiSnapshots(context.workload, records, (at) => context.release ?? versionsAt(at), state.api);
+  state.api = fromApi.state;
+  joinSnapshots(fromLog, fromApi.snapshots).forEach(emitFrame);
 }
 
-export const rolloutReplayer: Replayer<RolloutReplayState> = {
-  related(own, carried) {
-    const objects = carried?.api?.writes.objects ?? [];
-    const api = own.filter(isApi);
-    return [
-      ...own.filter(isRun).map(({ subject, fact }) => subjectOf('AnalysisRun', partsOf(subject).namespace, fact.run)),
-      ...[...rolloutsIn(api), ...objects.filter((object) => object.kind === 'Rollout')].flatMap(namedBy),
-      ...relatedSubjects(api, objects),
-    ];
+const ARGO_API = 'argoproj.io/v1alpha1';
+
+export const rolloutController: WorkloadController<RolloutReplayState> = {
+  kind: 'Rollout',
+  resources: [
+    resource(ARGO_API, 'Rollout', 'rollouts', 'workload'),
+    REPLICA_SETS,
+    PODS,
+    SERVICES,
+    resource(ARGO_API, 'AnalysisRun', 'analysisruns', 'dependent'),
+    resource(ARGO_API, 'Experiment', 'experiments', 'extra'),
+    AUTOSCALERS,
+    ...ROUTERS,
+  ],
+  releaseOption: 'argoVersion',
+  processSubject: CONTROLLER,
+  logDirection: syncDirection,
+  faults: ARGO_FAULTS,
+  closedLoop: rolloutLoop,
+  related(own) {
+    const api = own.filter(isApiFact);
+    const runs = own
+      .filter(isRun)
+      .map(({ subject, fact }) => subjectOf('AnalysisRun', partsOf(subject).namespace, fact.run));
+    return [...runs, ...rolloutsIn(api).flatMap(namedBy), ...relatedSubjects(api)];
   },
-  order: (observations) =>
-    orderLog<Observation>(linesIn(observations)).concat(order(observations.filter(isApi).filter(isOwn))),
-  *replay(ordered, context, carried) {
-    const state: RolloutReplayState = { log: null, api: null, frames: NO_FRAMES, ...carried };
-    const records = ordered.filter(isApi);
-    const logged = linesIn(ordered);
-    const rollouts = rolloutsIn(records);
-    const hasObjects = state.api !== null || rollouts.length > 0;
-    const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
-    const { labels } =
-      rollouts.at(-1) ??
-      context.manifests.map(({ fact }) => fact.object).findLast((object) => object.kind === 'Rollout') ??
-      {};
-    const sources = { spec: specOf(context, rollouts[0]), labels, writerAt: writersOf(records), ...context };
-    let snapshots: Iterable<RolloutSnapshot> = inWindows(lines, sources, state);
-    // Beside a log, the API's records take the lead only if they show the ReplicaSets change.
-    const showsResizes = records.some(
-      ({ fact }) => fact.type === 'object' && fact.object.kind === 'ReplicaSet' && fact.verb !== 'seen',
-    );
-    if (hasObjects && (showsResizes || !lines.length)) {
-      const told = [...snapshots];
-      const versionsAt = versionsIn(told);
-      const replayed = apiSnapshots(
-        context.workload,
-        records,
-        (at) => context.argoVersion ?? versionsAt(at),
-        state.api,
-      );
-      state.api = replayed.state;
-      snapshots = joinSnapshots(told, replayed.snapshots);
-    }
-    state.frames = yield* buildFrames(snapshots, state.frames);
-    return state;
+  order(observations) {
+    const lines = orderLog<Observation>(linesIn(observations), syncDirection);
+    const records = order(observations.filter(isApiFact).filter(isOwn));
+    return lines.length && records.length ? byTime([lines, records]) : lines.concat(records);
   },
+  init: () => ({ log: null, api: null, frames: initFrames() }),
+  replay,
 };

@@ -1,18 +1,6 @@
-/** A fault of Argo Rollouts. The general rules find it; this only gives it a name. */
-export interface Fault {
-  upstream: number;
-  title: string;
-  /** The first affected release, if that is known, and the first that is not. */
-  since: string | null;
-  fixedIn: string | null;
-  affects: string;
-  /** By rule, the signs that a finding must all show. */
-  shows: Partial<Record<string, string[]>>;
-  workaround: string;
-}
+import type { Fault, KnownFaults } from '../../core/controller.js';
 
-/** The first that matches names a finding. */
-export const CATALOGUE: readonly Fault[] = [
+const FAULTS: readonly Fault[] = [
   {
     upstream: 739,
     title: 'A stable ReplicaSet with no available pod is never scaled down',
@@ -95,7 +83,7 @@ export const CATALOGUE: readonly Fault[] = [
     since: '1.1.0',
     fixedIn: '1.6.1',
     affects: '1.1.0 to 1.6.0',
-    shows: { 'reconcile-loop': ['scale-down deadline'] },
+    shows: { 'reconcile-loop': ['deadline'] },
     workaround: 'Retry the rollout to clear the abort.',
   },
   {
@@ -116,7 +104,7 @@ export const CATALOGUE: readonly Fault[] = [
     since: '1.5.0',
     fixedIn: null,
     affects: '1.5.0 and later',
-    shows: { 'reconcile-loop': ['routing', 'routed-canary', 'aborted'] },
+    shows: { 'reconcile-loop': ['traffic', 'routed-canary', 'aborted'] },
     workaround:
       'It takes no traffic, and ends when the canary’s pods are gone: a short abortScaleDownDelaySeconds shortens it.',
   },
@@ -189,7 +177,7 @@ export const CATALOGUE: readonly Fault[] = [
     since: null,
     fixedIn: '1.8.1',
     affects: 'up to 1.8.0',
-    shows: { 'reconcile-loop': ['Progressing condition', 'RolloutPaused', 'NewReplicaSetAvailable'] },
+    shows: { 'reconcile-loop': ['condition', 'RolloutPaused', 'NewReplicaSetAvailable'] },
     workaround: 'Resume it, and pause only during an update.',
   },
   {
@@ -229,3 +217,9 @@ export const CATALOGUE: readonly Fault[] = [
     workaround: 'Remove abortScaleDownDelaySeconds, or revert the template.',
   },
 ];
+
+export const ARGO_FAULTS: KnownFaults = {
+  project: 'argo-rollouts',
+  url: 'https://github.com/argoproj/argo-rollouts/issues/',
+  list: FAULTS,
+};

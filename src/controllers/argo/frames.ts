@@ -1,24 +1,37 @@
-// Makes frames of a Rollout's snapshots, whichever kind of record they came from.
-import type { Action } from '../../core/events.js';
-import type { Frame, UpdateProgress, Wait } from '../../core/frame.js';
+// Makes a frame of each of a Rollout's snapshots, whichever kind of record it came from.
+import type { Action, FrameEvent } from '../../core/events.js';
+import { type Advance, type Frame, type UpdateProgress, type Wait, createFrame } from '../../core/frame.js';
 import { actionsBetween } from './actions.js';
-import { trackGates } from './gates.js';
-import { trackViolations } from './invariants/violations.js';
+import { type InvariantState, checkInvariants, initInvariants } from './invariants/violations.js';
 import { progressOf } from './progress.js';
 import { routesIn } from './routes.js';
-import { type RolloutSnapshot, carryForward } from './snapshot.js';
+import type { RolloutSnapshot } from './snapshot.js';
 import { stableHash } from './status.js';
 import { type RolloutUpdate, nextUpdate } from './updates.js';
 import { waitIn } from './waits.js';
 
 export interface FrameState {
-  snapshot: RolloutSnapshot | null;
+  /** The last snapshot of a write that was not refused. */
+  before: RolloutSnapshot | null;
   update: RolloutUpdate | null;
+  progress: UpdateProgress | null;
+  wait: Wait | null;
   /** The latest templates that were stable, a return to which is a rollback. */
   stable: string[];
+  invariants: InvariantState;
 }
 
-export const NO_FRAMES: FrameState = { snapshot: null, update: null, stable: [] };
+/** As many as the controller keeps ReplicaSets by default. */
+const STABLE_KEPT = 10;
+
+export const initFrames = (): FrameState => ({
+  before: null,
+  update: null,
+  progress: null,
+  wait: null,
+  stable: [],
+  invariants: initInvariants(),
+});
 
 /** Two syncs in a row went well and left the very same things, so the wait and the progress stand. */
 const standsStill = (before: RolloutSnapshot | null, snapshot: RolloutSnapshot): boolean =>
@@ -29,54 +42,74 @@ const standsStill = (before: RolloutSnapshot | null, snapshot: RolloutSnapshot):
   snapshot.status === before.status &&
   snapshot.routing === before.routing;
 
-export function* buildFrames(snapshots: Iterable<RolloutSnapshot>, carried: FrameState): Generator<Frame, FrameState> {
-  let { snapshot: before, update } = carried;
-  const stable = new Set(carried.stable);
-  const violationsOf = trackViolations();
-  const gatesOf = trackGates();
-  let progress: UpdateProgress | null = null;
-  let wait: Wait | null = null;
-  for (const snapshot of snapshots) {
-    if (snapshot.sourceBoundary) before = null;
-    const told = (action: Action): boolean =>
-      snapshot.events.some((other) => other.type === 'action' && other.action === action.action);
-    const actions =
-      before && snapshot.basis !== 'refused' ? actionsBetween(before, snapshot).filter((action) => !told(action)) : [];
-    const events = actions.length ? [...snapshot.events, ...actions] : snapshot.events;
-    if (snapshot.basis !== 'refused' && !standsStill(before, snapshot)) {
-      update = nextUpdate(update, before, snapshot, events, stable);
-      if (snapshot.sync || snapshot.model !== before?.model) wait = waitIn(snapshot);
-      // Once an update has settled, nothing that happens at rest changes how it ended.
-      if (update && !(update.settled && progress?.key === update.key)) progress = progressOf(snapshot, update, wait);
-    }
-    if (update && progress?.settled && !update.settled) update = { ...update, settled: true };
-    stable.add(stableHash(snapshot.status) ?? '');
-    const { at, ref, capacity, losses, decisions } = snapshot;
-    yield {
-      at,
-      ref,
-      controller: { name: 'argo-rollouts', versions: snapshot.versions },
-      progress,
-      capacity,
-      losses,
-      decisions,
-      events,
-      routes: routesIn(snapshot),
-      wait,
-      labels: snapshot.labels,
-      spec: snapshot.spec,
-      modelVersion: Math.max(snapshot.model?.release.versions.min ?? 0, snapshot.versions.min),
-      statusWrites: snapshot.statusWrites,
-      sync: snapshot.sync,
-      violations: before
-        ? [...snapshot.violations, ...violationsOf(before, snapshot), ...gatesOf(before, snapshot, events)]
-        : snapshot.violations,
-      checked:
-        before !== null &&
-        before.status.currentStepIndex !== undefined &&
-        before.status.currentStepIndex !== snapshot.status.currentStepIndex,
-    };
-    if (snapshot.basis !== 'refused') before = snapshot;
-  }
-  return { snapshot: before && carryForward(before, before.at, before.ref), update, stable: [...stable].slice(-10) };
+/** A run is named `<rollout>-<hash>-…`, and one that replaces another adds `.1`. */
+function withGate(event: FrameEvent, template: string | null): FrameEvent {
+  if (event.type === 'action' || !event.run.includes(`-${template}-`)) return event;
+  const name = event.run.replace(/\.\d+$/, '');
+  return { ...event, gate: { name, required: name.endsWith('-pre') } };
+}
+
+/** The snapshot's own events, and the actions that its status shows and they do not. */
+function eventsOf(before: RolloutSnapshot | null, snapshot: RolloutSnapshot): readonly FrameEvent[] {
+  const { events, template, basis } = snapshot;
+  const isNews = ({ action }: Action): boolean =>
+    !events.some((other) => other.type === 'action' && other.action === action);
+  const actions = before && basis !== 'refused' ? actionsBetween(before, snapshot).filter(isNews) : [];
+  return events.length || actions.length ? [...events.map((event) => withGate(event, template)), ...actions] : events;
+}
+
+function advanceIn(
+  { status: was }: RolloutSnapshot,
+  { status, template, decisions, steps, basis }: RolloutSnapshot,
+): Advance['past'] | null {
+  if (basis === 'refused' || status.currentPodHash !== template || was.currentPodHash !== template) return null;
+  if (status.blueGreen?.activeSelector === template && was.blueGreen?.activeSelector !== template) return 'switch';
+  if (stableHash(status) === template && stableHash(was) !== template) return 'promotion';
+  const step = decisions.find(({ seen }) => seen.kind === 'step')?.seen;
+  if (!step) return null;
+  return steps[Number(step.from)]?.pause?.duration === undefined ? 'step' : 'timed-pause';
+}
+
+function updateProgress(state: FrameState, snapshot: RolloutSnapshot, events: readonly FrameEvent[]): void {
+  const { before } = state;
+  const update = nextUpdate(state.update, before, snapshot, events, state.stable);
+  if (snapshot.sync || snapshot.model !== before?.model) state.wait = waitIn(snapshot);
+  // Once an update has settled, nothing that happens at rest changes how it ended.
+  if (update && !update.settled) state.progress = progressOf(snapshot, update, state.wait);
+  state.update = update && state.progress?.settled && !update.settled ? { ...update, settled: true } : update;
+}
+
+export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
+  if (snapshot.sourceBoundary) state.before = null;
+  const { before } = state;
+  const { status, basis, versions } = snapshot;
+  const events = eventsOf(before, snapshot);
+  if (basis !== 'refused' && !standsStill(before, snapshot)) updateProgress(state, snapshot, events);
+  const stable = stableHash(status);
+  if (stable && !state.stable.includes(stable)) state.stable = [...state.stable, stable].slice(-STABLE_KEPT);
+  if (basis !== 'refused') state.before = snapshot;
+
+  const broken = before ? checkInvariants(state.invariants, before, snapshot) : [];
+  const past = before && advanceIn(before, snapshot);
+  const lastStep = before?.status.currentStepIndex;
+  return createFrame({
+    at: snapshot.at,
+    ref: snapshot.ref,
+    controller: { name: 'argo-rollouts', versions },
+    progress: state.progress,
+    capacity: snapshot.capacity,
+    losses: snapshot.losses,
+    decisions: snapshot.decisions,
+    events,
+    violations: broken.length ? [...snapshot.violations, ...broken] : snapshot.violations,
+    statusWrites: snapshot.statusWrites,
+    advance: past && { past, basis },
+    checked: lastStep !== undefined && lastStep !== status.currentStepIndex,
+    sync: snapshot.sync,
+    labels: snapshot.labels,
+    spec: snapshot.spec,
+    modelVersion: Math.max(snapshot.model?.release.versions.min ?? 0, versions.min),
+    routes: routesIn(snapshot),
+    wait: state.wait,
+  });
 }

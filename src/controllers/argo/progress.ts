@@ -19,8 +19,8 @@ function isCarried({ capacity, settings, status, strategy }: RolloutSnapshot, ha
     : !recordedWeight(status) || isFullyPromoted(status);
 }
 
-function abortReason({ status }: RolloutSnapshot, { step, providerError }: RolloutUpdate): string {
-  if (step && !step.automatic) return `${step.actor ?? 'A person or a tool'} aborted it.`;
+function abortReason({ status }: RolloutSnapshot, { intervention, providerError }: RolloutUpdate): string {
+  if (intervention && !intervention.automatic) return `${intervention.actor ?? 'A person or a tool'} aborted it.`;
   const message = conditionOf(status, 'Progressing')?.message ?? '';
   const [, metric, what, count = '', limit] =
     /etric "(.{0,253}?)" assessed \w+ due to (\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
@@ -38,11 +38,14 @@ function abortReason({ status }: RolloutSnapshot, { step, providerError }: Rollo
   return cause ? sentence(`the controller aborted it: ${cause}`) : 'It was aborted.';
 }
 
-function completionReason({ stepCount, strategy }: RolloutSnapshot, { kind, step, skipped }: RolloutUpdate): string {
+function completionReason(
+  { stepCount, strategy }: RolloutSnapshot,
+  { kind, intervention, skipped }: RolloutUpdate,
+): string {
   if (kind === 'inherited') return 'It is fully promoted.';
   if (kind === 'first') return 'A first deploy, which skips all steps and analyses.';
-  if (step?.action === 'promote-full')
-    return `${step.actor ?? 'A person or a tool'} promoted it in full, which skips the remaining steps and analyses.`;
+  if (intervention?.action === 'promote-full')
+    return `${intervention.actor ?? 'A person or a tool'} promoted it in full, which skips the remaining steps and analyses.`;
   if (kind === 'rollback') return `It went back to an earlier revision${skipped ? ', which skips the steps' : ''}.`;
   if (strategy === 'blue-green') return 'The active Service was switched to it.';
   return stepCount ? `It went through its ${plural(stepCount, 'step')}.` : 'It was fully promoted.';
@@ -94,7 +97,8 @@ function stepOf({ status, steps, stepCount, strategy, template }: RolloutSnapsho
   const weighing = steps
     .slice(0, index + 1)
     .findLastIndex((each) => each === undefined || each.setWeight !== undefined);
-  const weight = index >= steps.length ? null : weighing < 0 ? 0 : (steps[weighing]?.setWeight ?? null);
+  const latest = weighing < 0 ? 0 : (steps[weighing]?.setWeight ?? null);
+  const weight = index < steps.length ? latest : null;
   return {
     index,
     kind: step ? (Object.keys(step)[0] ?? 'route') : null,
@@ -116,13 +120,15 @@ export function progressOf(snapshot: RolloutSnapshot, update: RolloutUpdate, wai
   const reason = update.afterUpgrade
     ? `${why} It began straight after the controller was upgraded, which may have changed the template’s hash.`
     : why;
-  const { revision, strategy, settings } = snapshot;
+  const { revision, strategy, settings, status } = snapshot;
+  const pauses = status.pauseConditions ?? [];
   const progress: UpdateProgress = {
     key: update.key,
     revision: revision === null ? null : String(revision),
     strategy,
     outcome,
     reason,
+    halted: status.abort === true || pauses.some(({ reason }) => reason?.startsWith('Inconclusive')),
     settled,
     settings,
     beganAs: BEGAN_AS[update.kind],

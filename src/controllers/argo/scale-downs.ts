@@ -1,4 +1,4 @@
-// A scale-down that takes available pods, in words, and with the signs by which a known fault is recognised.
+// A scale-down that takes available pods, in words, and with the tags by which a known fault is recognised.
 import type { Group, Loss } from '../../core/frame.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
@@ -43,15 +43,15 @@ export function scaleDownLoss({
 }: ScaleDown): Loss {
   const role = groups.find(({ id }) => id === hash)?.role ?? 'old';
   const promoted = isFullyPromoted(status);
-  const nameOf = (group: Group['role']): string =>
-    group !== 'new' ? group : promoted ? 'stable' : strategy === 'blue-green' ? 'preview' : 'canary';
+  const updating = strategy === 'blue-green' ? 'preview' : 'canary';
+  const names = { new: promoted ? 'stable' : updating, stable: 'stable', old: 'old' };
   const relied = groups.find((group) => group.id !== hash && group.role !== 'old');
   const starting = relied && relied.available !== null && relied.available < (relied.size ?? 0);
-  const beside = starting ? ` with ${plural(relied.available ?? 0, `${nameOf(relied.role)} pod`)} ready` : '';
+  const beside = starting ? ` with ${plural(relied.available ?? 0, `${names[relied.role]} pod`)} ready` : '';
   const tags = [
     `${strategy}`,
-    `${nameOf(role)}-cut`,
-    starting && `${nameOf(relied.role)}-not-ready`,
+    `${names[role]}-cut`,
+    starting && `${names[relied.role]}-not-ready`,
     status.abort && 'aborted',
     promoted && 'promoted',
     rescaling && 'rescaling',
@@ -61,10 +61,21 @@ export function scaleDownLoss({
     pods,
     cause: 'controller',
     how: 'scaled-down',
-    text: `${nameOf(role)} ${from ?? '?'}→${to}${beside}: leaves ${left}`,
+    text: `${names[role]} ${from ?? '?'}→${to}${beside}: leaves ${left}`,
     actor: null,
     ref,
     at,
     tags: tags.filter((marker) => typeof marker === 'string'),
   };
 }
+
+export const restartLoss = (text: string, pods: number, ref: SourceRef, at: Instant | null): Loss => ({
+  pods,
+  cause: 'controller',
+  how: 'restarted',
+  text,
+  actor: null,
+  ref,
+  at,
+  tags: ['restart'],
+});

@@ -1,8 +1,7 @@
 import type { Frame, Settings } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
-import type { SourceRef } from '../../core/record.js';
+import type { Basis, SourceRef } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
-import type { Basis } from '../../kubernetes/facts.js';
 import type { SyncInput } from './compare.js';
 import type { ReleaseRange } from './model/releases.js';
 import type { RolloutStrategy } from './model/spec.js';
@@ -23,7 +22,7 @@ export interface Routing extends Selectors {
   weight?: number;
 }
 
-/** One moment of a Rollout, as far as a log and the API's records tell it alike. The history makes a frame of it. */
+/** One moment of a Rollout, as far as a log and the API's records tell it alike. `frameOf` makes a frame of it. */
 export interface RolloutSnapshot extends Pick<
   Frame,
   | 'at'
@@ -78,7 +77,7 @@ export const carryForward = (snapshot: RolloutSnapshot, at: Instant | null, ref:
   sync: undefined,
 });
 
-/** The Rollout is gone, and with it its promises. One that is made again under its name owes nothing to this snapshot. */
+/** The Rollout is deleted. One that is created again under its name starts with empty state. */
 export const deletion = (last: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot => ({
   ...carryForward(last, at, ref),
   template: null,

@@ -5,10 +5,11 @@ import { progressReason } from './status.js';
 
 export function conditionStatusWrites(before: RolloutStatus, after: RolloutStatus): StatusWrite[] {
   const value = progressReason(after);
-  return value && value !== progressReason(before) ? [{ target: 'the Progressing condition', value }] : [];
+  return value && value !== progressReason(before) ? [{ kind: 'condition', name: 'Progressing', value }] : [];
 }
 
 export const deadlineStatusWrite = (hash: string, set: boolean): StatusWrite => ({
-  target: `the scale-down deadline of ${hash}`,
+  kind: 'deadline',
+  name: hash,
   value: set ? 'set' : 'removed',
 });

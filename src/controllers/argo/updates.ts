@@ -13,7 +13,7 @@ export interface RolloutUpdate {
   /** It began at its last step. */
   skipped: boolean;
   /** The latest abort or full promotion. */
-  step: Pick<Action, 'action' | 'automatic' | 'actor'> | null;
+  intervention: Pick<Action, 'action' | 'automatic' | 'actor'> | null;
   /** The latest error of a metric's provider. */
   providerError: string | null;
   lastProgress: string | null;
@@ -32,9 +32,9 @@ function continued(
   next.aborted = status.abort === true && !isFullyPromoted(status);
   for (const event of events) {
     if (event.type === 'analysis' && event.level === 'measurement' && event.phase === 'Error')
-      next.providerError = /^[^(]*\((.*)\)$/s.exec(event.text)?.[1] ?? null;
+      next.providerError = event.detail;
     if (event.type !== 'action' || (event.action !== 'abort' && event.action !== 'promote-full')) continue;
-    next.step = { action: event.action, automatic: event.automatic, actor: event.actor };
+    next.intervention = { action: event.action, automatic: event.automatic, actor: event.actor };
   }
   const progressing = conditionOf(status, 'Progressing');
   if (progressing?.status === 'True') next.lastProgress = progressing.lastUpdateTime ?? null;
@@ -45,13 +45,25 @@ function continued(
   return next;
 }
 
+function kindOf(
+  { status, template, inherited }: RolloutSnapshot,
+  last: RolloutUpdate | null,
+  revived: boolean,
+  stable: readonly string[],
+): RolloutUpdate['kind'] {
+  if (!last && inherited) return 'inherited';
+  if (stableHash(status) === undefined || (!last && isFullyPromoted(status))) return 'first';
+  if (revived) return 'retry';
+  return stable.includes(template ?? '') ? 'rollback' : 'update';
+}
+
 /** `stable` are the templates that have been stable before. */
 export function nextUpdate(
   last: RolloutUpdate | null,
   before: RolloutSnapshot | null,
   snapshot: RolloutSnapshot,
   events: readonly FrameEvent[],
-  stable: ReadonlySet<string>,
+  stable: readonly string[],
 ): RolloutUpdate | null {
   const { template, status, at, versions } = snapshot;
   if (template === null) return snapshot.sourceBoundary ? null : last;
@@ -61,17 +73,7 @@ export function nextUpdate(
       ? last
       : continued(last, snapshot, before, events);
 
-  const isFirst = stableHash(status) === undefined || (!last && isFullyPromoted(status));
-  const kind =
-    !last && snapshot.inherited
-      ? 'inherited'
-      : isFirst
-        ? 'first'
-        : revived
-          ? 'retry'
-          : stable.has(template)
-            ? 'rollback'
-            : 'update';
+  const kind = kindOf(snapshot, last, revived, stable);
   const unedited = before?.status.observedGeneration === status.observedGeneration;
   const afterUpgrade = kind === 'update' && before !== null && versions.min > before.versions.max && unedited;
   const key = `${template}@${at ?? snapshot.revision}${revived ? '+' : ''}`;
@@ -81,7 +83,7 @@ export function nextUpdate(
     kind,
     afterUpgrade,
     skipped: false,
-    step: null,
+    intervention: null,
     providerError: null,
     lastProgress: null,
     aborted: false,

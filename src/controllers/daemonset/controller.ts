@@ -1,3 +1,4 @@
+import { resource } from '../../core/controller.js';
 import { compareTimes } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import { troubleOf } from '../../kubernetes/apps/frames.js';
@@ -43,7 +44,9 @@ const settingsOf = (workload: DaemonSet): ReturnType<typeof budgetsOf> & { repli
   return { replicas, ...budgetsOf(workload, replicas) };
 };
 
-export const daemonSetReplayer = podByPod<DaemonSet>((ordered) => {
+const DAEMON_SETS = resource('apps/v1', 'DaemonSet', 'daemonsets', 'workload');
+
+export const daemonSetController = podByPod<DaemonSet>(DAEMON_SETS, (ordered) => {
   const nodes = trackNodes(ordered);
   return {
     stated: ({ status }) => status.numberAvailable ?? 0,

@@ -1,130 +1,163 @@
-import {
-  type Capacity,
-  type CheckedDecision,
-  type Frame,
-  NO_CAPACITY,
-  UNEVENTFUL,
-  type Violation,
-} from '../../core/frame.js';
+import { type ReplayContext, type WorkloadController, resource } from '../../core/controller.js';
+import { type Capacity, type Frame, type UpdateProgress, type Violation, createFrame } from '../../core/frame.js';
 import type { Observation } from '../../core/observation.js';
 import { exactly } from '../../core/range.js';
-import type { Context, Replayer } from '../../core/replayer.js';
 import { sameJson } from '../../core/same-json.js';
-import { compareTimes } from '../../core/time.js';
-import { type ObjectState, type WriteStep, applyWrites } from '../../kubernetes/apply-writes.js';
-import { controllerOf, frameOf, opensWithKnownSpec, showsSpec } from '../../kubernetes/apps/frames.js';
+import { END_OF_TIME, type Instant, compareTimes } from '../../core/time.js';
+import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../../kubernetes/apply-writes.js';
+import { builtInController, frameOf, opensWithKnownSpec, showsSpec } from '../../kubernetes/apps/frames.js';
 import { type AppUpdate, updateAfter, withProgress } from '../../kubernetes/apps/updates.js';
-import { lawfulWait } from '../../kubernetes/apps/waits.js';
+import { expectedWait } from '../../kubernetes/apps/waits.js';
 import { trackCoverage } from '../../kubernetes/coverage.js';
-import type { Deployment, ReplicaSet } from '../../kubernetes/objects.js';
+import type { Deployment, DeploymentSpec, ReplicaSet } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
+import { AUTOSCALERS, PODS, REPLICA_SETS } from '../../kubernetes/resources.js';
 import { violationBy } from '../../kubernetes/violations.js';
 import { type Write, isWriteOf, relatedSubjects } from '../../kubernetes/writes.js';
+import { deploymentLoop } from './closed-loop.js';
 import { reportedResizes } from './events.js';
 import { statusChecks } from './model/invariants.js';
 import { type DeploymentSettings, ceilingOf, floorOf, settingsOf, sortOut } from './model/state.js';
 import { standingOf } from './progress.js';
 import { type Memory, NO_MEMORY, brokenBy, checkResize, dueResize, isProportional, remember } from './resizes.js';
-import { isOutsider, trackScaleDowns } from './scale-downs.js';
+import { type ScaleDownTracker, isOutsider, trackScaleDowns } from './scale-downs.js';
 
 export interface DeploymentState {
-  writes: ObjectState;
+  objects: ObjectState;
   update: AppUpdate | null;
-  /** The record has shown every ReplicaSet. */
-  whole: boolean;
+  /** The revision whose template this update goes back to. */
+  undoes: number | null;
+  allReplicaSetsKnown: boolean;
+  /** Null before the first window. */
+  specKnown: boolean | null;
+  settings: DeploymentSettings | null;
+  spec: DeploymentSpec | undefined;
+  memory: Memory;
 }
 
-export const deploymentReplayer: Replayer<DeploymentState> = {
-  related: (own, carried) => relatedSubjects(own, carried?.writes.objects),
+export const deploymentController: WorkloadController<DeploymentState> = {
+  kind: 'Deployment',
+  resources: [resource('apps/v1', 'Deployment', 'deployments', 'workload'), REPLICA_SETS, PODS, AUTOSCALERS],
+  releaseOption: 'kubernetesVersion',
+  closedLoop: deploymentLoop,
+  related: relatedSubjects,
   order,
-  replay: withEvents,
+  init: () => ({
+    objects: noObjects(),
+    update: null,
+    undoes: null,
+    allReplicaSetsKnown: false,
+    specKnown: null,
+    settings: null,
+    spec: undefined,
+    memory: NO_MEMORY,
+  }),
+  replay,
 };
 
-/** Puts the resizes that only Events tell of among the other frames. */
-function* withEvents(
-  ordered: readonly Observation[],
-  context: Context,
-  carried: DeploymentState | null,
-): Generator<Frame, DeploymentState> {
-  const reported = reportedResizes(ordered).reverse();
-  const frames = replay(ordered, context, carried);
-  const controller = controllerOf(context);
-  let [progress, capacity]: [Frame['progress'], Capacity] = [null, NO_CAPACITY];
-  for (;;) {
-    const next = frames.next();
-    for (
-      let event;
-      (event = reported.at(-1)) && (next.done || compareTimes(event.at, next.value.at) < 0);
-      reported.pop()
-    ) {
-      const { at, judged } = event;
-      yield { ...UNEVENTFUL, at, ref: judged.ref, controller, progress, capacity, decisions: [judged] };
+function replay(
+  state: DeploymentState,
+  window: readonly Observation[],
+  context: ReplayContext,
+  emit: (frame: Frame) => void,
+): void {
+  state.specKnown ??= opensWithKnownSpec(window, context);
+  const knowsAll = trackCoverage(window, state.allReplicaSetsKnown);
+  const scaleDowns = trackScaleDowns(() => isProportional(state.memory));
+
+  // The resizes that only Events tell of go among the other frames.
+  const reported = reportedResizes(window);
+  const controller = builtInController(context);
+  let last: Frame | undefined;
+  function emitReported(before: Instant | null): void {
+    for (let next = reported[0]; next && compareTimes(next.at, before) < 0; next = reported[0]) {
+      const { at, decision } = next;
+      emit(
+        createFrame({
+          at,
+          ref: decision.ref,
+          controller,
+          progress: last?.progress,
+          capacity: last?.capacity,
+          decisions: [decision],
+        }),
+      );
+      reported.shift();
     }
-    if (next.done) return next.value;
-    ({ progress, capacity } = next.value);
-    yield next.value;
   }
+
+  applyWrites(context.workload, window, scaleDowns, state.objects, (step) => {
+    const { write } = step;
+    // Between two listings, any number of writes may lie.
+    const certain =
+      state.allReplicaSetsKnown && state.specKnown === true && state.settings !== null && write.verb !== 'seen';
+    const frame = frameOf(step, context);
+    if (isWriteOf(write, 'ReplicaSet') && write.verb !== 'delete')
+      checkReplicaSetWrite(state, frame, write, certain, scaleDowns);
+    noteWrite(state, frame, step);
+    state.allReplicaSetsKnown = knowsAll(step);
+
+    const byOutsider = frame.decisions.length > 0 && isOutsider(write);
+    frame.spec = state.spec;
+    frame.progress = progressAfter(state, step);
+    frame.capacity = capacityOf(step, state.specKnown ? state.settings : null, certain && !byOutsider);
+    frame.wait = (certain ? dueResize(state.memory) : null) ?? expectedWait(step, frame.progress, frame.capacity);
+    emitReported(frame.at);
+    last = frame;
+    emit(frame);
+  });
+  emitReported(END_OF_TIME);
 }
 
-function* replay(
-  ordered: readonly Observation[],
-  context: Context,
-  carried: DeploymentState | null,
-): Generator<Frame, DeploymentState> {
-  let update = carried?.update ?? null;
-  let whole = carried?.whole ?? false;
-  let specKnown = carried !== null || opensWithKnownSpec(ordered, context);
-  let settings: DeploymentSettings | null = null;
-  let undoes: number | null = null;
-  let memory = NO_MEMORY;
-  let spec: Frame['spec'];
-  const seesAll = trackCoverage(ordered, whole);
-  const scaleDowns = trackScaleDowns(() => isProportional(memory));
-  const writes = applyWrites(context.workload, ordered, scaleDowns, carried?.writes ?? null);
-
-  let next = writes.next();
-  for (; !next.done; next = writes.next()) {
-    const step = next.value;
-    const { write, workload, own, tracker } = step;
-    const frame = frameOf(step, context);
-    const decisions: CheckedDecision[] = [];
-    const violations = [...frame.violations];
-    // Between two listings, any number of writes may lie.
-    const certain = whole && specKnown && settings !== null && write.verb !== 'seen';
-
-    if (isWriteOf(write, 'ReplicaSet') && write.verb !== 'delete') {
-      const made = write.verb === 'create';
-      if (write.basis !== 'refused' && (made || write.before) && write.after.size !== (write.before?.size ?? 0)) {
-        scaleDowns.note(write);
-        [decisions[0], memory] = checkResize(memory, write, certain);
-      }
-      if (certain && (decisions[0] ? decisions[0].result === 'diverged' : made))
-        violations.push(...resizeViolations(memory, write));
-    }
-
-    if (own && own.basis !== 'refused') {
-      settings = workload && settingsOf(workload.spec);
-      if (settings) violations.push(...statusViolations(own, settings));
-      else memory = NO_MEMORY;
-    }
-    if (settings && (own || write.after.kind === 'ReplicaSet'))
-      memory = remember(memory, { settings, sets: [...tracker.replicaSets.values()] });
-    specKnown ||= showsSpec(step);
-    whole = seesAll(step);
-
-    const earlier = update;
-    update = updateAfter(update, step);
-    if (update !== earlier && settings)
-      undoes =
-        update?.began === 'edited' ? (sortOut(settings, tracker.replicaSets.values()).newRS?.revision ?? null) : null;
-    update &&= withProgress(update, workload && settings && { workload, step, update, settings, undoes }, standingOf);
-    const capacity = capacityOf(step, specKnown ? settings : null, certain && !(decisions[0] && isOutsider(write)));
-    const progress = update?.progress ?? null;
-    const wait = (certain ? dueResize(memory) : null) ?? lawfulWait(step, progress, capacity);
-    if (workload && !(spec && (!own || sameJson(spec, workload.spec)))) spec = workload.spec;
-    yield { ...frame, spec, progress, capacity, decisions, violations, wait };
+function checkReplicaSetWrite(
+  state: DeploymentState,
+  frame: Frame,
+  write: Write<ReplicaSet>,
+  certain: boolean,
+  scaleDowns: ScaleDownTracker,
+): void {
+  const { before, after, verb, basis } = write;
+  let isSuspect = verb === 'create';
+  if (basis !== 'refused' && (verb === 'create' || before) && after.size !== (before?.size ?? 0)) {
+    scaleDowns.note(write);
+    const [decision, memory] = checkResize(state.memory, write, certain);
+    state.memory = memory;
+    frame.decisions = [decision];
+    isSuspect = decision.result === 'diverged';
   }
-  return { writes: next.value, update, whole };
+  if (certain && isSuspect) frame.violations = [...frame.violations, ...resizeViolations(state.memory, write)];
+}
+
+/** Keeps the settings, and what the controller's caches may hold, up to date. */
+function noteWrite(state: DeploymentState, frame: Frame, step: WriteStep<Deployment>): void {
+  const { write, workload, own, tracker } = step;
+  if (own && own.basis !== 'refused') {
+    state.settings = workload && settingsOf(workload.spec);
+    if (state.settings) frame.violations = [...frame.violations, ...statusViolations(own, state.settings)];
+    else state.memory = NO_MEMORY;
+  }
+  const { settings } = state;
+  if (settings && (own || write.after.kind === 'ReplicaSet'))
+    state.memory = remember(state.memory, { settings, sets: [...tracker.replicaSets.values()] });
+  state.specKnown ||= showsSpec(step);
+  if (workload && (!state.spec || (own && !sameJson(state.spec, workload.spec)))) state.spec = workload.spec;
+}
+
+function progressAfter(state: DeploymentState, step: WriteStep<Deployment>): UpdateProgress | null {
+  const { workload, tracker } = step;
+  const { settings } = state;
+  const update = updateAfter(state.update, step);
+  if (!update) return null;
+  if (update !== state.update && settings) {
+    const reused = update.began === 'edited' ? sortOut(settings, tracker.replicaSets.values()).newRS : undefined;
+    state.undoes = reused?.revision ?? null;
+  }
+  state.update = withProgress(
+    update,
+    workload && settings && { workload, step, update, settings, undoes: state.undoes },
+    standingOf,
+  );
+  return state.update.progress;
 }
 
 function resizeViolations(memory: Memory, write: Write<ReplicaSet>): Violation[] {

@@ -9,7 +9,7 @@ import type { Instant } from '../../core/time.js';
 const SCALED = /Scaled (?:up|down) replica set \S+-(\w+) (?:from (\d+) )?to (\d+)(?: from (\d+))?/;
 
 /** None if the ReplicaSets themselves are seen to change. */
-export function reportedResizes(ordered: readonly Observation[]): { at: Instant | null; judged: CheckedDecision }[] {
+export function reportedResizes(ordered: readonly Observation[]): { at: Instant | null; decision: CheckedDecision }[] {
   if (ordered.some(({ fact }) => fact.type === 'object' && fact.object.kind === 'ReplicaSet' && fact.verb !== 'seen'))
     return [];
   const events = ordered.filter(ofType('event')).filter(({ fact }) => fact.reason === 'ScalingReplicaSet');
@@ -18,6 +18,6 @@ export function reportedResizes(ordered: readonly Observation[]): { at: Instant 
     if (!target) return [];
     const from = leading ?? trailing;
     const seen = { kind: 'resize', target, from: from ? Number(from) : null, to: Number(to) } as const;
-    return { at: event.at, judged: { seen, ref: refOf(event), expected: [], result: 'undetermined' } };
+    return { at: event.at, decision: { seen, ref: refOf(event), expected: [], result: 'undetermined' } };
   });
 }

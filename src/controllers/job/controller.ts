@@ -1,8 +1,8 @@
-import { type Frame, NO_CAPACITY, UNEVENTFUL, type Violation } from '../../core/frame.js';
+import { type ReplayContext, type WorkloadController, resource } from '../../core/controller.js';
+import { type Frame, type Violation, createFrame } from '../../core/frame.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Range, UNKNOWN } from '../../core/range.js';
 import { refOf } from '../../core/record.js';
-import type { Context, Replayer } from '../../core/replayer.js';
 import { seen } from '../../kubernetes/facts.js';
 import type { Job } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
@@ -19,33 +19,41 @@ export interface JobState {
   /** The last version known to have been stored. */
   stored: Job | null;
   /** With the attempts that count as stored. */
-  standing: LatestJob | null;
+  latest: LatestJob | null;
   inferred: Range;
 }
 
-const START: JobState = { stored: null, standing: null, inferred: UNKNOWN };
+export const jobController: WorkloadController<JobState> = {
+  kind: 'Job',
+  resources: [resource('batch/v1', 'Job', 'jobs', 'workload')],
+  releaseOption: 'kubernetesVersion',
+  // A Job may be the probe of an analysis, which only its owner shows.
+  needsObject: true,
+  related: responseSubjects,
+  order,
+  init: () => ({ stored: null, latest: null, inferred: UNKNOWN }),
+  replay,
+};
 
-export const jobReplayer: Replayer<JobState> = { related: responseSubjects, order, replay };
-
-function* replay(
-  ordered: readonly Observation[],
-  context: Context,
-  carried: JobState | null,
-): Generator<Frame, JobState> {
-  let { stored, standing, inferred } = carried ?? START;
-  const writes = withDeletions(ordered, standing?.job ?? null);
-  for (const transition of transitions(writes, 'Job', stored ? [stored] : [])) {
+function replay(
+  state: JobState,
+  window: readonly Observation[],
+  { release }: ReplayContext,
+  emit: (frame: Frame) => void,
+): void {
+  const writes = withDeletions(window, state.latest?.job ?? null);
+  for (const transition of transitions(writes, 'Job', state.stored ? [state.stored] : [])) {
     const { observation } = transition;
     const { object: job, basis, verb } = observation.fact;
-    const earlier = standing?.job.uid === job.uid ? standing : null;
-    const shown = inferVersions(job, earlier ? inferred : UNKNOWN);
-    const versions = context.kubernetesVersion ?? shown;
+    const earlier = state.latest?.job.uid === job.uid ? state.latest : null;
+    const shown = inferVersions(job, earlier ? state.inferred : UNKNOWN);
+    const versions = release ?? shown;
     const violations = violationsOf(transition, versions);
 
-    if (basis === 'stored') stored = job;
+    if (basis === 'stored') state.stored = job;
     if (basis !== 'refused') {
-      inferred = shown;
-      standing = {
+      state.inferred = shown;
+      state.latest = {
         job,
         // A deletion proposes no new content: it shows what was stored.
         basis: verb === 'delete' ? 'stored' : basis,
@@ -53,19 +61,18 @@ function* replay(
         lawful: (earlier?.lawful ?? true) && violations.length === 0,
       };
     }
-    yield {
-      ...UNEVENTFUL,
-      at: observation.at,
-      ref: refOf(observation),
-      controller: { name: isBuiltIn(job) ? 'job-controller' : String(job.spec.managedBy), versions },
-      progress: standing && progressOf(standing),
-      labels: job.labels,
-      capacity: NO_CAPACITY,
-      violations,
-      checked: true,
-    };
+    emit(
+      createFrame({
+        at: observation.at,
+        ref: refOf(observation),
+        controller: { name: isBuiltIn(job) ? 'job-controller' : String(job.spec.managedBy), versions },
+        progress: state.latest && progressOf(state.latest),
+        labels: job.labels,
+        violations,
+        checked: true,
+      }),
+    );
   }
-  return { stored, standing, inferred };
 }
 
 /** The answer to a deletion may be a bare Status, which stands for the Job as it last was. */
@@ -85,7 +92,8 @@ function withDeletions(ordered: readonly Observation[], last: Job | null): Obser
 function violationsOf({ before, observation, consecutive }: Transition<Job>, versions: Range): Violation[] {
   const { object: after, basis, actor, subresource } = observation.fact;
   const byController = subresource === 'status' && actor?.endsWith(':job-controller');
-  const cause = byController ? 'controller' : actor && isBuiltIn(after) ? 'external' : 'unknown';
+  const outsider = actor && isBuiltIn(after) ? 'external' : 'unknown';
+  const cause = byController ? 'controller' : outsider;
   const violation = (rule: Violation['rule'], advice: string): ReturnType<typeof violationBy> =>
     violationBy({ actor, basis, ref: refOf(observation) }, rule, cause, advice);
 

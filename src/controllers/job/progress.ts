@@ -1,9 +1,9 @@
 // A Job's one run, told as an update.
 import { NO_SETTINGS, type UpdateProgress } from '../../core/frame.js';
 import { exactly } from '../../core/range.js';
+import type { Basis } from '../../core/record.js';
 import { parseTime } from '../../core/time.js';
 import { plural } from '../../core/words.js';
-import type { Basis } from '../../kubernetes/facts.js';
 import type { Job } from '../../kubernetes/objects.js';
 import { type End, endOf } from './model/accounting.js';
 import { finished, holding, total } from './model/job.js';

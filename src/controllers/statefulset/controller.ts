@@ -1,3 +1,4 @@
+import { resource } from '../../core/controller.js';
 import { plural } from '../../core/words.js';
 import { troubleOf } from '../../kubernetes/apps/frames.js';
 import { type PodController, type PodOwnerSnapshot, podByPod } from '../../kubernetes/apps/pod-by-pod.js';
@@ -85,4 +86,7 @@ function outcomeOf({
   return { outcome: 'in-progress', reason: `${updated}; ${rest}.` };
 }
 
-export const statefulSetReplayer = podByPod(() => controller);
+export const statefulSetController = podByPod(
+  resource('apps/v1', 'StatefulSet', 'statefulsets', 'workload'),
+  () => controller,
+);

@@ -1,12 +1,13 @@
 import { groupBy } from '../../core/collections.js';
+import type { ReplayContext, WorkloadController } from '../../core/controller.js';
 import type { Action } from '../../core/events.js';
-import { type CheckedDecision, type Frame, type Known, NOT_KNOWN, NO_CAPACITY, UNEVENTFUL } from '../../core/frame.js';
+import { type CheckedDecision, type Frame, type Known, NOT_KNOWN, createFrame, frameAfter } from '../../core/frame.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Range, UNKNOWN } from '../../core/range.js';
 import { type SourceRef, refOf } from '../../core/record.js';
-import type { Replayer } from '../../core/replayer.js';
 import type { Cause } from '../../core/report.js';
 import { groupId, judgeCreates, judgeStops } from './decisions.js';
+import { describeRecord } from './describe.js';
 import { type LoneDeployment, NO_SERVICE, type Stage, type TaskDeployment } from './facts.js';
 import {
   type Flaw,
@@ -34,42 +35,51 @@ export interface TimelineState {
   /** A node was drained during this deployment, so not every create and stop is the controller's. */
   drained: boolean;
   /** Where the rows of an open timeline have got to. */
-  course: OpenTimelineState | null;
+  rows: OpenTimelineState | null;
 }
 
 const ORCH = { name: 'orch', versions: UNKNOWN };
 
-export const timelineReplayer: Replayer<TimelineState> = {
+export const timelineController: WorkloadController<TimelineState> = {
+  kind: 'Timeline',
+  resources: [],
   related: (own) => (own.some(ofType('stage')) ? [NO_SERVICE] : []),
   order,
-  *replay(ordered, _context, carried) {
-    const stages = groupBy(
-      ordered.filter(ofType('stage')).map(({ fact }) => fact),
-      ({ deployment }) => deployment.id,
-    );
-    const replicas = new Map([...stages].map(([id, own]) => [id, inferReplicas(own)]));
-
-    const advance = trackRows(ordered.filter(ofType('row')).map(({ fact }) => fact));
-
-    let state = carried ?? { last: null, stage: null, drained: false, course: null };
-    let frame: Frame | null = null;
-    for (const observation of ordered) {
-      const { fact } = observation;
-      if (fact.type === 'stage' || fact.type === 'deployment') {
-        [frame, state] = step(state, { ...observation, fact }, replicas.get(fact.deployment.id) ?? NOT_KNOWN);
-        yield frame;
-      } else if (fact.type === 'row') {
-        const course = advance(state.course, { ...observation, fact });
-        yield frameOfRow(state.course, course, observation);
-        state = { ...state, course };
-      } else if (fact.type === 'refusal' && frame) {
-        const ref = refOf(observation);
-        yield { ...frame, ...UNEVENTFUL, ref, violations: [{ ...checkRefusal(fact), ref }] };
-      }
-    }
-    return state;
-  },
+  init: () => ({ last: null, stage: null, drained: false, rows: null }),
+  replay,
+  describe: describeRecord,
 };
+
+function replay(
+  state: TimelineState,
+  window: readonly Observation[],
+  _context: ReplayContext,
+  emit: (frame: Frame) => void,
+): void {
+  const stages = groupBy(
+    window.filter(ofType('stage')).map(({ fact }) => fact),
+    ({ deployment }) => deployment.id,
+  );
+  const replicas = new Map([...stages].map(([id, own]) => [id, inferReplicas(own)]));
+  const advance = trackRows(window.filter(ofType('row')).map(({ fact }) => fact));
+  let last: Frame | null = null;
+  for (const observation of window) {
+    const { fact } = observation;
+    if (fact.type === 'stage' || fact.type === 'deployment') {
+      const [frame, next] = step(state, { ...observation, fact }, replicas.get(fact.deployment.id) ?? NOT_KNOWN);
+      Object.assign(state, next);
+      last = frame;
+      emit(frame);
+    } else if (fact.type === 'row') {
+      const rows = advance(state.rows, { ...observation, fact });
+      emit(frameOfRow(state.rows, rows, observation));
+      state.rows = rows;
+    } else if (fact.type === 'refusal' && last) {
+      const ref = refOf(observation);
+      emit(frameAfter(last, { ref, violations: [{ ...checkRefusal(fact), ref }] }));
+    }
+  }
+}
 
 function step(
   state: TimelineState,
@@ -83,17 +93,17 @@ function step(
   const was = state.last?.deployment.id === deployment.id ? state.last.deployment : null;
   const cite = (...flaws: Iterable<Flaw>[]): Frame['violations'] =>
     flaws.flatMap((some) => [...some]).map((flaw) => ({ ...flaw, ref }));
-  const frame: Frame = {
-    ...UNEVENTFUL,
+  const overlap = state.last && !was ? checkOverlap(state.last, last) : [];
+  const frame = createFrame({
     at,
     ref,
     controller: ORCH,
     progress: progressOf(fact, replicas),
-    capacity: NO_CAPACITY,
+
     events: was ? [] : [requestOf(deployment, ref)],
-    violations: cite(was ? checkDeployment(was, deployment) : state.last ? checkOverlap(state.last, last) : []),
+    violations: cite(was ? checkDeployment(was, deployment) : overlap),
     checked: was !== null,
-  };
+  });
   if (fact.type === 'deployment') return [frame, { ...state, last }];
 
   const gap = state.stage && diffStages(state.stage, fact);
@@ -134,7 +144,8 @@ function movesIn(
       expected,
       result: drained && result === 'diverged' ? 'undetermined' : result,
     }));
-  const stopsBy: Cause | null = drained || stops?.covered === null ? 'unknown' : stops?.covered ? null : 'controller';
+  const proven = stops?.covered ? null : 'controller';
+  const stopsBy: Cause | null = drained || stops?.covered === null ? 'unknown' : proven;
   return { decisions, losses: lossesIn(gap, stopsBy, ref) };
 }
 

@@ -112,3 +112,9 @@ export type TimelineFact = Stage | LoneDeployment | RefusedOperation | TimelineR
 
 /** The subject of refusals, which name no service. */
 export const NO_SERVICE = subjectOf('Timeline', '', '');
+
+declare module '../../core/observation.js' {
+  interface FactFamilies {
+    timeline: TimelineFact;
+  }
+}

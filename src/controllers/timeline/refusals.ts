@@ -50,4 +50,5 @@ export const checkRefusal = (refusal: RefusedOperation): Flaw => ({
   shows: `${refusal.attempt} is refused`,
   cause: 'external',
   basis: 'refused',
+  statesBasis: true,
 });

@@ -1,44 +1,52 @@
 // The parts of a frame that Deployments, StatefulSets and DaemonSets have in common.
 import { groupBy } from '../../core/collections.js';
-import type { Frame } from '../../core/frame.js';
+import type { ReplayContext } from '../../core/controller.js';
+import { type Frame, createFrame } from '../../core/frame.js';
 import { type Observation, partsOf } from '../../core/observation.js';
 import { UNKNOWN } from '../../core/range.js';
-import type { Context } from '../../core/replayer.js';
+import type { Cause } from '../../core/report.js';
 import { listed } from '../../core/words.js';
 import type { WriteStep } from '../apply-writes.js';
 import type { Pod } from '../objects.js';
 import { violationBy } from '../violations.js';
+import type { Write } from '../writes.js';
 import { type App, isObserved, serverChecks } from './server-rules.js';
 
-export const controllerOf = ({ workload, kubernetesVersion }: Context): Frame['controller'] => ({
+export const builtInController = ({ workload, release }: ReplayContext): Frame['controller'] => ({
   name: `${partsOf(workload).kind.toLowerCase()}-controller`,
-  versions: kubernetesVersion ?? UNKNOWN,
+  versions: release ?? UNKNOWN,
 });
 
-export function frameOf(step: WriteStep<App>, context: Context): Omit<Frame, 'progress' | 'capacity'> {
+function causeOf({ actor }: Write): Cause {
+  if (!actor) return 'unknown';
+  return /controller(-manager)?$/.test(actor) ? 'controller' : 'external';
+}
+
+/** It has no progress and no capacity yet. */
+export function frameOf(step: WriteStep<App>, context: ReplayContext): Frame {
   const { write, workload, losses, actions } = step;
   const illegal = write.verb === 'delete' ? [] : serverChecks(write.before, write.after);
-  const cause = !write.actor ? 'unknown' : /controller(-manager)?$/.test(write.actor) ? 'controller' : 'external';
-  return {
+  const cause = causeOf(write);
+  return createFrame({
     at: write.at,
     ref: write.ref,
-    controller: controllerOf(context),
+    controller: builtInController(context),
     labels: workload?.labels,
     losses,
-    decisions: [],
+
     events: actions,
     violations: illegal.map(
       violationBy(write, 'illegal-transition', cause, 'Correct the client that made this write.'),
     ),
     checked: workload !== null && write.before !== null,
-  };
+  });
 }
 
 /**
  * An audit log shows an object only as a write leaves it. If the first write to the workload changed its spec, then
  * the settings until that write are not on record.
  */
-export function opensWithKnownSpec(ordered: readonly Observation[], { workload }: Context): boolean {
+export function opensWithKnownSpec(ordered: readonly Observation[], { workload }: ReplayContext): boolean {
   const { kind } = partsOf(workload);
   for (const { fact } of ordered) {
     if (fact.type === 'request' && fact.kind === kind && fact.basis !== 'refused') return false;
@@ -52,13 +60,15 @@ export function opensWithKnownSpec(ordered: readonly Observation[], { workload }
 export const showsSpec = ({ own }: WriteStep<App>): boolean =>
   own !== null && own.verb !== 'seen' && own.basis !== 'refused';
 
+function stateOf({ trouble, crashed, phase }: Pod): string {
+  if (trouble) return trouble;
+  if (crashed) return 'crashed';
+  return phase === 'Running' ? 'running but not ready' : 'starting';
+}
+
 /** Why pods are not available, as an aside: ` (2 ImagePullBackOff and 1 not ready)`. */
 export function troubleOf(pods: readonly Pod[]): string {
   const unready = pods.filter(({ ready }) => !ready);
-  const kinds = groupBy(
-    unready,
-    ({ trouble, crashed, phase }) =>
-      trouble ?? (crashed ? 'crashed' : phase === 'Running' ? 'running but not ready' : 'starting'),
-  );
+  const kinds = groupBy(unready, stateOf);
   return unready.length ? ` (${listed([...kinds].map(([what, alike]) => `${alike.length} ${what}`))})` : '';
 }

@@ -1,22 +1,23 @@
 // StatefulSets and DaemonSets have no ReplicaSets: their controllers delete and create the pods themselves.
 import { groupBy } from '../../core/collections.js';
+import type { ReplayContext, Resource, WorkloadController } from '../../core/controller.js';
 import type { FailedCheck } from '../../core/failed-check.js';
 import type { Capacity, Frame, Loss } from '../../core/frame.js';
 import type { Observation } from '../../core/observation.js';
 import { exactly } from '../../core/range.js';
-import type { Context, Replayer } from '../../core/replayer.js';
-import { type ObjectState, type WriteStep, applyWrites } from '../apply-writes.js';
+import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../apply-writes.js';
 import type { Budgets } from '../budgets.js';
 import { byPodController } from '../losses.js';
 import type { DaemonSet, Pod, StatefulSet } from '../objects.js';
 import { order } from '../order/order.js';
 import { isLive } from '../pod-tracker.js';
+import { AUTOSCALERS, PODS } from '../resources.js';
 import { violationBy } from '../violations.js';
 import { type Write, isWriteOf, relatedSubjects } from '../writes.js';
 import { frameOf, opensWithKnownSpec, showsSpec } from './frames.js';
 import { isFinished } from './server-rules.js';
 import { type AppUpdate, type UpdateStatus, updateAfter, withProgress } from './updates.js';
-import { lawfulWait } from './waits.js';
+import { expectedWait } from './waits.js';
 
 type PodOwner = StatefulSet | DaemonSet;
 
@@ -42,67 +43,71 @@ export interface PodController<W extends PodOwner> {
 }
 
 export interface PodOwnerState {
-  writes: ObjectState;
+  objects: ObjectState;
   update: AppUpdate | null;
+  /** Null before the first window. */
+  specKnown: boolean | null;
 }
 
 export function podByPod<W extends PodOwner>(
-  controllerFor: (ordered: readonly Observation[]) => PodController<W>,
-): Replayer<PodOwnerState> {
+  workloads: Resource,
+  controllerFor: (window: readonly Observation[]) => PodController<W>,
+): WorkloadController<PodOwnerState> {
   return {
-    related: (own, carried) => relatedSubjects(own, carried?.writes.objects),
+    kind: workloads.kind,
+    resources: [workloads, PODS, AUTOSCALERS],
+    releaseOption: 'kubernetesVersion',
+    related: relatedSubjects,
     order,
-    replay: (ordered, context, carried) => replay(controllerFor(ordered), ordered, context, carried),
+    init: () => ({ objects: noObjects(), update: null, specKnown: null }),
+    replay: (state, window, context, emit) => replay(controllerFor(window), state, window, context, emit),
   };
 }
 
-function* replay<W extends PodOwner>(
+function replay<W extends PodOwner>(
   controller: PodController<W>,
-  ordered: readonly Observation[],
-  context: Context,
-  carried: PodOwnerState | null,
-): Generator<Frame, PodOwnerState> {
-  let update = carried?.update ?? null;
-  let specKnown = carried !== null || opensWithKnownSpec(ordered, context);
+  state: PodOwnerState,
+  window: readonly Observation[],
+  context: ReplayContext,
+  emit: (frame: Frame) => void,
+): void {
+  state.specKnown ??= opensWithKnownSpec(window, context);
 
   function snapshotOf({ workload, objects }: WriteStep<W>): PodOwnerSnapshot<W> | null {
     const pods = [...objects.values()].filter((object) => object.kind === 'Pod').filter(isLive);
-    return workload && update && { workload, update, pods };
+    return workload && state.update && { workload, update: state.update, pods };
   }
-
   function ownLoss(step: WriteStep<W>, write: Write, pods: number): Loss | null {
     const snapshot = snapshotOf(step);
     return snapshot && isWriteOf(write, 'Pod') ? lossTo(controller, write, snapshot, pods, step.available) : null;
   }
 
-  const writes = applyWrites(context.workload, ordered, { ...controller, ownLoss }, carried?.writes ?? null);
-  let next = writes.next();
-  for (; !next.done; next = writes.next()) {
-    const step = next.value;
+  applyWrites(context.workload, window, { ...controller, ownLoss }, state.objects, (step) => {
     const { write, workload } = step;
     controller.see?.(step);
-    specKnown ||= showsSpec(step);
-    update = updateAfter(update, step);
+    state.specKnown ||= showsSpec(step);
+    state.update = updateAfter(state.update, step);
     const snapshot = snapshotOf(step);
-    update &&= withProgress(update, snapshot, (each) => controller.standing(each));
+    state.update &&= withProgress(state.update, snapshot, (each) => controller.standing(each));
 
     const frame = frameOf(step, context);
-    const broken = snapshot && specKnown && isWriteOf(write, 'Pod') ? controller.failedChecks(write, snapshot) : [];
+    const failed =
+      snapshot && state.specKnown && isWriteOf(write, 'Pod') ? controller.failedChecks(write, snapshot) : [];
     const advice = 'Look for a second controller that manages these pods.';
-    const told = {
-      ...frame,
-      progress: update?.progress ?? null,
-      capacity: {
-        ...(workload && specKnown ? boundsOf(controller.sizes(workload)) : { floor: null, ceiling: null }),
-        available: workload || step.own ? step.available : null,
-        from: step.tracker.from,
-        groups: snapshot ? groupsOf(controller, snapshot, step) : [],
-      },
-      violations: [...frame.violations, ...broken.map(violationBy(write, 'illegal-transition', 'controller', advice))],
+    frame.violations = [
+      ...frame.violations,
+      ...failed.map(violationBy(write, 'illegal-transition', 'controller', advice)),
+    ];
+    frame.progress = state.update?.progress ?? null;
+    frame.capacity = {
+      ...(workload && state.specKnown ? boundsOf(controller.sizes(workload)) : { floor: null, ceiling: null }),
+      available: workload || step.own ? step.available : null,
+      from: step.tracker.from,
+      groups: snapshot ? groupsOf(controller, snapshot, step) : [],
     };
-    yield { ...told, wait: lawfulWait(step, told.progress, told.capacity) };
-  }
-  return { writes: next.value, update };
+    frame.wait = expectedWait(step, frame.progress, frame.capacity);
+    emit(frame);
+  });
 }
 
 /** Where the record names nobody, a deletion is the controller's only if it had cause and kept to its budget. */

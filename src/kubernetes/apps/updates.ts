@@ -46,12 +46,13 @@ export function updateAfter(update: AppUpdate | null, { own, workload }: WriteSt
   const template = templateDigest(spec.template);
   const sameLife = update !== null && own.verb !== 'create' && (update.uid ?? uid) === uid;
   if (sameLife && update.template === template) return update;
+  const firstSeen = own.verb === 'create' ? 'created' : 'before';
   const edited = sameLife && own.verb !== 'seen';
   return {
     key: `${uid} ${generation} ${template}`,
     uid,
     template,
-    began: sameLife ? 'edited' : own.verb === 'create' ? 'created' : 'before',
+    began: sameLife ? 'edited' : firstSeen,
     observedBefore: edited ? (own.before?.status.observedGeneration ?? status.observedGeneration ?? 0) : -1,
     revisionBefore: sameLife ? (own.before?.revision ?? revision) : null,
     progress: null,

@@ -5,7 +5,7 @@ import { troubleOf } from './frames.js';
 import type { App } from './server-rules.js';
 
 /** What an unfinished update waits for: a person, or its new pods. */
-export function lawfulWait(
+export function expectedWait(
   { tracker }: WriteStep<App>,
   progress: UpdateProgress | null,
   { groups }: Capacity,

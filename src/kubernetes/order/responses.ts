@@ -3,7 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { type PatchOperation, applyPatch } from '../../core/json-patch.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type ObjectFact, type ResponseFact, reviewSubject } from '../facts.js';
-import type { ApiObject } from '../objects.js';
+import { type ApiObject, isCustomWorkload } from '../objects.js';
 import { type ApiRecord, refuse } from './api-record.js';
 
 /** The subjects under which answers that came on lines of their own are kept. */
@@ -41,7 +41,7 @@ function patched(object: ApiObject, patch: readonly PatchOperation[]): ApiObject
 function asStored(fact: ObjectFact): ObjectFact {
   const { object, old, subresource } = fact;
   if (!old || !('spec' in object && 'spec' in old)) return fact;
-  // Early Rollouts had no status subresource, so a write to a Rollout itself may change both.
-  const kept = subresource === 'status' ? { spec: old.spec } : old.kind === 'Rollout' ? {} : { status: old.status };
+  if (subresource !== 'status' && isCustomWorkload(old.kind)) return fact;
+  const kept = subresource === 'status' ? { spec: old.spec } : { status: old.status };
   return { ...fact, object: { ...object, ...kept } as ApiObject };
 }

@@ -1,5 +1,5 @@
 // Frames as the page shows them.
-import { describeDecision, describeWait } from '../../core/describe.js';
+import { type ListedEvent, describeDecision, describeWait, isEventful, listEvents } from '../../core/describe.js';
 import type { FrameEvent } from '../../core/events.js';
 import type { Frame } from '../../core/frame.js';
 import type { SourceRef } from '../../core/record.js';
@@ -30,12 +30,7 @@ export function notable(frames: readonly Frame[], isCited: (ref: SourceRef) => b
     JSON.stringify([levelsOf(frame), frame.capacity.groups.map(({ id, size, available }) => [id, size, available])]),
   );
   return frames.filter(
-    ({ ref, decisions, events, losses, violations, sync }, i) =>
-      decisions.length + events.length + losses.length + violations.length > 0 ||
-      sync?.error ||
-      isCited(ref) ||
-      states[i] !== states[i - 1] ||
-      i === frames.length - 1,
+    (frame, i) => isEventful(frame) || isCited(frame.ref) || states[i] !== states[i - 1] || i === frames.length - 1,
   );
 }
 
@@ -44,28 +39,20 @@ const isBad = (event: FrameEvent): boolean =>
     ? ['Failed', 'Error', 'Inconclusive'].includes(event.phase)
     : event.type === 'action' && event.action === 'abort';
 
-function eventsOf({ events, violations, losses, sync }: Frame, placeOf: (ref: SourceRef) => Place): Point['events'] {
-  const trouble = (text: string, ref: SourceRef, bad = true): Point['events'][number] => ({
-    lane: 'trouble',
-    text,
-    bad,
-    changes: [],
-    place: placeOf(ref),
-  });
-  return [
-    ...events.map((event) => ({
-      lane: event.type === 'action' ? ('action' as const) : ('analysis' as const),
+function pointEvent(listed: ListedEvent, place: Place): Point['events'][number] {
+  if (listed.type === 'event') {
+    const { event } = listed;
+    const isAction = event.type === 'action';
+    return {
+      lane: isAction ? 'action' : 'analysis',
       text: event.text,
       bad: isBad(event),
-      changes: event.type === 'action' ? (event.changes ?? []) : [],
-      place: placeOf(event.ref),
-    })),
-    ...losses.filter(({ how }) => how !== 'scaled-down').map(({ text, ref }) => trouble(text, ref)),
-    ...violations.map(({ shows, message, ref }) => trouble(shows ?? message, ref)),
-    ...(sync?.error
-      ? [trouble(`the sync fails: ${sync.error.text}`, sync.error.ref, sync.error.kind !== 'conflict')]
-      : []),
-  ];
+      changes: (isAction && event.changes) || [],
+      place,
+    };
+  }
+  const text = (listed.type === 'violation' && listed.violation.shows) || listed.text;
+  return { lane: 'trouble', text, bad: listed.type !== 'error' || listed.kind !== 'conflict', changes: [], place };
 }
 
 /** Of a workload's notable frames, those that are kept. */
@@ -102,7 +89,9 @@ export function pointsOf(
           why: why ?? null,
           place: placeOf(written),
         })),
-        events: eventsOf(frame, placeOf),
+        events: listEvents(frame)
+          .filter(({ type }) => type !== 'decision')
+          .map((each) => pointEvent(each, placeOf(each.ref))),
       },
     ];
   });

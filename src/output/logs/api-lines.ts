@@ -1,13 +1,11 @@
-// The API's records and a timeline's, each as one line: who wrote what.
-import type { Stage } from '../../controllers/timeline/facts.js';
-import type { Fact, Observation } from '../../core/observation.js';
-import { refOf } from '../../core/record.js';
-import type { Basis, ObjectFact, RequestFact } from '../../kubernetes/facts.js';
+// Records other than log lines, each as one line: who wrote what.
+import { changesBetween } from '../../core/changes.js';
+import type { RecordWords, WorkloadController } from '../../core/controller.js';
+import type { Observation } from '../../core/observation.js';
+import { type Basis, refOf } from '../../core/record.js';
+import type { ObjectFact, RequestFact } from '../../kubernetes/facts.js';
 import type { ApiObject } from '../../kubernetes/objects.js';
-import { changesBetween } from './changes.js';
 import type { DescribedRecord } from './line.js';
-
-type Words = Pick<DescribedRecord, 'message'> & Partial<Pick<DescribedRecord, 'level' | 'routine'>>;
 
 const DONE = {
   create: 'created',
@@ -19,7 +17,11 @@ const DONE = {
   write: 'patched',
 };
 
-function written(what: string, { actor, basis }: { actor: string | null; basis: Basis }, details: string[]): Words {
+function written(
+  what: string,
+  { actor, basis }: { actor: string | null; basis: Basis },
+  details: string[],
+): RecordWords {
   // Every service account's name begins so.
   const by = actor ? ` by ${actor.replace(/^system:serviceaccount:/, '')}` : '';
   const refused = basis === 'refused';
@@ -44,7 +46,7 @@ function flat(object: ApiObject): object {
   return 'status' in object ? { ...object, status: null, ...object.status } : object;
 }
 
-function ofObject(fact: ObjectFact, before: ApiObject | undefined): Words {
+function ofObject(fact: ObjectFact, before: ApiObject | undefined): RecordWords {
   const { object, verb } = fact;
   const what = `${object.kind}/${object.name} ${DONE[verb]}`;
   if (verb === 'delete') return written(what, fact, []);
@@ -53,28 +55,20 @@ function ofObject(fact: ObjectFact, before: ApiObject | undefined): Words {
   return { ...written(what, fact, changes), routine: !changes.length && fact.basis !== 'refused' };
 }
 
-function ofRequest(fact: RequestFact): Words {
+function ofRequest(fact: RequestFact): RecordWords {
   const { kind, name, action, replicas, patch } = fact;
   const details =
     replicas === null ? changesBetween({}, { spec: patch?.spec, ...patch?.status }) : [`replicas → ${replicas}`];
   return written(`${kind}/${name} ${DONE[action]}`, fact, details);
 }
 
-/** Eight digits tell UUIDs apart. */
-const short = (id: string): string => id.replace(/^([\da-f]{8})-[\da-f-]{27}$/, '$1');
-
-const outlineOf = ({ deployment: { status }, counters, tasks }: Stage): object => ({
-  status,
-  ...counters,
-  task: tasks.map(({ id, desired, actual }) => ({ name: short(id), desired, actual })),
-});
-
-/** Is given the records in order, and remembers each object's last version. */
-export function apiNarrator(): (observation: Observation) => DescribedRecord {
+/** Is given the records in order, and remembers each object's last version. `own` words a controller's own kinds of record. */
+export function recordDescriber(own?: WorkloadController['describe']): (observation: Observation) => DescribedRecord {
   const objects = new Map<string, ApiObject>();
-  const stages = new Map<string, Stage>();
+  const earlier: Observation[] = [];
 
-  function wordsFor(fact: Fact, subject: string): Words {
+  function wordsFor(observation: Observation): RecordWords {
+    const { fact } = observation;
     switch (fact.type) {
       case 'object': {
         const key = `${fact.object.kind}/${fact.object.namespace}/${fact.object.name}`;
@@ -98,26 +92,15 @@ export function apiNarrator(): (observation: Observation) => DescribedRecord {
           { actor: null, basis: 'stored' },
           outline(fact.object),
         );
-      case 'stage':
-      case 'deployment': {
-        const { id, fromVersion, toVersion, status } = fact.deployment;
-        const before = stages.get(subject);
-        const changes = fact.type === 'stage' ? changesBetween(before && outlineOf(before), outlineOf(fact)) : [status];
-        if (fact.type === 'stage') stages.set(subject, fact);
-        const message = `deployment ${short(id)} (version ${fromVersion} to ${toVersion}): ${changes.join(', ') || 'no change'}`;
-        return { message, routine: !changes.length };
-      }
-      case 'row':
-        return { message: `revision ${fact.revision} ${fact.status}: ${fact.available} of ${fact.desired} available` };
-      case 'refusal':
-        return { message: `refused: ${fact.attempt}: ${fact.error}`, level: 'warn' };
       default:
-        return { message: fact.type, routine: true };
+        return own?.(observation, earlier) ?? { message: fact.type, routine: true };
     }
   }
 
   return (observation) => {
-    const { at, subject, fact } = observation;
-    return { ...refOf(observation), at, subject, level: 'info', routine: false, ...wordsFor(fact, subject) };
+    const { at, subject } = observation;
+    const words = wordsFor(observation);
+    earlier.push(observation);
+    return { ...refOf(observation), at, subject, level: 'info', routine: false, ...words };
   };
 }

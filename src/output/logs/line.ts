@@ -1,10 +1,7 @@
+import type { LogLevel } from '../../core/log-line.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
 import type { Citation } from '../citations.js';
-
-/** pino's numbers. */
-export const LEVELS = { trace: 10, debug: 20, info: 30, warn: 40, error: 50, fatal: 60 } as const;
-export type LogLevel = keyof typeof LEVELS;
 
 /** One record in words, whatever its kind. */
 export interface DescribedRecord extends SourceRef {

@@ -1,10 +1,11 @@
 import { prettyFactory } from 'pino-pretty';
+import { LEVELS } from '../../core/log-line.js';
 import { partsOf } from '../../core/observation.js';
 import { formatTime } from '../../core/time.js';
 import { citationsInWords } from '../citations.js';
 import { printable, printableJson } from '../printable.js';
 import { painter } from '../text/layout.js';
-import { LEVELS, type LogLine } from './line.js';
+import type { LogLine } from './line.js';
 
 const pinoFields = ({ level, at }: LogLine): { level: number; time?: number } => ({
   level: LEVELS[level],

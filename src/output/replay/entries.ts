@@ -1,4 +1,5 @@
 // A workload's frames as the entries that `replay` prints. They are plain data, and also its JSON.
+import { isEventful, listEvents } from '../../core/describe.js';
 import type { CheckedDecision, Decision, Frame, Group } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
 import type { SourceRef } from '../../core/record.js';
@@ -67,16 +68,6 @@ function groupsRead({ capacity, decisions, losses }: Frame, previous: Frame | un
   });
 }
 
-function eventsIn({ events, losses, violations, sync }: Frame): { text: string; ref: SourceRef }[] {
-  return [
-    ...events,
-    // A cut is told as the decision that it was.
-    ...losses.filter(({ how }) => how !== 'scaled-down'),
-    ...violations.map(({ message, ref }) => ({ text: message, ref })),
-    ...(sync?.error ? [{ text: `the sync fails: ${sync.error.text}`, ref: sync.error.ref }] : []),
-  ];
-}
-
 export function frameEntryOf(frame: Frame, previous: Frame | undefined, cite: Cite): FrameEntry {
   const { at, ref, progress, capacity, decisions, sync } = frame;
   const before = previous?.progress;
@@ -89,7 +80,9 @@ export function frameEntryOf(frame: Frame, previous: Frame | undefined, cite: Ci
     outcome:
       progress && (progress.key !== before?.key || progress.outcome !== before.outcome) ? progress.outcome : null,
     read: { groups: groupsRead(frame, previous), step: (stepped ? before : progress)?.step ?? null },
-    events: eventsIn(frame).map((event) => ({ text: event.text, ...cite(event.ref) })),
+    events: listEvents(frame)
+      .filter(({ type }) => type !== 'decision')
+      .map((event) => ({ text: event.text, ...cite(event.ref) })),
     decisions: decisions.map(({ seen, expected, result, stale = false, why, ref }) => ({
       observed: seen,
       expected,
@@ -114,11 +107,12 @@ export function entriesOf(frames: readonly Frame[], shown: (frame: Frame) => boo
     const previous = frames[index - 1];
     const turn = frameEntryOf(frame, previous, cite);
     const last = entries.at(-1);
-    const told = turn.decisions.length || turn.events.length || turn.findings.length || turn.outcome;
+    const told = isEventful(frame) || turn.findings.length || turn.outcome;
     if (told || !last || !previous || countsOf(previous) !== countsOf(frame)) entries.push(turn);
     else if (last.type !== 'idle')
       entries.push({ type: 'idle', count: 1, of: turn.type, time: turn.time, until: turn.time });
-    else [last.count, last.until, last.of] = [last.count + 1, turn.time, last.of === turn.type ? last.of : 'write'];
+    else
+      Object.assign(last, { count: last.count + 1, until: turn.time, of: last.of === turn.type ? last.of : 'write' });
   }
   return entries;
 }

@@ -1,6 +1,5 @@
 // All that is known of a workload at one moment.
-import { describeController } from '../../core/controller.js';
-import { describeWait } from '../../core/describe.js';
+import { describeController, describeWait } from '../../core/describe.js';
 import type { Frame, Route } from '../../core/frame.js';
 import type { Controller, Outcome, Setting, Strategy, Time } from '../../core/report.js';
 import { timeOrNull } from '../../core/time.js';

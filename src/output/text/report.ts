@@ -155,7 +155,7 @@ function knowledge({ controller, availabilityFrom }: Workload, update: Update | 
     version && `${controller.name} ${version}`,
     availabilityFrom && `availability from the ${availabilityFrom.replace('-', ' ')}`,
   ];
-  const confirm = controller.name === 'argo-rollouts' ? '; confirm with --spec' : '';
+  const confirm = availabilityFrom === 'tasks' ? '' : '; confirm with --spec';
   return [
     ...labelled('Settings', [stated.filter(Boolean).join('; ')], paint),
     ...labelled('Inferred', [inferred && inferred + confirm], paint),

@@ -3,6 +3,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import type { ReadOptions } from '../../../parsers/read.js';
 import type { History } from '../../core/history.js';
 import { type Engine, createEngine } from '../../engine/engine.js';
+import { joinSegments } from '../../engine/segments.js';
 import { addDerived, dropDerived, markCurrent, resetDerived } from '../derived.js';
 import { insert } from '../insert.js';
 import type { Added } from '../load.js';
@@ -68,7 +69,7 @@ export async function deriveNew(
     await insert(connection, inCluster(cluster, LINKS), links);
 
     const ends = await storedEnds(connection, cluster);
-    const engine = createEngine(history, sources, { cluster, ends, keepFrames: true });
+    const engine = createEngine(history, sources, { cluster, ends, detailed: true });
     await dropDerived(connection, cluster, touched);
     await addDerived(connection, cluster, results(engine, touched));
   } finally {
@@ -83,7 +84,7 @@ export async function deriveNew(
       options.onProgress?.({ stage: 'replaying', done, total: touched.length });
       const before = await keptSegments(connection, cluster, id, kept);
       const segments = before.segments.concat(engine.segments(id, before.checkpoint, related));
-      const workload = engine.workload(id, segments);
+      const workload = joinSegments(id, cluster, segments);
       yield { workload, segments, findings: workload.findings, kept };
     }
     yield { workload: null, segments: [], findings: engine.general(), kept: 0 };

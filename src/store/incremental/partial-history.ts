@@ -6,7 +6,7 @@ import type { Fact, Observation } from '../../core/observation.js';
 import type { Source } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
 import { ObservationBuffer } from '../../engine/buffer.js';
-import { namesWorkload, relatedTo } from '../../engine/engine.js';
+import { namesWorkload, relatedTo } from '../../engine/subjects.js';
 import { decodeStored } from '../decode.js';
 import { storedRecords } from '../recall.js';
 import type { Cluster } from '../schema.js';

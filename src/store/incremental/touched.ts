@@ -1,8 +1,8 @@
 // Which workloads new records touch, and how far back.
+import { CONTROLLERS, controllerOf } from '../../controllers/registry.js';
 import { compareText, flatten } from '../../core/collections.js';
-import { CONTROLLER, partsOf } from '../../core/observation.js';
 import { END_OF_TIME, type Instant, SECOND } from '../../core/time.js';
-import { hasRecords, manifestSubjects, namesWorkload, relatedTo } from '../../engine/engine.js';
+import { hasRecords, manifestSubjects, namesWorkload, relatedTo } from '../../engine/subjects.js';
 import type { Redo } from '../derived.js';
 import type { Replayed } from '../segments.js';
 import type { LoadIndex, PartialHistory } from './partial-history.js';
@@ -37,12 +37,9 @@ export async function touchedBy(
 
   function isTouched(workload: string): boolean {
     const { related = [], to = null } = replays.get(workload) ?? {};
-    return (
-      subjectsOf(workload, related).some((subject) => news.has(subject)) ||
-      (readsController(workload) &&
-        news.has(CONTROLLER) &&
-        (news.get(CONTROLLER) ?? 0n) - MARGIN <= (to ?? END_OF_TIME))
-    );
+    const isRecent = (subject: string): boolean =>
+      (news.get(subject) ?? END_OF_TIME * 2n) - MARGIN <= (to ?? END_OF_TIME);
+    return subjectsOf(workload, related).some((subject) => news.has(subject)) || processOf(workload).some(isRecent);
   }
 
   function keptOf({ workload, related }: Touched): number {
@@ -50,9 +47,7 @@ export async function touchedBy(
     // A subject that it newly refers to brings its whole past along.
     const unheard = [...related].filter((subject) => !before?.related.has(subject));
     const changes = [
-      ...[...subjectsOf(workload, related), ...(readsController(workload) ? [CONTROLLER] : [])].map((subject) =>
-        news.get(subject),
-      ),
+      ...[...subjectsOf(workload, related), ...processOf(workload)].map((subject) => news.get(subject)),
       ...unheard.map((subject) => olds.get(subject)),
     ];
     const since = changes.reduce<Instant>((least, time = least) => (time < least ? time : least), END_OF_TIME);
@@ -69,7 +64,9 @@ export async function touchedBy(
 
   // What is read back may name more subjects, which may reach further back.
   for (let more = true; more;) {
-    const needs: Times = new Map([[CONTROLLER, 0n]]);
+    const needs: Times = new Map(
+      CONTROLLERS.flatMap(({ processSubject }) => (processSubject ? [[processSubject, 0n]] : [])),
+    );
     for (const each of touched) {
       const { workload, related } = each;
       const before = replays.get(workload);
@@ -95,4 +92,5 @@ const subjectsOf = (workload: string, related: Iterable<string>): string[] => [
   ...related,
 ];
 
-const readsController = (workload: string): boolean => partsOf(workload).kind === 'Rollout';
+/** The subject of its controller's own lines, if there is one. */
+const processOf = (workload: string): string[] => [controllerOf(workload)?.processSubject ?? []].flat();

@@ -1,7 +1,7 @@
 // What happened at one moment: the controller's syncs and decisions, and what was done to the workload.
 import type { Action, FrameEvent, SpecChange } from '../../core/events.js';
-import type { CheckedDecision, Group } from '../../core/frame.js';
-import type { Moment, Segment } from '../../core/segment.js';
+import type { CheckedDecision, Frame, Group } from '../../core/frame.js';
+import type { Segment } from '../../core/segment.js';
 import type { Instant } from '../../core/time.js';
 import { column } from '../table.js';
 import {
@@ -15,24 +15,24 @@ import {
   versionsAt,
 } from './relation.js';
 
-export const syncs = relation<Moment>({
+export const syncs = relation<Frame>({
   name: 'syncs',
   comment: "One row for each pass of the controller's reconcile loop that its log shows.",
-  itemsOf: bySegment(({ frames }) => frames.filter(({ frame }) => frame.sync)),
+  itemsOf: bySegment(({ frames }) => frames.filter((frame) => frame.sync)),
   columns: [
     updateColumn(),
-    timeColumn((it) => it.frame.at),
-    column('milliseconds', 'DOUBLE', 'How long it took, if the log tells.', ({ it }) => it.frame.sync?.ms ?? null),
-    column('idle', 'BOOLEAN', 'It wrote nothing.', ({ it }) => it.frame.sync?.idle ?? null),
+    timeColumn((it) => it.at),
+    column('milliseconds', 'DOUBLE', 'How long it took, if the log tells.', ({ it }) => it.sync?.ms ?? null),
+    column('idle', 'BOOLEAN', 'It wrote nothing.', ({ it }) => it.sync?.idle ?? null),
     column(
       'error',
       'VARCHAR',
       'How it failed: conflict, panic, withheld, invalid or other; null if it did not.',
-      ({ it }) => it.frame.sync?.error?.kind ?? null,
+      ({ it }) => it.sync?.error?.kind ?? null,
     ),
-    column('message', 'VARCHAR', "The error's text.", ({ it }) => it.frame.sync?.error?.text ?? null),
-    ...versionColumns<Moment>((it) => versionsAt(it.frame)),
-    ...refColumns<Moment>((it) => it.frame.ref),
+    column('message', 'VARCHAR', "The error's text.", ({ it }) => it.sync?.error?.text ?? null),
+    ...versionColumns<Frame>((it) => versionsAt(it)),
+    ...refColumns<Frame>((it) => it.ref),
   ],
 });
 
@@ -40,7 +40,8 @@ type DecisionRow = During<{ judged: CheckedDecision; at: Instant | null; groups:
 
 function decisionsIn({ frames }: Segment): DecisionRow[] {
   const made: DecisionRow[] = [];
-  for (const { frame, update } of frames) {
+  for (const frame of frames) {
+    const { update } = frame;
     for (const judged of frame.decisions) made.push({ judged, update, at: frame.at, groups: frame.capacity.groups });
   }
   return made;
@@ -88,7 +89,7 @@ export const decisions = relation<DecisionRow>({
 
 export function eventsIn({ frames }: Segment): During<FrameEvent>[] {
   const all: During<FrameEvent>[] = [];
-  for (const { frame, update } of frames) for (const event of frame.events) all.push({ update, ...event });
+  for (const { events, update } of frames) for (const event of events) all.push({ update, ...event });
   return all;
 }
 

@@ -24,7 +24,7 @@ const findingsOf = <T>(
 
 function openingFrame({ from }: Finding, segment: Segment | null): Frame | undefined {
   const began = parseTime(from);
-  return segment?.frames.find(({ frame }) => compareTimes(frame.at, began) >= 0)?.frame;
+  return segment?.frames.find((frame) => compareTimes(frame.at, began) >= 0);
 }
 
 const findingColumns: Columns<Finding> = [

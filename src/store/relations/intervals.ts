@@ -24,7 +24,8 @@ function intervalsIn<State>(
 ): Interval<State>[] {
   const intervals: Interval<State>[] = [];
   let open: Interval<State> | null = null;
-  for (const { frame, update } of frames) {
+  for (const frame of frames) {
+    const { update } = frame;
     const state = stateOf(frame);
     if (open && state && open.update === update && isSame(open.state, state)) {
       open.state = state;
@@ -127,9 +128,9 @@ export const waits = relation({
 
 function routesIn(segment: Segment): Interval<Route>[] {
   const names = new Set<string>();
-  for (const { frame } of segment.frames) for (const { name } of frame.routes ?? []) names.add(name);
+  for (const frame of segment.frames) for (const { name } of frame.routes) names.add(name);
   return [...names].flatMap((name) =>
-    intervalsIn(segment, (frame) => frame.routes?.find((route) => route.name === name), hasSameValues),
+    intervalsIn(segment, (frame) => frame.routes.find((route) => route.name === name), hasSameValues),
   );
 }
 

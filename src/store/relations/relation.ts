@@ -1,10 +1,10 @@
 // What all derived relations share: how a segment becomes rows, and the columns that place a row.
 import { flatten } from '../../core/collections.js';
-import { describeController } from '../../core/controller.js';
+import { describeController } from '../../core/describe.js';
 import type { Frame } from '../../core/frame.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Finding, Workload } from '../../core/report.js';
-import type { Moment, Segment } from '../../core/segment.js';
+import type { Segment } from '../../core/segment.js';
 import type { Instant } from '../../core/time.js';
 import { CLUSTER } from '../schema.js';
 import { type Column, type Table, column } from '../table.js';
@@ -52,9 +52,9 @@ export const bySegment =
     );
 
 /** Something that a frame holds, with the index of its update. */
-export type During<T> = T & Pick<Moment, 'update'>;
+export type During<T> = T & Pick<Frame, 'update'>;
 
-export const updateColumn = <T extends Pick<Moment, 'update'>>(): Column<SegmentItem<T>> =>
+export const updateColumn = <T extends Pick<Frame, 'update'>>(): Column<SegmentItem<T>> =>
   column('update_index', 'BIGINT', 'The update that was under way; null at rest.', ({ it }) => it.update);
 
 export const timeColumn = <T>(of: (it: T) => Instant | null): Column<SegmentItem<T>> =>

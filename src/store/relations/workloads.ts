@@ -1,9 +1,9 @@
 import { groupBy, sum } from '../../core/collections.js';
-import type { UpdateProgress } from '../../core/frame.js';
+import type { Frame, UpdateProgress } from '../../core/frame.js';
 import { partsOf } from '../../core/observation.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Tally, Update, Workload } from '../../core/report.js';
-import type { Moment, Segment } from '../../core/segment.js';
+import type { Segment } from '../../core/segment.js';
 import { parseTime } from '../../core/time.js';
 import { type Column, column } from '../table.js';
 import {
@@ -64,13 +64,13 @@ type Traced = Update & Pick<UpdateProgress, 'beganAs' | 'images' | 'settled'> & 
 /** No update spans two segments, so those that the frames name are the segment's own, in order. */
 function updatesIn({ frames, updates }: Segment): Traced[] {
   const during = frames.filter(({ update }) => update !== null);
-  return [...groupBy(during, ({ update }) => update as number)].map(([index, moments], place) => ({
+  return [...groupBy(during, ({ update }) => update as number)].map(([index, frames], place) => ({
     ...(updates[place] as Update),
     index,
-    ref: (moments[0] as Moment).frame.ref,
-    settled: moments.at(-1)?.frame.progress?.settled ?? false,
-    beganAs: moments.findLast(({ frame }) => frame.progress)?.frame.progress?.beganAs,
-    images: moments.findLast(({ frame }) => frame.progress?.images?.length)?.frame.progress?.images,
+    ref: (frames[0] as Frame).ref,
+    settled: frames.at(-1)?.progress?.settled ?? false,
+    beganAs: frames.findLast((frame) => frame.progress)?.progress?.beganAs,
+    images: frames.findLast((frame) => frame.progress?.images?.length)?.progress?.images,
   }));
 }
 

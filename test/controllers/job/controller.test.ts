@@ -1,18 +1,10 @@
 import { expect, it } from 'vitest';
-import { jobReplayer } from '../../../src/controllers/job/controller.js';
+import { jobController } from '../../../src/controllers/job/controller.js';
 import { check } from '../../../src/index.js';
 import { condition, job, observe, review, time } from '../../parsers/kubernetes/records.js';
+import { framesOf } from '../frames.js';
 
-const context = {
-  workload: 'Job/shop/report',
-  manifests: [],
-  controller: [],
-  argoVersion: null,
-  kubernetesVersion: null,
-};
-const frames = (...documents: object[]) => [
-  ...jobReplayer.replay(jobReplayer.order(observe(documents)), context, null),
-];
+const frames = (...documents: object[]) => framesOf(jobController, observe(documents));
 
 const running = { startTime: time(10), ready: 0, uncountedTerminatedPods: { failed: ['a'] } };
 const over = {

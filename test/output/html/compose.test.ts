@@ -9,7 +9,7 @@ const replayed = await histories([logPath(OUTAGE)]);
 const material = {
   ...replayed,
   whatIfs: [],
-  framesOf: (id: string) => replayed.moments.get(id)!.map(({ frame }) => frame),
+  framesOf: (id: string) => replayed.frames.get(id)!,
 };
 
 test('keeps a typical incident whole', () => {

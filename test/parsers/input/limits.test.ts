@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import * as limits from '../../../parsers/input/limits.js';
+import * as limits from '../../../src/core/limits.js';
+import { MAX_NESTING } from '../../../src/core/json.js';
 import { compact, logLine, object, read } from './fixtures.js';
 
 const pod = object('Pod', 'a');
@@ -9,11 +10,11 @@ const piece = (text: string, tag: string): string => `2026-03-02T10:00:00.000000
 
 describe('limits', { timeout: 60_000 }, () => {
   it.each([
-    ['a long line', () => logLine('x'.repeat(limits.MAX_LINE)), limits.LINE_TOO_LONG],
-    ['a large record', () => podWith(`"${'x'.repeat(limits.MAX_RECORD + limits.MIB)}"`), limits.RECORD_TOO_LARGE],
-    ['a record of tiny values', () => podWith(`[${'{},'.repeat(2e6)}{}]`), limits.RECORD_TOO_LARGE],
-    ['deep nesting', () => nested(limits.MAX_NESTING + 1), limits.NESTED_TOO_DEEPLY],
-    ['nesting without end', () => '['.repeat(2e6), limits.NESTED_TOO_DEEPLY],
+    ['a long line', () => logLine('x'.repeat(limits.MAX_LINE)), limits.DAMAGE.lineTooLong],
+    ['a large record', () => podWith(`"${'x'.repeat(limits.MAX_RECORD + limits.MIB)}"`), limits.DAMAGE.recordTooLarge],
+    ['a record of tiny values', () => podWith(`[${'{},'.repeat(2e6)}{}]`), limits.DAMAGE.recordTooLarge],
+    ['deep nesting', () => nested(MAX_NESTING + 1), limits.DAMAGE.nestedTooDeeply],
+    ['nesting without end', () => '['.repeat(2e6), limits.DAMAGE.nestedTooDeeply],
   ])('skips %s, and goes on at the right line', async (_, line, why) => {
     expect(await read([logLine('before'), line(), logLine('after')].join('\n'))).toMatchObject({
       lines: [1, 3],
@@ -24,7 +25,7 @@ describe('limits', { timeout: 60_000 }, () => {
   it.each([
     ['a long line', () => logLine('x'.repeat(limits.MAX_LINE - 100))],
     ['a longer line of JSON', () => podWith(`"${'x'.repeat(limits.MAX_LINE + limits.MIB)}"`)],
-    ['deep nesting', () => nested(limits.MAX_NESTING)],
+    ['deep nesting', () => nested(MAX_NESTING)],
   ])('takes %s within them', async (_, line) => {
     expect((await read(line())).lines).toEqual([1]);
   });
@@ -33,7 +34,7 @@ describe('limits', { timeout: 60_000 }, () => {
     const partials = Array<string>(17).fill(piece('x'.repeat(limits.MIB), 'P'));
     const { lines, source } = await read([...partials, piece('', 'F'), piece(logLine('after'), 'F')].join('\n'));
     expect(lines).toEqual([19]);
-    expect(source.skippedAt).toEqual([{ line: 1, why: limits.LINE_TOO_LONG }]);
+    expect(source.skippedAt).toEqual([{ line: 1, why: limits.DAMAGE.lineTooLong }]);
   });
 
   it('streams a List that is larger than any record', async () => {
@@ -47,6 +48,6 @@ describe('limits', { timeout: 60_000 }, () => {
     const large = `kind: Pod\napiVersion: v1\nspec: ${'x'.repeat(limits.MAX_YAML_RECORD)}`;
     const { lines, source } = await read(`apiVersion: v1\nitems:\n${item.repeat(3000)}kind: List\n---\n${large}`);
     expect(lines).toEqual(Array.from({ length: 3000 }, (_, index) => 3 + 3 * index));
-    expect(source.skippedAt).toMatchObject([{ why: limits.YAML_TOO_LARGE }]);
+    expect(source.skippedAt).toMatchObject([{ why: limits.DAMAGE.yamlTooLarge }]);
   });
 });

@@ -1,8 +1,9 @@
 // A watch does not say what a sync read. The candidates are the latest objects, and then each a write or two older.
 import { sameJson } from '../../../core/same-json.js';
 import { compareTimes } from '../../../core/time.js';
-import type { ReplicaSet, Rollout } from '../../../kubernetes/objects.js';
+import type { ReplicaSet } from '../../../kubernetes/objects.js';
 import type { RolloutState } from '../model/state.js';
+import type { Rollout } from '../objects.js';
 import type { RolloutSpec } from '../rollout.js';
 import type { Routing } from '../snapshot.js';
 import { modelStatus, runsOf } from '../status.js';

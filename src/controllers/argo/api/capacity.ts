@@ -2,9 +2,9 @@
 import { type Capacity, type Known, NOT_KNOWN, type Settings } from '../../../core/frame.js';
 import { type Range, exactly } from '../../../core/range.js';
 import type { WriteStep } from '../../../kubernetes/apply-writes.js';
-import type { Rollout } from '../../../kubernetes/objects.js';
 import { releaseRangeOf } from '../model/releases.js';
 import type { ResolvedSpec } from '../model/spec.js';
+import type { Rollout } from '../objects.js';
 import type { RolloutSpec } from '../rollout.js';
 import { roleOf } from '../scale-downs.js';
 import { stableHash } from '../status.js';

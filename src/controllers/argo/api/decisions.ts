@@ -4,7 +4,7 @@ import type { CheckedDecision, Decision } from '../../../core/frame.js';
 import type { Range } from '../../../core/range.js';
 import { sameJson } from '../../../core/same-json.js';
 import type { Instant } from '../../../core/time.js';
-import type { DestinationRule, ReplicaSet, Rollout, Service } from '../../../kubernetes/objects.js';
+import type { DestinationRule, ReplicaSet, Service } from '../../../kubernetes/objects.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
 import {
   type ObservedDecision,
@@ -20,6 +20,7 @@ import { explainDecision } from '../explain-decision.js';
 import { type ReleaseRange, releaseRangesIn } from '../model/releases.js';
 import { resolveSpec } from '../model/spec.js';
 import type { ServiceRole } from '../model/state.js';
+import type { Rollout } from '../objects.js';
 import type { RolloutSpec, RolloutStatus } from '../rollout.js';
 import { isFullyPromoted } from '../status.js';
 import type { Cached } from './caches.js';

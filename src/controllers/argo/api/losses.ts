@@ -2,10 +2,11 @@
 import type { Loss } from '../../../core/frame.js';
 import type { WorkloadAdapter } from '../../../kubernetes/apply-writes.js';
 import { byPodController, wasScaledAway } from '../../../kubernetes/losses.js';
-import type { ReplicaSet, Rollout } from '../../../kubernetes/objects.js';
+import type { ReplicaSet } from '../../../kubernetes/objects.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
 import { isRescaling } from '../due-move.js';
-import { type ScaleDown, scaleDownLoss } from '../scale-downs.js';
+import type { Rollout } from '../objects.js';
+import { type ScaleDown, restartLoss, scaleDownLoss } from '../scale-downs.js';
 import type { RolloutSnapshot } from '../snapshot.js';
 
 export const restartIsDue = ({ spec, status }: Rollout): boolean =>
@@ -51,7 +52,7 @@ export function rolloutAdapter(lastSnapshot: () => RolloutSnapshot | undefined):
       }
       const restarting = workload && (restartIsDue(workload) || lastSnapshot()?.restarting);
       if (!restarting || byPodController(write) || actor?.includes('argo') === false) return null;
-      return { ...own, how: 'restarted', text: `${pod.name} is restarted: leaves ${left}`, tags: ['restart'] };
+      return restartLoss(`${pod.name} is restarted: leaves ${left}`, pods, ref, at);
     },
   };
 }

@@ -1,8 +1,9 @@
 // Where the router's own objects and the Services send a Rollout's traffic.
 import { lookUp } from '../../../core/collections.js';
 import { subjectOf } from '../../../core/observation.js';
-import type { ApiObject, Rollout } from '../../../kubernetes/objects.js';
+import type { ApiObject } from '../../../kubernetes/objects.js';
 import type { Selectors, ServiceRole } from '../model/state.js';
+import type { Rollout } from '../objects.js';
 import type { RolloutSpec } from '../rollout.js';
 
 /** Istio's objects may be named as `name.namespace`. */

@@ -1,8 +1,9 @@
 // What an AnalysisRun's versions add to a Rollout's history.
 import type { FrameEvent } from '../../../core/events.js';
-import type { AnalysisRun, ApiObject } from '../../../kubernetes/objects.js';
+import type { ApiObject } from '../../../kubernetes/objects.js';
 import type { Write } from '../../../kubernetes/writes.js';
 import { analysisEvent, hasEnded, runChange } from '../analyses.js';
+import type { AnalysisRun } from '../objects.js';
 
 export function analysesIn({ before, after: run, ref, at }: Write<AnalysisRun>): FrameEvent[] {
   const where = { run: run.name, ref, at };

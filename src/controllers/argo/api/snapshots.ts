@@ -5,13 +5,13 @@ import type { Observation } from '../../../core/observation.js';
 import { type Range, UNKNOWN } from '../../../core/range.js';
 import { sameJson } from '../../../core/same-json.js';
 import { END_OF_TIME, type Instant, SECOND } from '../../../core/time.js';
-import { type ObjectState, type WriteStep, applyWrites } from '../../../kubernetes/apply-writes.js';
+import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../../../kubernetes/apply-writes.js';
 import { trackCoverage } from '../../../kubernetes/coverage.js';
-import type { Rollout } from '../../../kubernetes/objects.js';
 import { imagesOf } from '../../../kubernetes/template.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
 import { releaseRangeOf } from '../model/releases.js';
 import { resolveSpec } from '../model/spec.js';
+import type { Rollout } from '../objects.js';
 import type { RolloutSpec } from '../rollout.js';
 import { type RolloutSnapshot, deletion } from '../snapshot.js';
 import { conditionStatusWrites, deadlineStatusWrite } from '../status-writes.js';
@@ -33,7 +33,7 @@ import { hashesOf, templateAfter } from './templates.js';
 import { versionsByRecord } from './versions.js';
 
 export interface ApiState {
-  writes: ObjectState;
+  objects: ObjectState;
   hashes: Record<string, string>;
   versions: Range;
   /** The record has shown every ReplicaSet. */
@@ -153,21 +153,20 @@ export function apiSnapshots(
       events: stored && isWriteOf(write, 'AnalysisRun') ? analysesIn(write) : actions,
       violations: [],
       statusWrites: statusWritesIn(write),
+      sync: undefined,
       routing,
       model: cached && { spec: resolved, state: cached.state, now: at, release, exact: basis === 'stored' },
     };
   }
 
-  const writes = applyWrites(id, ordered, adapter, carried?.writes ?? null);
-  let next = writes.next();
-  for (; !next.done; next = writes.next()) {
-    const step = next.value;
+  const objectState = carried?.objects ?? noObjects();
+  applyWrites(id, ordered, adapter, objectState, (step) => {
     const snapshot = step.workload
       ? snapshotOf(step, step.workload)
       : last && step.own && { ...deletion(last, step.write.at, step.write.ref), events: step.actions };
     if (snapshot) snapshots.push(snapshot);
     if (snapshot && snapshot.basis !== 'refused') last = snapshot;
-  }
+  });
 
   for (const [versions, run] of groupBy(pending, ({ index }) => (snapshots[index] as RolloutSnapshot).versions)) {
     for (const { observed, index } of run) {
@@ -188,7 +187,7 @@ export function apiSnapshots(
   const recent = Object.fromEntries(Object.entries(hashes).slice(-20));
   return {
     snapshots,
-    state: { writes: next.value, hashes: recent, versions: last?.versions ?? carried?.versions ?? UNKNOWN, whole },
+    state: { objects: objectState, hashes: recent, versions: last?.versions ?? carried?.versions ?? UNKNOWN, whole },
   };
 }
 

@@ -1,8 +1,8 @@
 // Which hash each of a Rollout's templates has. Releases compute it differently, so it is read off what happens next.
 import { type Observation, ofType } from '../../../core/observation.js';
-import type { Rollout } from '../../../kubernetes/objects.js';
 import { templateDigest } from '../../../kubernetes/template.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
+import type { Rollout } from '../objects.js';
 import type { RolloutSnapshot } from '../snapshot.js';
 
 /** The hash of a template that the controller has not acted on yet. */

@@ -4,10 +4,11 @@ import { type Range, UNKNOWN, intersect } from '../../../core/range.js';
 import { releases } from '../../../core/release.js';
 import { conditionOf } from '../../../kubernetes/conditions.js';
 import { releasesOfStatus } from '../fingerprints.js';
+import type { LogFact } from '../log/facts.js';
 import { progressReason } from '../status.js';
 
 function cluesIn({ fact }: Observation): Range[] {
-  if (fact.type === 'event') return [fact.said?.versions ?? UNKNOWN];
+  if (fact.type === 'event') return [(fact.said as LogFact | null)?.versions ?? UNKNOWN];
   if (fact.type !== 'object' || fact.basis === 'refused') return [];
   const { object, verb } = fact;
   if (object.kind === 'ReplicaSet') return verb === 'create' && object.size > 0 ? [releases(null, '1.0.4')] : [];

@@ -1,4 +1,5 @@
 // What a Rollout's own rules forbid, from one snapshot to the next.
+import { flatten } from '../../../core/collections.js';
 import type { Violation } from '../../../core/frame.js';
 import { formatVersion } from '../../../core/release.js';
 import { END_OF_TIME, formatDuration, secondsBetween } from '../../../core/time.js';
@@ -20,7 +21,8 @@ const illegal = (key: string, message: string, { ref, basis }: Pick<RolloutSnaps
   ref,
 });
 
-const [MOVE_CHECKS, STATUS_CHECKS] = [Object.entries(ILLEGAL_MOVES), Object.entries(CONTRADICTIONS)];
+const MOVE_CHECKS = Object.entries(ILLEGAL_MOVES);
+const STATUS_CHECKS = Object.entries(CONTRADICTIONS);
 
 function failures<T>(checks: [string, (subject: T) => string | false][], subject: T): [key: string, message: string][] {
   const failed: [string, string][] = [];
@@ -70,68 +72,83 @@ function earlyScaleDowns(before: RolloutSnapshot, after: RolloutSnapshot): Viola
   return [illegal('scaled-down-early', message, { ref: cut.ref, basis: after.basis })];
 }
 
+export interface InvariantState {
+  /** How often `abortedAt` was rewritten in this abort, and the first time. */
+  rewrites: number;
+  firstRewrite: Violation | null;
+  /** How the runs of the current template ended. */
+  endings: Map<string, string>;
+  notedNewerRelease: boolean;
+}
+
+export const initInvariants = (): InvariantState => ({
+  rewrites: 0,
+  firstRewrite: null,
+  endings: new Map(),
+  notedNewerRelease: false,
+});
+
 /** A stale cache can rewrite `abortedAt` once, so it takes a second time to make a fault. */
-function trackAbortedAt(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
-  let first: Violation | null = null;
-  let times = 0;
-  return ({ status: was }, { status, ref, basis }) => {
-    if (!status.abortedAt) times = 0;
-    if (!was.abortedAt || !status.abortedAt || was.abortedAt === status.abortedAt) return [];
-    const violation: Violation = {
-      rule: 'inconsistent-status',
-      key: 'aborted-at-moves',
-      message: 'abortedAt was rewritten.',
-      repeated: 'abortedAt was rewritten {times} times.',
-      shows: `abortedAt becomes ${status.abortedAt}`,
-      cause: 'controller',
-      basis,
-      ref,
-      tags: ['aborted-at-moves'],
-    };
-    if (++times === 1) first = violation;
-    return times === 1 ? [] : times === 2 && first ? [first, violation] : [violation];
+function rewrittenAbortTime(
+  state: InvariantState,
+  { status: was }: RolloutSnapshot,
+  { status, ref, basis }: RolloutSnapshot,
+): Violation[] {
+  if (!status.abortedAt) state.rewrites = 0;
+  if (!was.abortedAt || !status.abortedAt || was.abortedAt === status.abortedAt) return [];
+  const violation: Violation = {
+    rule: 'inconsistent-status',
+    key: 'aborted-at-moves',
+    message: 'abortedAt was rewritten.',
+    repeated: 'abortedAt was rewritten {times} times.',
+    shows: `abortedAt becomes ${status.abortedAt}`,
+    cause: 'controller',
+    basis,
+    ref,
+    tags: ['aborted-at-moves'],
   };
+  state.rewrites++;
+  if (state.rewrites === 1) {
+    state.firstRewrite = violation;
+    return [];
+  }
+  return state.rewrites === 2 && state.firstRewrite ? [state.firstRewrite, violation] : [violation];
 }
 
 /** An analysis that has ended never ends again in another way. */
-function trackEndings(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
-  const ended = new Map<string, string>();
-  return (before, { events, basis, template }) => {
-    if (before.template !== template) ended.clear();
-    if (!events.length) return [];
-    return events.flatMap((event) => {
-      if (event.type !== 'analysis' || event.level !== 'run') return [];
-      const { run, phase, ref } = event;
-      const was = ended.get(run) ?? phase;
-      ended.set(run, phase);
-      return was === phase
-        ? []
-        : illegal('analysis-changes-its-result', `Analysis ${run} had ended ${was}, and became ${phase}.`, {
-            ref,
-            basis,
-          });
-    });
-  };
+function changedResults(
+  { endings }: InvariantState,
+  before: RolloutSnapshot,
+  { events, basis, template }: RolloutSnapshot,
+): Violation[] {
+  if (before.template !== template) endings.clear();
+  if (!events.length) return [];
+  return events.flatMap((event) => {
+    if (event.type !== 'analysis' || event.level !== 'run') return [];
+    const { run, phase, ref } = event;
+    const was = endings.get(run) ?? phase;
+    endings.set(run, phase);
+    const message = `Analysis ${run} had ended ${was}, and became ${phase}.`;
+    return was === phase ? [] : illegal('analysis-changes-its-result', message, { ref, basis });
+  });
 }
 
-function trackRelease(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
-  let told = false;
-  return (_, { versions, ref, basis }) => {
-    if (told || versions.min <= NEWEST_KNOWN) return [];
-    told = true;
-    const message = `Argo Rollouts ${formatVersion(versions.min)} is newer than any release that the model knows, and is replayed as the newest.`;
-    const advice = 'A divergence may be a change in the controller. Update rollout-replay.';
-    return [
-      { rule: 'record-gap', key: 'newer-release', message, advice, cause: 'unknown', basis, ref, severity: 'note' },
-    ];
-  };
+function newerRelease(state: InvariantState, { versions, ref, basis }: RolloutSnapshot): Violation[] {
+  if (state.notedNewerRelease || versions.min <= NEWEST_KNOWN) return [];
+  state.notedNewerRelease = true;
+  const message = `Argo Rollouts ${formatVersion(versions.min)} is newer than any release that the model knows, and is replayed as the newest.`;
+  const advice = 'A divergence may be a change in the controller. Update rollout-replay.';
+  return [
+    { rule: 'record-gap', key: 'newer-release', message, advice, cause: 'unknown', basis, ref, severity: 'note' },
+  ];
 }
 
-export function trackViolations(): (before: RolloutSnapshot, after: RolloutSnapshot) => Violation[] {
-  const checks = [illegalMoves, contradictions, earlyScaleDowns, trackAbortedAt(), trackEndings(), trackRelease()];
-  return (before, after) =>
-    checks.reduce((found: Violation[], check) => {
-      const more = check(before, after);
-      return more.length ? found.concat(more) : found;
-    }, []);
-}
+export const checkInvariants = (state: InvariantState, before: RolloutSnapshot, after: RolloutSnapshot): Violation[] =>
+  flatten([
+    illegalMoves(before, after),
+    contradictions(before, after),
+    earlyScaleDowns(before, after),
+    rewrittenAbortTime(state, before, after),
+    changedResults(state, before, after),
+    newerRelease(state, after),
+  ]);

@@ -29,7 +29,7 @@ export interface SyncState extends SyncStatus {
 }
 
 /** Where the last segment left off. */
-export interface LogState extends InitialState {
+export interface EstimateState extends InitialState {
   versions: Range;
   strategy: RolloutStrategy | null;
   replicas: Range;
@@ -41,8 +41,8 @@ export interface LogState extends InitialState {
 }
 
 export interface Sources {
-  controller: readonly Observation[];
-  argoVersion: Range | null;
+  process: readonly Observation[];
+  release: Range | null;
   /** From a manifest or the API's records. Its `replicas` are left out where they cannot be relied on. */
   spec: RolloutSpec | null;
   labels?: Readonly<Record<string, string>>;
@@ -102,13 +102,11 @@ export interface Estimate {
 
 export function estimateState(
   lines: readonly SyncLine[],
-  { controller, argoVersion, spec }: Sources,
-  carried: LogState | null,
+  { process, release, spec }: Sources,
+  carried: EstimateState | null,
 ): Estimate {
   const syncs: Sync[] = assembleSyncs(lines);
-  const versions = argoVersion
-    ? syncs.map(() => argoVersion)
-    : versionsOf(syncs, controller, carried?.versions ?? UNKNOWN);
+  const versions = release ? syncs.map(() => release) : versionsOf(syncs, process, carried?.versions ?? UNKNOWN);
   const readings = foldStatuses(syncs, carried ?? openingOf(syncs));
   const strategies = strategiesOf(readings, carried?.strategy ?? null, spec);
   const intervals: SyncState['interval'][] = segmentByReplicas(
@@ -174,7 +172,7 @@ export const stateAfter = ({
   allocations,
   steps,
   runPhases,
-}: SyncState): LogState => ({
+}: SyncState): EstimateState => ({
   runPhases,
   template,
   status,

@@ -1,4 +1,5 @@
 // What one line of the Argo Rollouts controller's log says. A ReplicaSet goes by its template hash.
+import type { ProcessFact } from '../../../core/process.js';
 import type { Range } from '../../../core/range.js';
 import type { Instant } from '../../../core/time.js';
 import type { RunRole } from '../model/state.js';
@@ -75,12 +76,7 @@ export type AnalysisFact =
   | { type: 'metric-ended'; metric: string; phase: string }
   | { type: 'run-ended'; phase: string };
 
-export type ControllerFact =
-  | { type: 'process'; change: 'start' | 'working' | 'stop' }
-  | { type: 'release'; version: number }
-  | { type: 'leader'; change: 'candidate' | 'elected' | 'won' | 'lost'; id: string }
-  | { type: 'panic'; text: string }
-  | { type: 'dry-run'; metric: string };
+export type ControllerFact = ProcessFact | { type: 'dry-run'; metric: string };
 
 export type LogFact = (SyncFact | AnalysisFact | ControllerFact) & {
   /** The releases that write such a line. */
@@ -88,3 +84,9 @@ export type LogFact = (SyncFact | AnalysisFact | ControllerFact) & {
   /** It is one copy of a Kubernetes Event: logged in place, or as an echo that another thread prints later. */
   copy?: 'in-place' | 'echo';
 };
+
+declare module '../../../core/observation.js' {
+  interface FactFamilies {
+    argoLog: LogFact;
+  }
+}

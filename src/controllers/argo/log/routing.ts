@@ -10,31 +10,37 @@ interface Routed {
   passing: { routing: Routing; ref: SourceRef } | null;
 }
 
-export function trackRouting(spec: RolloutSpec | null): (view: SyncState) => Routed {
-  const selectors = new Map<string | undefined, string>();
-  let routing: Routing = {};
-  return ({ sync, status }) => {
-    const { canary, stable } = status.canary?.weights ?? {};
-    let switched: Routed['passing'] = null;
-    let passing: Routed['passing'] = null;
-    for (const line of sync.lines) {
-      const { fact } = line;
-      if (fact.type === 'subsets') {
-        routing = { ...routing, canary: fact.canary, stable: fact.stable };
-        switched = { routing, ref: refOf(line) };
-      } else if (fact.type === 'selector') {
-        selectors.set(fact.service, fact.to);
-      } else if (fact.type === 'weight' && (fact.router || routing.weight !== undefined)) {
-        passing ??= switched;
-        routing = { ...routing, weight: fact.to };
-      }
+export interface RoutingState {
+  /** What each Service selects, by its name. */
+  selectors: Map<string | undefined, string>;
+  /** The subsets and the weight. */
+  router: Routing;
+}
+
+export const initRouting = (): RoutingState => ({ selectors: new Map(), router: {} });
+
+export function trackRouting(state: RoutingState, { sync, status }: SyncState, spec: RolloutSpec | null): Routed {
+  const { selectors } = state;
+  let switched: Routed['passing'] = null;
+  let passing: Routed['passing'] = null;
+  for (const line of sync.lines) {
+    const { fact } = line;
+    if (fact.type === 'subsets') {
+      state.router = { ...state.router, canary: fact.canary, stable: fact.stable };
+      switched = { routing: state.router, ref: refOf(line) };
+    } else if (fact.type === 'selector') {
+      selectors.set(fact.service, fact.to);
+    } else if (fact.type === 'weight' && (fact.router || state.router.weight !== undefined)) {
+      passing ??= switched;
+      state.router = { ...state.router, weight: fact.to };
     }
-    if (!selectors.size) return { routing, passing };
-    const named = spec?.strategy?.canary;
-    const services = {
-      canary: selectors.get(canary?.serviceName ?? named?.canaryService),
-      stable: selectors.get(stable?.serviceName ?? named?.stableService),
-    };
-    return { routing: { ...services, ...routing }, passing };
+  }
+  if (!selectors.size) return { routing: state.router, passing };
+  const { canary, stable } = status.canary?.weights ?? {};
+  const named = spec?.strategy?.canary;
+  const services = {
+    canary: selectors.get(canary?.serviceName ?? named?.canaryService),
+    stable: selectors.get(stable?.serviceName ?? named?.stableService),
   };
+  return { routing: { ...services, ...state.router }, passing };
 }

@@ -1,4 +1,31 @@
-// The replay of a log: one snapshot for each sync, and one before it where a user had written to the Rollout.
+// Replays the controller's log: one snapshot for each sync, and one before it where a user had written to the Rollout.
+//
+// A log states little outright. It has no spec, no pods and no users' writes: only what each sync did, and a merge
+// patch of the status. So the replay has three stages, each of which looks at a whole window of the log.
+//
+// 1. Assemble syncs (syncs.ts). Lines are grouped by the sync that wrote them. An Event is logged twice, once in place
+//    and once later by another thread, so the copies are paired and the late one is dropped.
+//
+// 2. Estimate the state that each sync read (estimate.ts). These passes are heuristics, and ask no model:
+//      opening.ts         what stood before the first line, from what later lines give away
+//      versions.ts        which releases word their lines so
+//      statuses.ts        the patches folded, with the users' writes that they imply
+//      replicas.ts        bounds on spec.replicas, from conditions and counters
+//      sizes.ts           each ReplicaSet's size, from the resizes
+//      step-lists.ts      the steps, which the log names as they end
+//      run-phases.ts      how each analysis stood
+//      pod-allocation.ts  whose the available pods were. The status has only their sum, so a Viterbi search with a
+//                         beam finds the allocation that needs the fewest pods lost without a scale-down.
+//
+// 3. Infer the spec (inference.ts). Each setting that is still unknown is a variable with a few candidate values
+//    (variables.ts). Each decision in the log is a constraint: `reconcile` must make it from the estimated state. So is
+//    each idle sync, where `reconcile` must hold still (constraints.ts). Max-CSP finds the assignments that fail the
+//    fewest constraints. A decision is reproduced only if every assignment that best fits the other constraints gives
+//    it, so that no decision vouches for itself. A manifest is one more hypothesis, which the log can overrule
+//    (hypotheses.ts). The best assignments together bound the floor and the ceiling (bounds.ts).
+//
+// Stage 2 is kept apart from stage 3 because a faithful model explains a faulty release perfectly: the pods that a
+// scale-down cost (pods.ts) have to be counted without asking whether the model approves of it.
 import type { Action } from '../../../core/events.js';
 import type { Capacity } from '../../../core/frame.js';
 import { ofType, partsOf } from '../../../core/observation.js';
@@ -8,14 +35,14 @@ import { roleOf } from '../scale-downs.js';
 import { type RolloutSnapshot, carryForward, deletion } from '../snapshot.js';
 import { stableHash } from '../status.js';
 import type { SpecBounds } from './bounds.js';
-import { type LogState, type Sources, type SyncState, estimateState, stateAfter } from './estimate.js';
+import { type EstimateState, type Sources, type SyncState, estimateState, stateAfter } from './estimate.js';
 import { gapsIn, manifestNote } from './gaps.js';
 import { inferSpec } from './inference.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
-import { type AvailablePods, trackPods } from './pods.js';
+import { type AvailablePods, type PodState, initPods, trackPods } from './pods.js';
 import { repeats } from './repeats.js';
 import { revisionsIn } from './revisions.js';
-import { trackRouting } from './routing.js';
+import { type RoutingState, initRouting, trackRouting } from './routing.js';
 import { analysesIn, statusWritesIn, summaryOf } from './summary.js';
 import { type SyncLine, lineOf, linesOf } from './syncs.js';
 
@@ -60,51 +87,66 @@ function openingSnapshot(
   };
 }
 
-/** Edits of the spec that a sync's lines betray. */
-function trackEdits({
-  writerAt,
-}: Sources): (view: SyncState, previous: SyncState | undefined, was: Range | undefined, now: Range) => Action[] {
-  let restartDue = false;
-  return ({ sync, interval, read, status }, previous, was, now) => {
-    const edits: [Action['action'], string][] = [];
-    if (interval.rescaled && interval !== previous?.interval && was?.min !== now.min) {
-      edits.push([
-        'scale',
-        `replicas change${was ? ` from ${exactValue(was) ?? '?'}` : ''} to ${exactValue(now) ?? 'an unknown number'}`,
-      ]);
-    }
-    const due = lineOf(sync, 'restarting') !== undefined;
-    if (due && !restartDue) edits.push(['restart', 'a restart is due']);
-    restartDue = (restartDue || due) && read.restartedAt === status.restartedAt;
-    const { at, lines } = sync;
-    return edits.map(([action, text]) => ({
-      type: 'action',
-      action,
-      automatic: false,
-      actor: writerAt(at),
-      text,
-      ref: refOf(lines[0] as SyncLine),
-      at,
-    }));
-  };
+/** What one window of a log leaves for the next. */
+export interface LogState {
+  estimate: EstimateState;
+  pods: PodState;
+  routing: RoutingState;
+  restartDue: boolean;
+  replicas: Range | undefined;
 }
 
-export function* logSnapshots(
+/** Edits of the spec that a sync's lines imply. `replicas` are those inferred for this sync. */
+function editsIn(
+  state: Pick<LogState, 'restartDue' | 'replicas'>,
+  view: SyncState,
+  previous: SyncState | undefined,
+  replicas: Range,
+  { writerAt }: Sources,
+): Action[] {
+  const { sync, interval, read, status } = view;
+  const was = state.replicas;
+  const edits: [Action['action'], string][] = [];
+  if (interval.rescaled && interval !== previous?.interval && was?.min !== replicas.min) {
+    const from = was ? ` from ${exactValue(was) ?? '?'}` : '';
+    edits.push(['scale', `replicas change${from} to ${exactValue(replicas) ?? 'an unknown number'}`]);
+  }
+  const due = lineOf(sync, 'restarting') !== undefined;
+  if (due && !state.restartDue) edits.push(['restart', 'a restart is due']);
+  state.restartDue = (state.restartDue || due) && read.restartedAt === status.restartedAt;
+  state.replicas = replicas;
+
+  const { at, lines } = sync;
+  return edits.map(([action, text]) => ({
+    type: 'action',
+    action,
+    automatic: false,
+    actor: writerAt(at),
+    text,
+    ref: refOf(lines[0] as SyncLine),
+    at,
+  }));
+}
+
+export function logSnapshots(
   lines: readonly SyncLine[],
   sources: Sources,
   carried: LogState | null,
-): Generator<RolloutSnapshot, LogState | null> {
-  const { views, opening } = estimateState(lines, sources, carried);
+  onSnapshot: (snapshot: RolloutSnapshot) => void,
+): LogState | null {
+  const { views, opening } = estimateState(lines, sources, carried?.estimate ?? null);
   const inference = inferSpec(views, sources.spec);
   const note = carried ? null : manifestNote(views, inference, sources.spec);
-  let podsAt = trackPods(opening);
-  let routingAt = trackRouting(sources.spec);
-  const editsIn = trackEdits(sources);
+  const state = carried ?? { pods: initPods(opening), routing: initRouting(), restartDue: false, replicas: undefined };
   const revisions = revisionsIn(views);
-  const dryRuns = new Set(sources.controller.flatMap(({ fact }) => (fact.type === 'dry-run' ? fact.metric : [])));
+  const dryRuns = new Set(sources.process.flatMap(({ fact }) => (fact.type === 'dry-run' ? fact.metric : [])));
   const recorded = new Set(lines.filter(ofType('run-synced')).map(({ subject }) => partsOf(subject).name));
   const inherited = views[0]?.read.currentPodHash;
   let last: RolloutSnapshot | undefined;
+  function emit(snapshot: RolloutSnapshot): RolloutSnapshot {
+    onSnapshot(snapshot);
+    return snapshot;
+  }
 
   for (let i = 0; i < views.length; i++) {
     const view = views[i] as SyncState;
@@ -112,14 +154,14 @@ export function* logSnapshots(
     const previous = i ? views[i - 1] : undefined;
     if (last && previous && repeats(view, previous) && note?.view !== view) {
       const again = carryForward(last, sync.at, refOf(sync.lines[0] as SyncLine));
-      yield (last = { ...again, inherited: false, actor: null, sync: summaryOf(view) });
+      last = emit({ ...again, inherited: false, actor: null, sync: summaryOf(view) });
       continue;
     }
     const bounds = inference.boundsAt(view);
     const remade = view.remade && (last !== undefined || carried !== null);
-    if (remade) [podsAt, routingAt] = [trackPods([]), trackRouting(sources.spec)];
-    const pods = podsAt(view);
-    const { routing, passing } = routingAt(view);
+    if (remade) Object.assign(state, { pods: initPods([]), routing: initRouting() });
+    const pods = trackPods(state.pods, view);
+    const { routing, passing } = trackRouting(state.routing, view, sources.spec);
     const snapshot: RolloutSnapshot = {
       at: sync.at,
       ref: refOf(linesOf(sync, 'patch').at(-1) ?? (sync.lines[0] as SyncLine)),
@@ -144,22 +186,20 @@ export function* logSnapshots(
       capacity: capacityOf(view, bounds, pods),
       losses: pods.losses,
       decisions: inference.decisionsAt(i),
-      events: analysesIn(view, dryRuns).concat(
-        editsIn(view, previous, last?.settings.replicas, bounds.settings.replicas),
-      ),
+      events: analysesIn(view, dryRuns).concat(editsIn(state, view, previous, bounds.settings.replicas, sources)),
       violations: gapsIn(view, previous, recorded).concat(note?.view === view ? note.violation : []),
       statusWrites: statusWritesIn(view),
       sync: summaryOf(view),
       routing,
       model: inference.modelAt(view),
     };
-    if (remade) yield (last = deletion(snapshot, sync.at, snapshot.ref));
-    else if (!last && !carried && inherited !== undefined) yield (last = openingSnapshot(view, snapshot, opening));
+    if (remade) last = emit(deletion(snapshot, sync.at, snapshot.ref));
+    else if (!last && !carried && inherited !== undefined) last = emit(openingSnapshot(view, snapshot, opening));
     if (last && !remade && read !== last.status)
-      yield { ...carryForward(last, sync.at, snapshot.ref), status: read, actor: sources.writerAt(sync.at) };
-    if (last && passing) yield { ...carryForward(last, sync.at, passing.ref), status: read, routing: passing.routing };
-    yield (last = snapshot);
+      emit({ ...carryForward(last, sync.at, snapshot.ref), status: read, actor: sources.writerAt(sync.at) });
+    if (last && passing) emit({ ...carryForward(last, sync.at, passing.ref), status: read, routing: passing.routing });
+    last = emit(snapshot);
   }
   const final = views.at(-1);
-  return final ? stateAfter(final) : carried;
+  return final ? { ...state, estimate: stateAfter(final) } : carried;
 }

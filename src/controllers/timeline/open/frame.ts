@@ -9,6 +9,7 @@ import {
   NOT_KNOWN,
   type Settings,
   type Violation,
+  createFrame,
 } from '../../../core/frame.js';
 import type { Observation } from '../../../core/observation.js';
 import { UNKNOWN, exactly } from '../../../core/range.js';
@@ -36,7 +37,7 @@ export function frameOfRow(
   const last = before?.row;
   const { beganAs, revision } = update;
   const asked = beganAs && update.key !== before?.update.key;
-  return {
+  return createFrame({
     ...place,
     controller: CONTROLLER,
     progress: { ...update, strategy: null, reason: null, settings, startedAt: beganAs ? undefined : null },
@@ -62,7 +63,7 @@ export function frameOfRow(
       ref: place.ref,
     })),
     checked: last?.revision === row.revision,
-  };
+  });
 }
 
 function settingsOf({ desired, maxSurge, maxUnavailable }: TimelineRow): Settings {

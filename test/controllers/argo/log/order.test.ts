@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { gather } from '../../../../src/api/common/gather.js';
-import { orderLog } from '../../../../src/controllers/argo/log/order.js';
+import { syncDirection } from '../../../../src/controllers/argo/log/direction.js';
 import { groupBy } from '../../../../src/core/collections.js';
+import { orderLog } from '../../../../src/core/log-order.js';
 import { logLine } from '../../../parsers/input/fixtures.js';
 import { ENVELOPES, type Row, TABLES, stamped } from '../../../parsers/input/renderings.js';
 import { HEALTHY, OUTAGE, fileOf, logOf } from '../../../recordings.js';
@@ -14,7 +15,7 @@ const factsIn = (...files: string[][]) =>
     history
       .subjects()
       .filter((subject) => subject.startsWith('Rollout/'))
-      .flatMap((subject) => orderLog(history.about(subject)).map(({ fact }) => fact)),
+      .flatMap((subject) => orderLog(history.about(subject), syncDirection).map(({ fact }) => fact)),
   );
 
 describe.each([HEALTHY, OUTAGE])('the lines of %s', (recording) => {

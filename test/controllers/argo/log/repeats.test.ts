@@ -11,8 +11,8 @@ const logs = readdirSync(FOLDER)
   .filter(existsSync);
 
 async function framesOf(log) {
-  const { moments } = await replayCluster([log], {});
-  return JSON.stringify([...moments], (_, value) => (typeof value === 'bigint' ? String(value) : value));
+  const { frames } = await replayCluster([log], {});
+  return JSON.stringify([...frames], (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
 
 test('a sync that is taken as a repeat gives the frame that its own replay would', async () => {

@@ -2,15 +2,16 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../src/core/json.js';
 import type { DestinationRule, Ingress, Meta, Service, VirtualService } from '../../src/kubernetes/objects.js';
-import { type Metadata, hashIn, metadata, numberAnnotated } from './metadata.js';
-import { count, opaque, pick, text } from './schema.js';
+import { type Metadata, hashIn, metadata, numberAnnotated } from '../kubernetes/metadata.js';
+import { count, opaque, pick, text } from '../kubernetes/schema.js';
+import { ROLLOUT_LABELS } from './rollout.js';
 
 export const serviceBody = pick({ spec: pick({ selector: opaque }) }, { metadata });
 
 export const serviceOf = ({ spec }: z.output<typeof serviceBody>, meta: Meta): Service => ({
   kind: 'Service',
   ...meta,
-  hash: hashIn(spec?.selector, 'Rollout'),
+  hash: hashIn(spec?.selector, ROLLOUT_LABELS.hashLabel),
 });
 
 const destination = pick({ weight: count, destination: pick({ host: text, subset: text }) });
@@ -42,7 +43,9 @@ export const destinationRuleBody = pick(
 export const destinationRuleOf = ({ spec }: z.output<typeof destinationRuleBody>, meta: Meta): DestinationRule => ({
   kind: 'DestinationRule',
   ...meta,
-  subsets: Object.fromEntries((spec?.subsets ?? []).map(({ name, labels }) => [name, hashIn(labels, 'Rollout')])),
+  subsets: Object.fromEntries(
+    (spec?.subsets ?? []).map(({ name, labels }) => [name, hashIn(labels, ROLLOUT_LABELS.hashLabel)]),
+  ),
 });
 
 /** Before `networking.k8s.io/v1` it had `serviceName`. */

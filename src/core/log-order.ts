@@ -1,41 +1,24 @@
 // Puts log lines from several files, each perhaps newest first, into the order in which they were written.
-import { compareText, groupBy } from '../../../core/collections.js';
-import { textOf } from '../../../core/json.js';
-import { alignRuns } from '../../../core/overlap.js';
-import type { SourceRef } from '../../../core/record.js';
-import { type Instant, SECOND, compareTimes, later, wholeSecond } from '../../../core/time.js';
+import { compareText, groupBy } from './collections.js';
+import { textOf } from './json.js';
+import type { Fact } from './observation.js';
+import { alignRuns } from './overlap.js';
+import type { SourceRef } from './record.js';
+import { type Instant, SECOND, compareTimes, later, wholeSecond } from './time.js';
 
 /** All that ordering asks of a line. Its fact tells it from other lines, and may mark a sync's course. */
-interface Logged extends SourceRef {
+export interface Logged extends SourceRef {
   subject: string;
   at: Instant | null;
-  fact: { type: string; marker?: string; copy?: string };
+  fact: Fact | { type: 'text'; text: string };
 }
 
 const secondOf = ({ at }: Logged): Instant | null => (at === null ? null : wholeSecond(at));
 
 const keyOf = ({ subject, fact }: Logged): string => subject + textOf(fact);
 
-/** Above 0 if lines that share a time read forwards: a sync's patches and decisions then follow its first line. */
-function syncDirection(lines: readonly Logged[]): number {
-  let score = 0;
-  let boundary: Logged | undefined;
-  let inner = 0;
-  for (const line of lines) {
-    const { type } = line.fact;
-    if (type === 'sync-start' || type === 'sync-end') {
-      if (boundary?.at === line.at && boundary.fact.type !== type) score += type === 'sync-end' ? inner : -inner;
-      boundary = line;
-      inner = 0;
-    } else if (
-      type === 'patch' ||
-      type === 'resizing' ||
-      (type === 'marker' && line.fact.marker !== 'version' && !line.fact.copy)
-    )
-      inner++;
-  }
-  return score;
-}
+/** Above 0 if lines that share a time read forwards, and below 0 if backwards. */
+export type LogDirection = (lines: readonly Logged[]) => number;
 
 /** Threads log a moment out of turn. A longer step back is where another pod's log, or another file, was appended. */
 function runsOf<L extends Logged>(lines: readonly L[]): L[][] {
@@ -52,9 +35,10 @@ function runsOf<L extends Logged>(lines: readonly L[]): L[][] {
 const startOf = (run: readonly Logged[]): Instant | null => run.find(({ at }) => at !== null)?.at ?? null;
 
 /** One file's lines, oldest first. */
-function orderFile<L extends Logged>(unordered: readonly L[]): L[] {
+function orderFile<L extends Logged>(unordered: readonly L[], directionOf: LogDirection): L[] {
   const lines = unordered.toSorted((a, b) => a.record - b.record);
-  let [rises, falls] = [0, 0];
+  let rises = 0;
+  let falls = 0;
   for (let i = 1; i < lines.length; i++) {
     const before = lines[i - 1]?.at;
     const at = lines[i]?.at;
@@ -63,7 +47,7 @@ function orderFile<L extends Logged>(unordered: readonly L[]): L[] {
     else falls++;
   }
   // Seconds can ascend while the lines within each descend, so the two directions are found separately.
-  if ((syncDirection(lines) || rises - falls) < 0) lines.reverse();
+  if ((directionOf(lines) || rises - falls) < 0) lines.reverse();
   else if (!falls) return lines;
 
   const fine = lines.filter(({ at }) => at !== null && at % SECOND).length > lines.length / 2;
@@ -71,7 +55,10 @@ function orderFile<L extends Logged>(unordered: readonly L[]): L[] {
   return runsOf(lines)
     .sort((a, b) => compareTimes(startOf(a), startOf(b)) || compareTimes(a.at(-1)?.at ?? null, b.at(-1)?.at ?? null))
     .flat()
-    .map((line) => ({ line, time: (time = (fine ? line.at : secondOf(line)) ?? time) }))
+    .map((line) => {
+      time = (fine ? line.at : secondOf(line)) ?? time;
+      return { line, time };
+    })
     .sort((a, b) => compareTimes(a.time, b.time))
     .map(({ line }) => line);
 }
@@ -87,18 +74,19 @@ function firstOverlap(a: readonly string[], b: readonly string[]): number {
   return start < 0 ? a.length : start;
 }
 
-/** Two files' lines of one second. What they share is kept once, from the first. At a seam, one file ends and the other begins. */
-function joinPieces<L extends Logged>(first: L[], second: L[], sourceBoundary: boolean): L[] {
-  const [a, b] = [first.map(keyOf), second.map(keyOf)];
-  // An extract of a log has its lines in order, with gaps. So, by chance, may the few lines on one side of a seam.
-  if (!sourceBoundary && isSubsequence(b, a)) return first;
-  if (!sourceBoundary && isSubsequence(a, b)) return second;
-  const start = sourceBoundary ? firstOverlap(a, b) : (alignRuns(a, b) ?? a.length);
+/** Two files' lines of one second. What they share is kept once, from the first. At a boundary, one file ends and the other begins. */
+function joinPieces<L extends Logged>(first: L[], second: L[], atBoundary: boolean): L[] {
+  const a = first.map(keyOf);
+  const b = second.map(keyOf);
+  // An extract of a log has its lines in order, with gaps. So, by chance, may the few lines on one side of a boundary.
+  if (!atBoundary && isSubsequence(b, a)) return first;
+  if (!atBoundary && isSubsequence(a, b)) return second;
+  const start = atBoundary ? firstOverlap(a, b) : (alignRuns(a, b) ?? a.length);
   return [...second.slice(0, Math.max(0, -start)), ...first, ...second.slice(a.length - start)];
 }
 
-export function orderLog<L extends Logged>(lines: readonly L[]): L[] {
-  const files = [...groupBy(lines, ({ source }) => source).values()].map(orderFile);
+export function orderLog<L extends Logged>(lines: readonly L[], directionOf: LogDirection = () => 0): L[] {
+  const files = [...groupBy(lines, ({ source }) => source).values()].map((file) => orderFile(file, directionOf));
   if (files.length < 2) return files[0] ?? [];
 
   // Ties are broken by content, so that neither paths nor the order of arguments matter.
@@ -113,12 +101,17 @@ export function orderLog<L extends Logged>(lines: readonly L[]): L[] {
   let reached: Instant | null = null;
   for (const file of files) {
     let second: Instant | null = null;
-    const pieces = [...groupBy(file, (line) => (second = secondOf(line) ?? second))];
+    const pieces = [
+      ...groupBy(file, (line) => {
+        second = secondOf(line) ?? second;
+        return second;
+      }),
+    ];
     const times = pieces.flatMap(([time]) => time ?? []);
-    const sourceBoundary = times.length > 1 && times[0] === reached ? reached : undefined;
+    const atBoundary = times.length > 1 && times[0] === reached ? reached : undefined;
     for (const [time, piece] of pieces) {
       const earlier = seconds.get(time);
-      seconds.set(time, earlier ? joinPieces(earlier, piece, time === sourceBoundary) : piece);
+      seconds.set(time, earlier ? joinPieces(earlier, piece, time === atBoundary) : piece);
     }
     if (times.length > 1) reached = later(reached, second);
   }

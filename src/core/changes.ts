@@ -1,6 +1,6 @@
 // The difference between two versions of a document: `availableReplicas 10 → 7`.
-import { isObject } from '../../core/json.js';
-import { formatTime } from '../../core/time.js';
+import { isObject } from './json.js';
+import { formatTime } from './time.js';
 
 /** Bookkeeping, which changes with every write or only repeats another field. */
 const UNTOLD = new Set([

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { decodeTimeline } from '../../../parsers/timeline/decode.js';
-import { timelineReplayer } from '../../../src/controllers/timeline/controller.js';
+import { timelineController } from '../../../src/controllers/timeline/controller.js';
 import type { Stage } from '../../../src/controllers/timeline/facts.js';
 import { pass } from '../../../src/controllers/timeline/model/pass.js';
 import { acceptsReport, isUnderWay } from '../../../src/controllers/timeline/model/transitions.js';
 import type { Observation } from '../../../src/core/observation.js';
+import { framesOf } from '../frames.js';
 import { Service } from './service.js';
 
-const CONTEXT = { workload: '', manifests: [], controller: [], argoVersion: null, kubernetesVersion: null };
 const REPORTS = [
   'healthy',
   'healthy',
@@ -59,7 +59,7 @@ it('never faults a lawful controller, whatever the nodes report and whenever sta
         else if (next === 'stage') service.stage();
         else sendReport(service, ...next);
       }
-      const frames = [...timelineReplayer.replay(service.stage().timeline.flatMap(decode), CONTEXT, null)];
+      const frames = framesOf(timelineController, service.stage().timeline.flatMap(decode));
       expect(frames.flatMap(({ violations }) => violations)).toEqual([]);
       expect(frames.flatMap(({ decisions }) => decisions).filter(({ result }) => result === 'diverged')).toEqual([]);
       expect(frames.flatMap(({ losses }) => losses).filter(({ cause }) => cause === 'controller')).toEqual([]);

@@ -1,8 +1,8 @@
-import { nextSizes } from '../controllers/argo/model/basic-canary.js';
-import { releaseRangeOf } from '../controllers/argo/model/releases.js';
-import { InputError } from '../core/errors.js';
-import { parseVersion } from '../core/release.js';
-import { resolveBudgets } from '../kubernetes/budgets.js';
+import { InputError } from '../../core/errors.js';
+import { parseVersion } from '../../core/release.js';
+import { resolveBudgets } from '../../kubernetes/budgets.js';
+import { nextSizes } from './model/basic-canary.js';
+import { releaseRangeOf } from './model/releases.js';
 
 export interface CanaryInput {
   /** Of Argo Rollouts, such as `1.9.1`. */

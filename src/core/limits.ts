@@ -1,7 +1,5 @@
 // What is refused, so that no input can exhaust time or memory. Each is far above what real records need.
-import { MAX_NESTING } from '../../src/core/json.js';
-
-export { MAX_NESTING };
+import { MAX_NESTING } from './json.js';
 
 export const MIB = 2 ** 20;
 
@@ -27,7 +25,17 @@ export const MAX_ZSTD_WINDOW = 128 * MIB;
 export const expandsTooFar = (given: number, read: number): boolean =>
   given > Math.max(FREE_EXPANSION, read * MAX_EXPANSION);
 
-export const LINE_TOO_LONG = `a line of over ${MAX_LINE / MIB} MiB`;
-export const RECORD_TOO_LARGE = `a record of over ${MAX_RECORD / MIB} MiB`;
-export const YAML_TOO_LARGE = `a YAML record of over ${MAX_YAML_RECORD / MIB} MiB`;
-export const NESTED_TOO_DEEPLY = `nested more than ${MAX_NESTING} deep`;
+/** Why something that was a record is skipped. Databases store these words, so they stay as they are. */
+export const DAMAGE = {
+  lineTooLong: `a line of over ${MAX_LINE / MIB} MiB`,
+  recordTooLarge: `a record of over ${MAX_RECORD / MIB} MiB`,
+  yamlTooLarge: `a YAML record of over ${MAX_YAML_RECORD / MIB} MiB`,
+  nestedTooDeeply: `nested more than ${MAX_NESTING} deep`,
+  brokenJson: 'broken JSON',
+  brokenYaml: 'broken YAML',
+  brokenPatch: 'its status patch is damaged',
+  cutLine: 'the line is cut short',
+  cutJson: 'JSON that is cut short',
+  cutRow: 'a row that is cut short',
+  cutReview: 'a review that is cut short or not JSON',
+};

@@ -1,0 +1,58 @@
+// Argo's own kinds, and those through which a Rollout steers traffic.
+import * as routing from './routing.js';
+import { defineKind, itself, under, workloadOf } from '../kubernetes/kind.js';
+import { metadata } from '../kubernetes/metadata.js';
+import { pick } from '../kubernetes/schema.js';
+import { analysisRunBody, analysisRunOf, experimentBody, experimentOf, rolloutsOfRun } from './analysis.js';
+import { ROLLOUT_LABELS, rolloutSpec, rolloutStatus } from './rollout.js';
+
+const ARGO = ['argoproj.io'];
+const ISTIO = ['networking.istio.io'];
+
+export const ARGO_KINDS = {
+  Rollout: defineKind({
+    isWorkload: true,
+    groups: ARGO,
+    resource: 'rollouts',
+    replicaSets: ROLLOUT_LABELS,
+    schema: pick({ spec: rolloutSpec, status: rolloutStatus }, { metadata }),
+    read: (body, meta) => itself(workloadOf('Rollout', body, meta, ROLLOUT_LABELS.annotationPrefix)),
+  }),
+  AnalysisRun: defineKind({
+    groups: ARGO,
+    resource: 'analysisruns',
+    schema: analysisRunBody,
+    read: (body, meta) => under('Rollout', rolloutsOfRun(meta), analysisRunOf(body, meta)),
+  }),
+  Experiment: defineKind({
+    groups: ARGO,
+    resource: 'experiments',
+    schema: experimentBody,
+    read: (body, meta) => under('Rollout', rolloutsOfRun(meta), experimentOf(body, meta)),
+  }),
+  Service: defineKind({
+    groups: [''],
+    resource: 'services',
+    schema: routing.serviceBody,
+    read: (body, meta) => itself(routing.serviceOf(body, meta)),
+  }),
+  Ingress: defineKind({
+    groups: ['networking.k8s.io', 'extensions'],
+    resource: 'ingresses',
+    schema: routing.ingressBody,
+    read: (body, meta) =>
+      under('Rollout', routing.rolloutsOfIngress(body.metadata, meta), routing.ingressOf(body, meta)),
+  }),
+  VirtualService: defineKind({
+    groups: ISTIO,
+    resource: 'virtualservices',
+    schema: routing.virtualServiceBody,
+    read: (body, meta) => itself(routing.virtualServiceOf(body, meta)),
+  }),
+  DestinationRule: defineKind({
+    groups: ISTIO,
+    resource: 'destinationrules',
+    schema: routing.destinationRuleBody,
+    read: (body, meta) => itself(routing.destinationRuleOf(body, meta)),
+  }),
+};

@@ -1,0 +1,75 @@
+// Any line of the controller's log, and not only those that replay learns from.
+import { lookUp } from '../../../src/core/collections.js';
+import type { JsonObject } from '../../../src/core/json.js';
+import type { ControllerLine } from '../../../src/core/log-line.js';
+import { CONTROLLER, type Fact, subjectOf } from '../../../src/core/observation.js';
+import { type InputRecord, refOf } from '../../../src/core/record.js';
+import { parseTime, wholeSecond } from '../../../src/core/time.js';
+import { ECHO } from './decode.js';
+import { type LogEntry, entryOfJson, entryOfText } from './entry.js';
+
+/** Where a line with no `level` field has its level. */
+const OPENING = /^(?:[A-Z]{4}\[|[IWEF]\d{4} |panic: )/;
+
+/** By first letter, which logrus's words, its terminal form and klog have in common. */
+const LEVEL_OF: Record<string, ControllerLine['level']> = {
+  t: 'trace',
+  d: 'debug',
+  w: 'warn',
+  e: 'error',
+  f: 'fatal',
+  p: 'fatal',
+};
+
+/** What every sync says, whether or not anything happens. */
+const ROUTINE = new Set<Fact['type']>([
+  'sync-start',
+  'sync-end',
+  'marker',
+  'on-step',
+  'active',
+  'available',
+  'referenced',
+  'resizing',
+  'floor',
+  'restarting',
+  'run-synced',
+]);
+
+function subjectIn(entry: LogEntry, echo: RegExpExecArray | null): string {
+  const namespace = echo?.[1] ?? entry.field('namespace') ?? '';
+  const rollout = echo?.[2] ?? entry.field('rollout');
+  if (rollout) return subjectOf('Rollout', namespace, rollout);
+  const run = entry.field('analysisrun');
+  return run ? subjectOf('AnalysisRun', namespace, run) : CONTROLLER;
+}
+
+function copyOf(entry: LogEntry, isEcho: boolean, opening: string): ControllerLine['copy'] {
+  if (isEcho) return 'echo';
+  if (entry.field('event_reason')) return 'event';
+  return /^[IWEF]\d{4} /.test(opening) ? 'klog' : null;
+}
+
+/** `fact` is what the line was decoded to, if anything. */
+export function readableLine(record: InputRecord, fact: Fact | undefined): ControllerLine | null {
+  const { content, time } = record;
+  const entry = typeof content === 'string' ? entryOfText(content, () => true) : entryOfJson(content);
+  if (!entry || entry === 'cut') return null;
+  const echo = ECHO.exec(entry.message);
+  const opening = (typeof content === 'string' && OPENING.exec(content)?.[0]) || '';
+  const logged = parseTime(entry.field('time'));
+  const metric = entry.field('metric');
+  const parts = [metric && `metric ${metric}`, entry.message.slice(echo?.[0].length).trimEnd(), entry.field('error')];
+  return {
+    ...refOf(record),
+    at: time !== null && (logged === null || wholeSecond(time) === logged) ? time : logged,
+    level: lookUp(LEVEL_OF, (entry.field('level') ?? opening).charAt(0).toLowerCase()) ?? 'info',
+    subject: subjectIn(entry, echo),
+    message: parts.filter(Boolean).join(': '),
+    fact,
+    informative: fact !== undefined && !ROUTINE.has(fact.type),
+    clock: fact && 'clock' in fact ? fact.clock : null,
+    patch: fact?.type === 'patch' ? (fact.status as JsonObject) : null,
+    copy: copyOf(entry, echo !== null, opening),
+  };
+}

@@ -1,0 +1,13 @@
+// The built-in kinds that hang on workloads, as `record` asks for them.
+import { resource } from '../core/controller.js';
+
+export const PODS = resource('v1', 'Pod', 'pods', 'dependent');
+export const REPLICA_SETS = resource('apps/v1', 'ReplicaSet', 'replicasets', 'dependent');
+export const SERVICES = resource('v1', 'Service', 'services', 'dependent');
+export const AUTOSCALERS = resource('autoscaling/v1', 'HorizontalPodAutoscaler', 'horizontalpodautoscalers', 'extra');
+
+export const ROUTERS = [
+  resource('networking.k8s.io/v1', 'Ingress', 'ingresses', 'extra'),
+  resource('networking.istio.io/v1alpha3', 'VirtualService', 'virtualservices', 'extra'),
+  resource('networking.istio.io/v1alpha3', 'DestinationRule', 'destinationrules', 'extra'),
+];

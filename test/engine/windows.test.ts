@@ -1,6 +1,8 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Report } from '../../src/index.js';
-import { HEALTHY, OUTAGE, checkLines, logOf, shifted } from '../recordings.js';
+import { HEALTHY, OUTAGE, RECORDINGS, checkLines, judgementsOf, linesIn, logOf, shifted } from '../recordings.js';
 
 const DAY = 86_400;
 
@@ -50,3 +52,42 @@ test.each(['2026-03-02T23:50:00Z', '2026-03-03T00:05:00Z', '2026-03-09T12:00:00Z
     ]);
   },
 );
+
+test('a loss that follows days of silence is judged against the pods before it', async () => {
+  const lines = logOf('argo-pods-deleted-v1.9.1');
+  const findingsIn = async (log: string[]) =>
+    (await checkLines(log)).workloads[0]?.findings
+      .filter(({ rule }) => rule !== 'stalled')
+      .map(({ rule, severity, facts }) => [rule, severity, facts.lowest]);
+  const [loss] = (await checkLines(lines)).workloads[0]?.findings[0]?.evidence ?? [];
+  const sync = lines.findLastIndex((line, i) => i < loss!.line && line.includes('Started syncing rollout'));
+  expect(await findingsIn([...lines.slice(0, sync), ...shifted(lines.slice(sync), 3 * DAY)])).toEqual(
+    await findingsIn(lines),
+  );
+});
+
+const withoutTimes = (report: Report): string =>
+  JSON.stringify(judgementsOf(report), (key, value) => (key === 'id' ? undefined : value)).replace(
+    /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/g,
+    'TIME',
+  );
+
+test.each([
+  `${OUTAGE}/controller.log.gz`,
+  'argo-pods-deleted-v1.9.1/controller.log.gz',
+  'fault-4604-v1.8.0-json/controller.log.gz',
+  'fault-3354-v1.6.4/controller.log.gz',
+  'fault-1331-v1.0.4/watch.jsonl.gz',
+  'deploy-scale-down-stuck-update/watch.jsonl.gz',
+  'job-backoff-2/audit.jsonl.gz',
+])('midnight at any moment of %s changes no finding', async (path) => {
+  const lines = linesIn(join(RECORDINGS, path));
+  const report = await checkLines(lines);
+  const [from, to] = [report.workloads[0]!.from!, report.workloads[0]!.to!].map((time) => Date.parse(time) / 1000);
+  const midnight = fc.integer({ min: Math.floor(from!), max: Math.ceil(to!) });
+  const property = fc.asyncProperty(midnight, fc.nat(400), async (second, days) => {
+    const moved = await checkLines(shifted(lines, days * DAY - (second % DAY)));
+    expect(withoutTimes(moved)).toBe(withoutTimes(report));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
+});

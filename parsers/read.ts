@@ -8,7 +8,7 @@ import { decodeBatch } from './decode.js';
 import { STDIN, UnusableInput, filesIn } from './input/files.js';
 import { refuseNewerRecording } from './input/recording-format.js';
 import { newSource, readRecords, skip } from './input/records.js';
-import { LogIdentity } from './input/wrong-files.js';
+import { LogIdentity, refuseContainer } from './input/wrong-files.js';
 
 /** Reading counts bytes, and replaying counts workloads. A pipe has no total. */
 export interface Progress {
@@ -78,6 +78,7 @@ async function sizeOf(inputs: readonly string[]): Promise<number | null> {
 
 /** Yields nothing unless some record is understood. */
 async function* readSource(source: Source, onRead: () => void, options: ReadOptions): AsyncGenerator<Batch> {
+  refuseContainer(source.path);
   const identity = new LogIdentity();
   const onGuessedZone = (line: number): void =>
     options.onNotice?.(`${source.path}:${line}: times with no zone were read as UTC; --time-zone names another.`);

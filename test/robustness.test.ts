@@ -17,12 +17,11 @@ const logrus = (level: string, rest: string): string => `time="2026-03-02T10:00:
 
 describe('wrong files', () => {
   it.each([
-    [gzipSync(`${'a.log'.padEnd(257, '\0')}ustar\0${LOG}`), 'is a tar archive; unpack it'],
-    ['PK\x03\x04', 'is a zip archive'],
-    ['12345678DUCK', 'give it as --db'],
-    [Buffer.from(Array.from({ length: 999 }, (_, i) => (i * 37) % 256)), 'is a binary file'],
-  ])('are refused by name (%#)', async (content, words) => {
-    await expect(check([fileWith(content)])).rejects.toThrow(words);
+    ['logs.zip', 'PK\x03\x04', 'unpack it and give the folder'],
+    ['history.duckdb', '12345678DUCK', 'give it as --db'],
+    ['core', Buffer.from(Array.from({ length: 999 }, (_, i) => (i * 37) % 256)), 'holds no record of a known kind'],
+  ])('are refused, with the way out: %s', async (name, content, words) => {
+    await expect(check([join(folderWith({ [name]: content }), name)])).rejects.toThrow(words);
   });
 
   it.each([

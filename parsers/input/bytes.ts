@@ -7,10 +7,10 @@ import { STDIN, UnusableInput, explained } from './files.js';
 /** A file is read in few calls, and handed on in pieces whose text is small enough for the garbage collector's nursery. */
 const READ_BYTES = 1024 * 1024;
 const CHUNK_BYTES = 96 * 1024;
-/** Enough to tell a format by. */
-const HEAD_BYTES = 4096;
+/** Enough to tell gzip and zstd by. */
+const HEAD_BYTES = 4;
 
-/** The bytes of a source, unpacked. The first chunk is long enough to tell the format by. Marks a source that breaks off. */
+/** The bytes of a source, unpacked. Marks a source that breaks off. */
 export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
   const stream = source.path === STDIN ? process.stdin : createReadStream(source.path, { highWaterMark: READ_BYTES });
   let given = 0;

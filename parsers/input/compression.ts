@@ -1,4 +1,4 @@
-import { finished } from 'node:stream/promises';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { MAX_ZSTD_WINDOW, MIB } from '../../src/core/limits.js';
 import type { Source } from '../../src/core/record.js';
@@ -18,31 +18,26 @@ export function unpackerFor(head: Buffer): Unpacker | null {
   return magic === ZSTD_FRAME || magic >>> 4 === ZSTD_SKIPPABLE_FRAME ? unzstd : null;
 }
 
-/** All that one slice unpacks to is held at once. With the lengths used below, that is 32 MiB at worst. */
 export async function* sliced(chunks: AsyncIterable<Buffer>, length: number): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += length) yield chunk.subarray(at, at + length);
   }
 }
 
-/** It is fed by hand, as a pipeline drops what it holds when it fails. */
+/** A stream that fails drops what it holds, so this one holds nothing. */
+const GUNZIP_OPTIONS = { chunkSize: 96 * 1024, highWaterMark: 1 };
+
 async function* gunzip(chunks: AsyncIterable<Buffer>, source: Source): AsyncGenerator<Buffer> {
-  const unpacked: Buffer[] = [];
-  const stream = createGunzip({ chunkSize: 128 * 1024 }).on('data', (chunk: Buffer) => unpacked.push(chunk));
-  const ended = finished(stream).catch(() => (source.truncated = true));
   try {
-    for await (const slice of sliced(chunks, 32 * 1024)) {
-      await Promise.race([ended, new Promise((written) => stream.write(slice, written))]);
-      yield* unpacked.splice(0);
-      if (stream.destroyed) break;
-    }
-    stream.end();
-    await ended;
-    yield* unpacked;
-  } finally {
-    stream.destroy();
+    yield* pipeline(chunks, createGunzip(GUNZIP_OPTIONS), () => undefined);
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
+    source.truncated = true;
   }
 }
+
+/** All that one slice unpacks to is held at once: 32 MiB at worst. */
+const ZSTD_SLICE = 1024;
 
 async function* unzstd(chunks: AsyncIterable<Buffer>, source: Source): AsyncGenerator<Buffer> {
   const { Decompress } = await import('fzstd');
@@ -66,7 +61,7 @@ async function* unzstd(chunks: AsyncIterable<Buffer>, source: Source): AsyncGene
       return false;
     }
   }
-  for await (const slice of sliced(chunks, 1024)) {
+  for await (const slice of sliced(chunks, ZSTD_SLICE)) {
     const sound = push(slice, false);
     yield* unpacked.splice(0);
     if (!sound) return;

@@ -1,6 +1,8 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { realpathSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { uniqueBy } from '../../src/core/collections.js';
 import { InputError } from '../../src/core/errors.js';
 
 export const STDIN = '-';
@@ -31,25 +33,17 @@ export function explained(path: string, error: unknown): unknown {
 /** The files in a folder and below it, in order of name and without hidden entries. Null if it is no folder. */
 export async function filesIn(path: string): Promise<string[] | null> {
   try {
-    return path !== STDIN && (await stat(path)).isDirectory() ? await walk(path, new Set()) : null;
+    return path !== STDIN && (await stat(path)).isDirectory() ? await walk(path) : null;
   } catch (error) {
     throw explained((error as NodeJS.ErrnoException).path ?? path, error);
   }
 }
 
-async function walk(folder: string, visited: Set<string>): Promise<string[]> {
-  // A symbolic link may lead back to where we have been.
-  const real = await realpath(folder);
-  if (visited.has(real)) return [];
-  visited.add(real);
-
-  let files: string[] = [];
-  for (const name of (await readdir(folder)).filter((name) => !name.startsWith('.')).sort()) {
-    const path = join(folder, name);
-    // A broken link is listed, so that reading it says what is wrong. A pipe is not: it could block for ever.
-    const entry = await stat(path).catch(() => null);
-    if (entry?.isDirectory()) files = files.concat(await walk(path, visited));
-    else if (!entry || entry.isFile()) files.push(path);
-  }
-  return files;
+/** A file that links lead to in several ways is listed once. A pipe is left out, since it could block for ever. */
+async function walk(folder: string): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  const paths = (await glob('**', { cwd: folder })).sort().map((name) => join(folder, name));
+  const nearestFirst = paths.toSorted((a, b) => a.length - b.length);
+  const kept = new Set(uniqueBy(nearestFirst, (path) => realpathSync(path)));
+  return paths.filter((path) => kept.has(path));
 }

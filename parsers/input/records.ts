@@ -4,10 +4,8 @@ import type { InputRecord, Source } from '../../src/core/record.js';
 import { Messages, type Vocabulary } from './envelopes/messages.js';
 import { timestamper } from './envelopes/timestamps.js';
 import { type Sink, Unwrapper } from './envelopes/unwrapper.js';
-import { scannerFor } from './formats/choose.js';
-import type { Scanner } from './formats/text.js';
-import { readLines } from './lines.js';
 import { mask } from './mask.js';
+import { scan } from './scan.js';
 
 const PLACES_KEPT = 5;
 
@@ -60,14 +58,5 @@ export async function* readRecords(source: Source, options: ScanOptions = {}): A
   };
 
   const unwrapper = new Unwrapper(new Messages(sink, options.vocabulary));
-  let scanner: Scanner | undefined;
-  for await (const { lines, part } of readLines(source, (why, line) => skip(source, why, line))) {
-    scanner ??= await scannerFor(lines, unwrapper);
-    for (const line of lines) scanner.scan(line, ++source.lines);
-    if (part) scanner.scanPart(part, source.lines + 1);
-    yield records.splice(0);
-  }
-  if (scanner?.end()) source.truncated = true;
-  if (unwrapper.end()) source.truncated = true;
-  yield records;
+  yield* scan(source, unwrapper, () => records.splice(0));
 }

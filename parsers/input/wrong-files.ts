@@ -3,30 +3,19 @@ import type { InputRecord } from '../../src/core/record.js';
 import { UnusableInput } from './files.js';
 import { shapeOf } from './shape.js';
 
-const BINARIES: [offset: number, magic: string, what: string, wayOut: string][] = [
-  [257, 'ustar\0', 'a tar archive', 'unpack it with tar -xf and give the folder'],
-  [257, 'ustar  \0', 'a tar archive', 'unpack it with tar -xf and give the folder'],
-  [0, 'PK\x03\x04', 'a zip archive or a workbook', 'unzip it and give the folder, or save the sheet as CSV'],
-  [8, 'DUCK', 'a DuckDB database', 'give it as --db FILE'],
-  [0, '\xfd7zXZ', 'compressed with xz', 'pipe it in through xz -dc'],
-  [4, '1AY&SY', 'compressed with bzip2', 'pipe it in through bzip2 -dc'],
-  [0, 'PAR1', 'a Parquet file', 'export its rows as JSON lines or CSV'],
-  [0, 'LPKSHHRH', 'a systemd journal', 'pipe it in through journalctl -o json --file'],
-  [0, '%PDF-', 'a PDF', 'give the text that it was made from'],
+/** These hold bits of text that would pass for a damaged log. */
+const CONTAINERS: [suffix: RegExp, what: string, wayOut: string][] = [
+  [/\.(?:tar|tar\.gz|tgz|zip)$/i, 'an archive', 'unpack it and give the folder'],
+  [/\.xlsx?$/i, 'a workbook', 'save the sheet as CSV'],
+  [/\.duckdb$/i, 'a database', 'give it as --db FILE'],
+  [/\.(?:xz|bz2)$/i, 'compressed with neither gzip nor zstd', 'unpack it, or pipe it in'],
+  [/\.parquet$/i, 'a Parquet file', 'export its rows as JSON lines or CSV'],
+  [/\.journal$/i, 'a systemd journal', 'pipe it in through journalctl -o json --file'],
 ];
 
-/** Bytes that are not UTF-8, and controls that no log has. A log that was rotated in place may have zeros. */
-// eslint-disable-next-line no-control-regex
-const NOT_TEXT = /[\x01-\x07\x0e-\x1a\ufffd]/g;
-
-/** Throws unless a file that begins with these bytes, which decode to `text`, is text. */
-export function refuseBinary(path: string, head: Buffer, text: string): void {
-  for (const [offset, magic, what, wayOut] of BINARIES) {
-    const matches = head.toString('latin1', offset, offset + magic.length) === magic;
-    if (matches) throw new UnusableInput(path, `is ${what}`, wayOut);
-  }
-  const sample = text.slice(0, 4096).replaceAll('\0', '');
-  if ((sample.match(NOT_TEXT)?.length ?? 0) > sample.length / 5) throw new UnusableInput(path, 'is a binary file');
+export function refuseContainer(path: string): void {
+  for (const [suffix, what, wayOut] of CONTAINERS)
+    if (suffix.test(path)) throw new UnusableInput(path, `is ${what}`, wayOut);
 }
 
 const FETCH = 'kubectl logs -n argo-rollouts deploy/argo-rollouts';

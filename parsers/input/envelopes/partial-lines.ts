@@ -22,7 +22,7 @@ export class PartialLines {
   ofLine(raw: string, outer: EnvelopeMeta): PartialLine | null {
     const [prefix, time = '', stream, tag] = CRI.exec(raw) ?? [];
     if (!prefix) return null;
-    const text = raw.slice(prefix.length, raw.endsWith('\r') ? -1 : undefined);
+    const text = raw.slice(prefix.length);
     return { text, meta: metaOfTime(time, outer), stream, last: tag === 'F' };
   }
 

@@ -2,7 +2,6 @@
 // an envelope, which may say when and where, and may hold a payload in any field.
 import { type JsonObject, isObject } from '../../../src/core/json.js';
 import { DAMAGE, MAX_LINE } from '../../../src/core/limits.js';
-import { tidied } from '../paste/tidy.js';
 import {
   CLEAN_LINE,
   REFUSALS_KEY,
@@ -17,6 +16,7 @@ import {
   shapeOf,
   startOfLogLine,
 } from '../shape.js';
+import { undoubled, withoutColours } from './cleaning.js';
 import { keysOf, unboxed, unpacked } from './fields.js';
 import { jsonSpans, parseJson } from './json-spans.js';
 import { LineMap } from './line-map.js';
@@ -50,6 +50,8 @@ function linesOf(text: string): string | string[] {
 /** Searches one source. A method that returns false has found nothing, and has told the sink nothing. */
 export class Unwrapper {
   readonly lineMap = new LineMap();
+  /** Set for a paste, whose text may need mending at any depth. */
+  repair: (text: string) => string = (text) => text;
   private readonly partials = new PartialLines();
   private readonly traces: Traces;
   private depth = 0;
@@ -63,7 +65,7 @@ export class Unwrapper {
   }
 
   line(text: string, meta: EnvelopeMeta): void {
-    if (this.text(text, meta) || this.traces.add(text, meta) || this.sink.line(tidied(text), meta)) return;
+    if (this.text(text, meta) || this.traces.add(text, meta) || this.sink.line(this.cleaned(text), meta)) return;
     if (!this.lastLogLine.includes('panic') || !STACK_TRACE.test(text)) this.sink.skip(NO_LOG_LINE, meta.line);
   }
 
@@ -92,9 +94,13 @@ export class Unwrapper {
     return leftOver.length > 0;
   }
 
+  private cleaned(raw: string): string {
+    return undoubled(this.repair(withoutColours(raw))).trim();
+  }
+
   private text(raw: string, meta: EnvelopeMeta): boolean {
     const clean = CLEAN_LINE.test(raw) && !raw.includes('\x1b');
-    const text = clean ? raw.trim() : tidied(raw);
+    const text = clean ? raw.trim() : this.cleaned(raw);
     // Only an envelope can hold several lines.
     if (this.depth > 0 && text.includes('\n')) return this.value(parseJson(text) ?? linesOf(text), meta);
     if (clean) return this.logLine(text, meta);

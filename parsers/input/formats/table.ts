@@ -11,16 +11,13 @@ export class TableScanner implements Scanner {
   private columns: TableColumn[] | null = null;
   /** A row that has stopped within a quoted cell. */
   private open: { text: string; line: number } | null = null;
-  private unfinished = '';
 
   constructor(
     private readonly unwrapper: Unwrapper,
     private readonly layout: TableLayout,
   ) {}
 
-  scan(part: string, line: number): void {
-    const text = this.unfinished + (part.endsWith('\r') ? part.slice(0, -1) : part);
-    this.unfinished = '';
+  scan(text: string, line: number): void {
     const { open } = this;
     if (!open) return this.row(text, line);
 
@@ -36,10 +33,6 @@ export class TableScanner implements Scanner {
       this.open = null;
       this.unwrapper.sink.skip(DAMAGE.recordTooLarge, open.line);
     } else if (quote >= 0) this.row(open.text, open.line);
-  }
-
-  scanPart(text: string): void {
-    if (this.unfinished.length <= MAX_RECORD) this.unfinished += text;
   }
 
   end(): boolean {

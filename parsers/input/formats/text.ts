@@ -3,14 +3,13 @@ import { parseJson } from '../envelopes/json-spans.js';
 import { type EnvelopeMeta, metaOfLine, metaOfPrefix } from '../envelopes/meta.js';
 import type { Unwrapper } from '../envelopes/unwrapper.js';
 import { OPENS_JSON } from '../lines.js';
-import { prefixesLike } from '../paste/tidy.js';
 import { JsonStream } from './json-stream.js';
 
 /** Cuts one format into lines and documents, and has them searched. It is given each line in turn. */
 export interface Scanner {
   scan(text: string, line: number): void;
-  /** Takes some of a long line of JSON. `scan` gets its last part. */
-  scanPart(text: string, line: number): void;
+  /** Takes some of a long line of JSON. `scan` gets its last part. Without it, the parts are joined. */
+  scanPart?(text: string, line: number): void;
   /** Returns whether the input stopped in the middle of a document. */
   end(): boolean;
 }
@@ -23,6 +22,16 @@ const opensDocument = (text: string): boolean =>
   text.length < LONGEST_PREFIX &&
   /[\s:>-].$/.test(text) &&
   !/^["{]|\{\s*\\?"|": ?.$| std(?:out|err) P | msg="/.test(text);
+
+/** Matches the prefixes that differ from this one in their numbers alone. grep marks context with a dash. */
+const prefixesLike = (prefix: string): RegExp =>
+  new RegExp(
+    `^${prefix.replace(/\d+|\s+|\W/g, (part) => {
+      if (/\d/.test(part)) return '\\d+';
+      if (/\s/.test(part)) return '\\s+';
+      return /[:-]/.test(part) ? '[:-]' : `\\${part}`;
+    })}`,
+  );
 
 /** The prefix of a document's second line, if its first has one like it. */
 function marginOf(first: string, second: string): RegExp | null {

@@ -16,7 +16,7 @@ const OPENS_TOO_MANY = new RegExp(`[[{]{${MAX_NESTING + 1}}`);
 export class YamlScanner implements Scanner {
   private lines: string[] = [];
   private firstLine = 1;
-  private unfinished = '';
+
   private length = 0;
   /** Within a top-level sequence or a List's items: the lines that lead up to them, and how each item begins. */
   private list: { head: string[]; dash: string } | null = null;
@@ -29,12 +29,8 @@ export class YamlScanner implements Scanner {
       this.firstLine = line;
       this.list = null;
     } else this.followList(text, line);
-    if ((this.length += text.length + 1) <= MAX_YAML_RECORD) this.lines.push(this.unfinished + text);
-    this.unfinished = '';
-  }
-
-  scanPart(text: string): void {
-    if ((this.length += text.length) <= MAX_YAML_RECORD) this.unfinished += text;
+    this.length += text.length + 1;
+    if (this.length <= MAX_YAML_RECORD) this.lines.push(text);
   }
 
   /** YAML has no closing bracket by which a cut would show. */

@@ -23,10 +23,6 @@ export class FenceScanner implements Scanner {
     else if (this.head.push({ text, line }) >= HEAD_LINES) this.scanner();
   }
 
-  scanPart(text: string, line: number): void {
-    this.scanner().scanPart(text, line);
-  }
-
   end(): boolean {
     if (this.scanner().end()) this.cut = true;
     this.block = null;

@@ -13,7 +13,6 @@ const [NARROWEST, WIDEST] = [40, 500];
 const LONGEST = 2 ** 20;
 const SPLIT_BY_RUNTIME = /^\S+ std(?:out|err) P/;
 
-const withoutEnding = (line: string): string => (line.endsWith('\r') ? line.slice(0, -1) : line);
 const opensRecord = (line: string): boolean =>
   startOfLogLine(line) >= 0 || /^\{"/.test(line) || line.includes('{"level":');
 const firstWord = (line: string): string => /^\S*/.exec(line)?.[0] ?? '';
@@ -23,8 +22,7 @@ const overflows = (line: string, next: string, width: number): boolean =>
 const opening = (line: string): string => line.slice(0, 16).replace(/\d/g, '0');
 
 /** Null unless the first lines show that they went through a screen. */
-export function screenOf(head: readonly string[]): Screen | null {
-  const lines = head.map(withoutEnding);
+export function screenOf(lines: readonly string[]): Screen | null {
   const firsts = lines.flatMap((line, index) => (opensRecord(line) ? { line, next: lines[index + 1] ?? '' } : []));
   const width = firsts.reduce((widest, { line }) => Math.max(widest, line.length), 0);
   if (width < NARROWEST || width > WIDEST || lines.some((line) => SPLIT_BY_RUNTIME.test(line))) return null;
@@ -50,8 +48,7 @@ export class ScreenScanner implements Scanner {
     private readonly screen: Screen,
   ) {}
 
-  scan(raw: string, line: number): void {
-    const text = withoutEnding(raw);
+  scan(text: string, line: number): void {
     const { held } = this;
     const { width, overflow } = this.screen;
     if (overflow === 'cut') return this.inner.scan(text.length >= width - 1 ? `${text}…` : text, line);
@@ -62,11 +59,6 @@ export class ScreenScanner implements Scanner {
       this.release();
       this.held = { text, line, last: text };
     }
-  }
-
-  scanPart(text: string, line: number): void {
-    this.release();
-    this.inner.scanPart(text, line);
   }
 
   end(): boolean {

@@ -4,36 +4,57 @@ import globals from 'globals';
 import { dirname, relative, resolve, sep } from 'node:path';
 import ts from 'typescript-eslint';
 
-/** Data flows one way: each folder, and the others that it may import. `src` stands for the files directly in it. */
+/** Data flows one way: each folder, and the others that it may import beside `src/core`. */
 const MAY_IMPORT = {
-  'src/core': ['src/kubernetes', 'src/controllers'],
-  'src/solver': ['src/core'],
-  'src/kubernetes': ['src/core', 'src/controllers'],
-  'src/controllers': ['src/core', 'src/kubernetes', 'src/solver'],
-  'src/rules': ['src/core', 'src/kubernetes', 'src/controllers'],
-  'src/simulate': ['src/core', 'src/kubernetes', 'src/controllers'],
-  'src/policy': ['src/core', 'src/rules'],
-  'src/output': ['src/core', 'src/kubernetes', 'src/controllers'],
+  'src/core': [],
+  'src/solver': [],
+  'src/kubernetes': [],
+  'src/controllers': ['src/kubernetes', 'src/solver'],
+  'src/rules': [],
+  'src/simulate': [],
+  'src/policy': ['src/rules'],
+  'src/engine': ['src/controllers', 'src/rules', 'src/simulate', 'src/policy'],
+  'src/output': ['src/kubernetes'],
+  'src/store': ['src/controllers', 'src/engine', 'src/kubernetes', 'parsers'],
+  'src/cluster': ['src/controllers', 'src/engine', 'src/kubernetes', 'parsers'],
+  parsers: ['src/controllers', 'src/kubernetes'],
 };
+
+/** These touch no file, clock or database, and so import no package. */
 const PURE = ['src/core', 'src/solver', 'src/kubernetes', 'src/controllers', 'src/rules', 'src/simulate'];
 
-const folderOf = (file) =>
-  relative(import.meta.dirname, dirname(file))
-    .split(sep)
-    .slice(0, 2)
-    .join('/');
+/** The files that may name every controller. */
+const REGISTRIES = ['src/controllers/registry.ts', 'parsers/decode.ts', 'parsers/kinds.ts', 'src/index.ts'];
+const SHARED_PARSERS = ['input', 'kubernetes'];
+
+const partsOf = (file) => relative(import.meta.dirname, file).split(sep);
+const folderOf = ([top, second, third]) => (top === 'src' && third ? `src/${second}` : top);
+
+function controllerOf([top, second, third, fourth]) {
+  if (top === 'parsers') return third && !SHARED_PARSERS.includes(second) ? second : null;
+  return second === 'controllers' && fourth ? third : null;
+}
+
+function complaintAbout(from, to) {
+  const [own, target] = [folderOf(from), folderOf(to)];
+  const controller = controllerOf(to);
+  if (controller && controller !== controllerOf(from) && !REGISTRIES.includes(from.join('/')))
+    return `Only a registry may name the ${controller} controller.`;
+  if (target === own || target === 'src/core') return null;
+  const allowed = MAY_IMPORT[own]?.includes(target) ?? target !== 'src/cli';
+  return allowed ? null : `${own} may not import ${target}.`;
+}
 
 const layers = {
   create(context) {
-    const own = folderOf(context.filename);
+    const from = partsOf(context.filename);
     function check({ source }) {
-      if (typeof source?.value !== 'string' || source.value.endsWith('/package.json')) return;
-      const local = source.value.startsWith('.');
-      const target = local ? folderOf(resolve(dirname(context.filename), source.value)) : source.value;
-      const allowed = local
-        ? target === own || (MAY_IMPORT[own]?.includes(target) ?? (target !== 'src/cli' || own === target))
-        : !PURE.includes(own);
-      if (!allowed) context.report({ node: source, message: `${own} may not import ${target}.` });
+      if (typeof source?.value !== 'string' || source.value.endsWith('package.json')) return;
+      const impure = PURE.includes(folderOf(from)) ? `${folderOf(from)} may import no package.` : null;
+      const message = source.value.startsWith('.')
+        ? complaintAbout(from, partsOf(resolve(dirname(context.filename), source.value)))
+        : impure;
+      if (message) context.report({ node: source, message });
     }
     return {
       ImportDeclaration: check,
@@ -43,6 +64,21 @@ const layers = {
     };
   },
 };
+
+const HARD_TO_READ = [
+  {
+    selector: ':not(ExpressionStatement, ForStatement) > AssignmentExpression',
+    message: 'Make the assignment a statement of its own.',
+  },
+  {
+    selector: 'VariableDeclarator[id.type="ArrayPattern"][init.type="ArrayExpression"]',
+    message: 'Declare each variable by itself.',
+  },
+  {
+    selector: 'AssignmentExpression[left.type="ArrayPattern"][right.type="ArrayExpression"]',
+    message: 'Assign each variable by itself.',
+  },
+];
 
 export default defineConfig(
   { ignores: ['dist'] },
@@ -57,6 +93,8 @@ export default defineConfig(
     rules: {
       'project/layers': 'error',
       'no-console': 'error',
+      'no-nested-ternary': 'error',
+      'no-restricted-syntax': ['error', ...HARD_TO_READ],
       eqeqeq: ['error', 'smart'],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },

@@ -3,8 +3,13 @@ import type { Decoded, Observation } from '../src/core/observation.js';
 import type { InputRecord, Source } from '../src/core/record.js';
 import { type Instant, parseTime } from '../src/core/time.js';
 import { decodeLogLine, readEventMessage, timeOf } from './argo/log/decode.js';
+import { entriesOf, knows } from './argo/log/messages.js';
 import { readableLine } from './argo/log/readable.js';
+import type { Vocabulary } from './input/envelopes/messages.js';
 import { type Shape, shapeOf } from './input/shape.js';
+
+/** The messages that are recognised without the rest of their lines. */
+export const VOCABULARY: Vocabulary = { knows, entriesOf };
 
 type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
 

@@ -1,10 +1,9 @@
 import { stat } from 'node:fs/promises';
-import * as vocabulary from './argo/log/messages.js';
 import { sum } from '../src/core/collections.js';
 import { CONTROLLER, type Observation } from '../src/core/observation.js';
 import type { InputRecord, Source } from '../src/core/record.js';
 import { later } from '../src/core/time.js';
-import { decodeBatch } from './decode.js';
+import { VOCABULARY, decodeBatch } from './decode.js';
 import { STDIN, UnusableInput, filesIn } from './input/files.js';
 import { refuseNewerRecording } from './input/recording-format.js';
 import { newSource, readRecords, skip } from './input/records.js';
@@ -45,7 +44,8 @@ export interface Batch {
 /** Reads the inputs, then the manifests. Files in a folder that give nothing are passed over; named ones are errors. */
 export async function* readInputs(inputs: readonly string[], options: ReadOptions): AsyncGenerator<Batch> {
   const total = options.onProgress ? await sizeOf([...inputs, ...(options.spec ?? [])]) : null;
-  let [id, done] = [0, 0];
+  let id = 0;
+  let done = 0;
   for (const role of ['records', 'spec'] as const) {
     for (const input of role === 'spec' ? (options.spec ?? []) : inputs) {
       const folder = await filesIn(input);
@@ -82,7 +82,11 @@ async function* readSource(source: Source, onRead: () => void, options: ReadOpti
   const identity = new LogIdentity();
   const onGuessedZone = (line: number): void =>
     options.onNotice?.(`${source.path}:${line}: times with no zone were read as UTC; --time-zone names another.`);
-  for await (const records of readRecords(source, { vocabulary, timeZone: options.timeZone, onGuessedZone })) {
+  for await (const records of readRecords(source, {
+    vocabulary: VOCABULARY,
+    timeZone: options.timeZone,
+    onGuessedZone,
+  })) {
     const items = await understood(records, source);
     for (const {
       record,

@@ -29,19 +29,19 @@ export class LogIdentity {
   private readonly seen = { log: false, argoCd: false, rollouts: false, info: false, warning: false };
   private isRight = false;
 
-  /** `telling` is whether the record gave an observation about a workload. */
-  see({ content }: InputRecord, telling: boolean): void {
+  /** `namesWorkload` is whether the record gave an observation about a workload. */
+  see({ content }: InputRecord, namesWorkload: boolean): void {
     if (this.isRight) return;
     const { seen } = this;
     if (typeof content === 'string' || shapeOf(content) === 'log-entry') {
       const line = typeof content === 'string' ? content : JSON.stringify(content);
       seen.log = true;
       seen.argoCd ||= ARGO_CD.test(line);
-      seen.rollouts ||= telling || OF_ROLLOUT.test(line);
+      seen.rollouts ||= namesWorkload || OF_ROLLOUT.test(line);
       seen.info ||= INFORMS.test(line);
       seen.warning ||= WARNS.test(line);
       this.isRight = seen.rollouts && seen.info;
-    } else this.isRight = telling;
+    } else this.isRight = namesWorkload;
   }
 
   /** Completes a sentence that begins with the file's name. Null if nothing is amiss. */

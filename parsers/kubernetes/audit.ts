@@ -71,7 +71,8 @@ function decodeWrite(
   record: InputRecord,
 ): Decoded {
   const { namespace, name, subresource } = event.objectRef ?? {};
-  const [address, response] = [{ kind, namespace, name }, part(responseObject)];
+  const address = { kind, namespace, name };
+  const response = part(responseObject);
   const at = parseTime(event.stageTimestamp ?? event.requestReceivedTimestamp) ?? record.time;
   const stored = (event.responseStatus?.code ?? 200) < 300;
   const write = {

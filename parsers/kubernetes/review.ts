@@ -83,11 +83,13 @@ function readRequest(raw: unknown, record: InputRecord): Attempts {
   if (!body) return { skipped: 'request.object: expected an object' };
   const proposed = read(body, field);
   if (proposed === 'unrelated' || 'skipped' in proposed) return proposed;
-  const old = body === oldObject ? proposed : oldObject && operation === 'UPDATE' ? read(oldObject, 'oldObject') : null;
+  const replaced = oldObject && operation === 'UPDATE' ? read(oldObject, 'oldObject') : null;
+  const old = operation === 'DELETE' ? proposed : replaced;
   if (old === 'unrelated' || (old && 'skipped' in old)) return old;
   if (old && old.object.kind !== proposed.object.kind) return { skipped: 'request.oldObject: of another kind' };
 
-  const [basedOn, current] = [proposed.resourceVersion, old?.resourceVersion ?? null];
+  const basedOn = proposed.resourceVersion;
+  const current = old?.resourceVersion ?? null;
   // A mutating webhook sees a write from a stale copy before the server turns it down as a conflict.
   const stale = basedOn !== null && current !== null && basedOn < current;
   return observeVersion(proposed, record, record.time ?? timeOfChange(body, oldObject ?? {}), {

@@ -28,7 +28,8 @@ function isNew(raw: JsonObject, { kind, deleting }: ApiObject): boolean {
 }
 
 export function decodeWatchEvent({ type, object, arrived, listed, late }: JsonObject, record: InputRecord): Decoded {
-  const [raw, verb] = [part(object), VERBS.get(type)];
+  const raw = part(object);
+  const verb = VERBS.get(type);
   if (!verb) return 'unrelated';
   if (isEvent(raw)) return decodeEvent(raw, record, ['object']);
   const reading = readObject(raw, {}, ['object']);

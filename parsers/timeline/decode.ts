@@ -80,8 +80,10 @@ const KEYS = new Map(
 
 /** `ServiceID` and `serviceId` become `service_id`. The keys of the refusals are the user's own words. */
 function respelled(object: JsonObject): JsonObject {
-  const inner = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(inner) : isObject(value) ? respelled(value) : value;
+  function inner(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(inner);
+    return isObject(value) ? respelled(value) : value;
+  }
   return Object.fromEntries(
     Object.entries(object).flatMap(([written, value]) => {
       const key = KEYS.get(lettersOf(written));

@@ -38,8 +38,10 @@ export const rowSchema = z.looseObject({
   maxSurge: budget.nullish().describe('How far total may rise above desired. Holds until it is restated.'),
 });
 
-const budgetOf = (written: number | string | null | undefined): Budget | null =>
-  written == null ? null : String(written).endsWith('%') ? written : Number(written);
+function budgetOf(written: number | string | null | undefined): Budget | null {
+  if (written == null) return null;
+  return String(written).endsWith('%') ? written : Number(written);
+}
 
 export function decodeRow(record: InputRecord): Decoded {
   const { data, error } = rowSchema.safeParse(record.content);

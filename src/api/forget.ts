@@ -15,7 +15,8 @@ export interface ForgetOptions extends Pick<ReadOptions, 'onProgress'> {
 
 /** Drops old records, and replays the rest as if it were all that had been loaded. It happens wholly or not at all. */
 export async function forget(options: ForgetOptions): Promise<{ forgotten: number }> {
-  const [before, cluster] = [timeOption(options.before), clusterOption(options.cluster)];
+  const before = timeOption(options.before);
+  const cluster = clusterOption(options.cluster);
   await mustExist(options.db);
   return writing(options.db, async (connection) => {
     const forgotten = await prune(connection, before, cluster);

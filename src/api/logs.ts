@@ -126,7 +126,8 @@ function around(lines: readonly LogLine[], prefix: string, report: Report): LogL
   const times = [finding.from, finding.to, ...finding.evidence.map(({ time }) => time)]
     .flatMap((time) => parseTime(time) ?? [])
     .sort(compareTimes);
-  const [from, to] = [times[0], times.at(-1)];
+  const from = times[0];
+  const to = times.at(-1);
   const isCited = (line: LogLine): boolean => line.findings.some((citation) => citation.id === finding.id);
   if (from === undefined || to === undefined)
     return own.slice(Math.max(0, own.findIndex(isCited) - MARGIN_LINES), own.findLastIndex(isCited) + MARGIN_LINES + 1);

@@ -95,16 +95,19 @@ async function untilAtRest(
   options: RecordOptions,
 ): Promise<string | null> {
   const run: { failure?: string | null } = command.length ? {} : { failure: null };
-  if (command.length) void runCommand(command, stop).then((failure) => (run.failure = failure));
+  if (command.length) void runCommand(command, stop).then((failure) => Object.assign(run, { failure }));
   let awaited: Awaited[] = [];
-  let [seen, quietSince, wasDown] = [0, Infinity, false];
+  let seen = 0;
+  let quietSince = Infinity;
+  let wasDown = false;
 
   while (!stop.aborted && !run.failure) {
     const began = performance.now();
     if (file.lines() > seen) {
       seen = file.lines();
       await file.flushed();
-      options.onProgress((awaited = await look()));
+      awaited = await look();
+      options.onProgress(awaited);
     }
     const outage = follower.outage();
     const down = outage !== null && secondsBetween(outage.since, now()) > NOTICED_SECONDS;

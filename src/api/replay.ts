@@ -6,7 +6,7 @@ import { type Instant, formatTime, timeOrNull } from '../core/time.js';
 import { plural } from '../core/words.js';
 import { citationsIn } from '../output/citations.js';
 import { type Cite, type ReplayEntry, entriesOf } from '../output/replay/entries.js';
-import { type WorkloadState, stateOf } from '../output/replay/state.js';
+import { type FrameSummary, stateOf } from '../output/replay/state.js';
 import type { CheckOptions } from './check.js';
 import { replayCluster } from './common/histories.js';
 import { duringScope, timeOption } from './common/scope.js';
@@ -19,7 +19,7 @@ export interface WorkloadHistory {
   /** Those between `since` and `until`. */
   entries(): ReplayEntry[];
   /** `at` is a time, a line or `FILE:LINE`. */
-  stateAt(at: string): WorkloadState;
+  stateAt(at: string): FrameSummary;
 }
 
 const MOST_LISTED = 40;
@@ -84,7 +84,8 @@ function indexAtLine(
 
 function indexAtTime(frames: readonly Frame[], text: string): number {
   const times = frames.flatMap(({ at }) => at ?? []);
-  const [first, last] = [times[0], times.at(-1)];
+  const first = times[0];
+  const last = times.at(-1);
   if (first === undefined || last === undefined) throw new InputError('The records have no times: give --at a line.');
   const dayOf = (at: Instant): string => formatTime(at).slice(0, 10);
   const isClock = /^\d\d:\d\d(:\d\d(\.\d+)?)?Z?$/.test(text);

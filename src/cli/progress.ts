@@ -30,7 +30,9 @@ export async function withProgress<T>(work: (onProgress?: (progress: Progress) =
   return work((progress) => {
     // A new stage is drawn at once, as its first step may be a long one.
     if (performance.now() < due && (shown ?? progress.stage) === progress.stage) return;
-    [due, shown, drawn] = [performance.now() + REDRAW_MS, progress.stage, true];
+    due = performance.now() + REDRAW_MS;
+    shown = progress.stage;
+    drawn = true;
     process.stderr.write(ERASE_LINE + progressLine(progress).slice(0, (process.stderr.columns || 80) - 1));
   }).finally(eraseProgress);
 }

@@ -84,7 +84,10 @@ function loadConfig({ kubeconfig, context }: ConnectOptions): KubeConfig {
 const send = (url: URL, options: RequestOptions): Promise<IncomingMessage> =>
   new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
-    const request = (url.protocol === 'http:' ? getPlain : getSecure)(url, options, (it) => resolve((response = it)));
+    const request = (url.protocol === 'http:' ? getPlain : getSecure)(url, options, (it) => {
+      response = it;
+      resolve(it);
+    });
     request.on('error', reject).on('timeout', () => (response ?? request).destroy(new Silence('it does not answer')));
   });
 

@@ -65,7 +65,8 @@ export async function followCluster(api: Api, reach: Reach, listener: Listener, 
         objects.map((object) => ({ type: 'ADDED', arrived, listed: true, object })),
         gap,
       );
-      [gap, round] = [null, controller()];
+      gap = null;
+      round = controller();
       watches = listings.map((listing) => watch(api, listing, round.signal, listener.onEvent));
       const first = await Promise.race(watches.map((each) => each.ended.then(() => each)));
       const oldest = outage();

@@ -66,7 +66,8 @@ export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: 
       const gone = isRefusal(error, 410);
       const how = gone ? 'could not be resumed (410 Gone)' : `broke (${error ? reasonOf(error) : 'it was closed'})`;
       const since = current()?.since ?? (error instanceof Silence ? heard : now());
-      [outage, caughtUp] = [{ since, why: `the watch on ${name} ${how}` }, null];
+      outage = { since, why: `the watch on ${name} ${how}` };
+      caughtUp = null;
       if (gone) return;
       if (now() - began < SECOND) await sleep(RETRY_MS, null, { signal }).catch(() => null);
     }

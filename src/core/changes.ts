@@ -36,7 +36,8 @@ function collect(value: unknown, path: string, leaves: Map<string, string>): Map
 
 /** A field that `before` lacks has no value before its arrow: it was unset, or the record has not shown it. */
 export function changesBetween(before: unknown, after: unknown): string[] {
-  const [old, fresh] = [collect(before, '', new Map()), collect(after, '', new Map())];
+  const old = collect(before, '', new Map());
+  const fresh = collect(after, '', new Map());
   return [...new Set([...fresh.keys(), ...old.keys()])]
     .filter((path) => old.get(path) !== fresh.get(path))
     .map((path) => [path, old.get(path), '→', fresh.get(path) ?? UNSET].filter(Boolean).join(' '));

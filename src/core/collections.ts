@@ -36,6 +36,15 @@ export function firstFrom<T>(items: readonly T[], start: number, test: (item: T)
   return undefined;
 }
 
+/** As `reduce`, but it gives the value after each item. */
+export function scan<T, V>(items: readonly T[], initial: V, next: (value: V, item: T) => V): V[] {
+  let value = initial;
+  return items.map((item) => {
+    value = next(value, item);
+    return value;
+  });
+}
+
 /** Makes one value for each key, for as long as the function is kept. */
 export function memoize<K, V>(make: (key: K) => V): (key: K) => V {
   const made = new Map<K, V>();
@@ -43,7 +52,7 @@ export function memoize<K, V>(make: (key: K) => V): (key: K) => V {
 }
 
 /** By code unit, so that no result depends on the machine's locale. */
-export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 /** For keys that come from the input, where `constructor` is a name like any other. */
 export const lookUp = <T>(table: Readonly<Record<string, T>> | null | undefined, key: string): T | undefined =>

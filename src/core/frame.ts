@@ -63,7 +63,7 @@ export interface Route {
 }
 
 export interface Wait {
-  /** `move`: the controller has one to make, and waits for nothing. The others are lawful. */
+  /** `move`: the controller has one to make, and waits for nothing. The others are expected waits. */
   kind: 'move' | 'person' | 'timer' | 'analysis' | 'pods' | 'router' | 'spec' | 'error';
   /** The same for as long as it is the same wait, while the counts in `text` change. */
   key: string;

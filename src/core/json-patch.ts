@@ -38,7 +38,8 @@ function put(node: unknown, [key, ...rest]: readonly string[], value: unknown, i
 /** Leaves the document unchanged. It may be a cut-down copy, so an operation on a part that it lacks is passed over. */
 export function applyPatch(document: unknown, patch: readonly PatchOperation[]): unknown {
   return patch.reduce((node, { op, path, from = '', value }) => {
-    const [target, source] = [pointerPath(path), pointerPath(from)];
+    const target = pointerPath(path);
+    const source = pointerPath(from);
     if (Math.max(target.length, source.length) > MAX_NESTING || nestsTooDeeply(value)) return node;
     switch (op) {
       case 'add':

@@ -6,7 +6,7 @@ import { alignRuns } from './overlap.js';
 import type { SourceRef } from './record.js';
 import { type Instant, SECOND, compareTimes, later, wholeSecond } from './time.js';
 
-/** All that ordering asks of a line. Its fact tells it from other lines, and may mark a sync's course. */
+/** All that ordering asks of a line. Its fact tells it from other lines, and may mark where a sync begins or ends. */
 export interface Logged extends SourceRef {
   subject: string;
   at: Instant | null;

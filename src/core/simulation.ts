@@ -2,7 +2,7 @@ import type { Time } from './report.js';
 
 /** The pods at one moment, and until the next. */
 export interface PodLevel {
-  /** Since the course began. */
+  /** Since the series began. */
   seconds: number;
   available: number;
   /** The sum of the sizes. */

@@ -1,3 +1,5 @@
+import { scan } from './collections.js';
+
 /** Nanoseconds since 1970, UTC. A `Date` would not do: a whole timeline can fit in one millisecond. */
 export type Instant = bigint;
 
@@ -48,14 +50,20 @@ export const later = (a: Instant | null, b: Instant | null): Instant | null =>
   a === null || (b !== null && b > a) ? b : a;
 
 /** For sorting; an unknown time comes first. */
-export const compareTimes = (a: Instant | null, b: Instant | null): number =>
-  a === b ? 0 : (a ?? -1n) < (b ?? -1n) ? -1 : 1;
+export function compareTimes(a: Instant | null, b: Instant | null): number {
+  if (a === b) return 0;
+  return (a ?? -1n) < (b ?? -1n) ? -1 : 1;
+}
+
+/** For each item, the latest time up to it. */
+export const runningLatest = (items: readonly { at: Instant | null }[]): (Instant | null)[] =>
+  scan(items, null as Instant | null, (latest, { at }) => later(latest, at));
 
 /** Merges sequences by time. Each keeps its own order. */
 export function byTime<T extends { at: Instant | null }>(sequences: readonly T[][]): T[] {
   const keyed = sequences.flatMap((items) => {
-    let latest: Instant | null = null;
-    return items.map((item) => ({ item, at: (latest = later(latest, item.at)) }));
+    const times = runningLatest(items);
+    return items.map((item, i) => ({ item, at: times[i] ?? null }));
   });
   return keyed.sort((a, b) => compareTimes(a.at, b.at)).map(({ item }) => item);
 }
@@ -74,14 +82,19 @@ export function parseDuration(value: string | number): number | null {
   );
 }
 
+const UNIT_PAIRS = [
+  { large: 'm', small: 's', size: 60, part: 1 },
+  { large: 'h', small: 'm', size: 3600, part: 60 },
+  { large: 'd', small: 'h', size: 86_400, part: 3600 },
+] as const;
+
 /** A length of time as people say it: `40ms`, `16.8s`, `12m 5s`, `3d 4h`. */
 export function formatDuration(seconds: number): string {
   if (seconds === 0) return '0s';
   if (seconds < 0.001) return `${Math.round(seconds * 1e6)}µs`;
   if (seconds < 0.1) return `${Math.round(seconds * 1e3)}ms`;
   if (seconds < 60) return `${Number(seconds.toFixed(1))}s`;
-  const [large, small, size, part] =
-    seconds < 3600 ? ['m', 's', 60, 1] : seconds < 86_400 ? ['h', 'm', 3600, 60] : ['d', 'h', 86_400, 3600];
+  const { large, small, size, part } = UNIT_PAIRS.findLast(({ size }) => seconds >= size) ?? UNIT_PAIRS[0];
   const rest = Math.floor((seconds % size) / part);
   return `${Math.floor(seconds / size)}${large}${rest ? ` ${rest}${small}` : ''}`;
 }

@@ -6,8 +6,10 @@ export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
 export const fails = ({ severity, ignored }: Finding, failOn: Severity = 'error'): boolean =>
   ignored === null && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(failOn);
 
-export const verdictOf = (findings: readonly Finding[], judged: boolean, failOn?: Severity): Verdict =>
-  findings.some((finding) => fails(finding, failOn)) ? 'fail' : judged ? 'pass' : 'unknown';
+export function verdictOf(findings: readonly Finding[], judged: boolean, failOn?: Severity): Verdict {
+  if (findings.some((finding) => fails(finding, failOn))) return 'fail';
+  return judged ? 'pass' : 'unknown';
+}
 
 /** Passing and unknown workloads together pass. */
 export function overallVerdict(

@@ -92,7 +92,8 @@ export class ObservationBuffer implements History {
 
   #append(bytes: Buffer): void {
     try {
-      writeFileSync((this.#file ??= openNamelessFile()), bytes);
+      this.#file ??= openNamelessFile();
+      writeFileSync(this.#file, bytes);
     } catch (cause) {
       throw new InputError(
         `The input does not fit in memory, and ${tmpdir()} cannot take the rest (${(cause as Error).message}). ` +

@@ -7,7 +7,7 @@ import { faultBehind } from './known-faults.js';
 import type { RuleFinding } from './rules.js';
 
 /** Runs a dip that a known fault caused again as the release that fixed it, and says so if the floor then holds. */
-export function withWhatIf(
+export function withFixSimulated(
   { faults, closedLoop }: WorkloadController,
   workload: string,
   found: RuleFinding,

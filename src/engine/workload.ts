@@ -12,7 +12,7 @@ import { finishFindings } from './findings.js';
 import { type GapState, initAcrossGaps, replayAcrossGaps } from './gaps.js';
 import { type RuleResults, type RulesState, initRules, runRules, tickRules } from './rules.js';
 import { summarize } from './segments.js';
-import { withWhatIf } from './what-if.js';
+import { withFixSimulated } from './what-if.js';
 
 /** All that is known of a workload so far. A copy of it is a checkpoint. */
 export interface WorkloadState {
@@ -106,7 +106,7 @@ function framesOf(state: GapState, window: readonly Observation[], { controller,
 
 function segmentOf(frames: Frame[], { updates, findings }: RuleResults, run: WorkloadRun): Segment {
   const { controller, context, cluster, pathOf, detailed } = run;
-  const simulated = findings.map((finding) => withWhatIf(controller, context.workload, finding, frames));
+  const simulated = findings.map((finding) => withFixSimulated(controller, context.workload, finding, frames));
   return {
     ...summarize(frames, pathOf),
     updates,

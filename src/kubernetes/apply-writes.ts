@@ -8,7 +8,7 @@ import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
 import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
 import { type Write, byKey, isWriteOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
-/** One write, and where it leaves the workload. `objects` and `fleet` change with each write. */
+/** One write, and where it leaves the workload. `objects` and `tracker` change with each write. */
 export interface WriteStep<W extends WorkloadObject> {
   write: Write;
   /** Null once it is deleted, or if the record never shows it. */
@@ -75,7 +75,7 @@ export function applyWrites<W extends WorkloadObject>(
     const minReadySeconds = workload && 'minReadySeconds' in workload.spec ? (workload.spec.minReadySeconds ?? 0) : 0;
     const byRevision =
       tracker.from === 'status' ? new Map<string, number>() : tracker.available(minReadySeconds, write.at);
-    const available = tracker.from === 'status' ? (workload ? adapter.stated(workload) : 0) : total(byRevision);
+    const available = tracker.from === 'status' && workload ? adapter.stated(workload) : total(byRevision);
     const own = `${write.after.kind}/${write.after.name}` === key ? (write as Write<W>) : null;
     return { write, workload, own, objects, tracker, byRevision, available, losses: [], actions: [] };
   }

@@ -1,15 +1,14 @@
 // Whether the record shows all that the controller read. An audit log that begins in mid-life does not, at first.
-import type { Rollout } from '../controllers/argo/objects.js';
 import { sum, uniqueBy } from '../core/collections.js';
 import { type Observation, ofType } from '../core/observation.js';
 import type { WriteStep } from './apply-writes.js';
-import type { Deployment } from './objects.js';
+import type { WorkloadObject } from './objects.js';
 
 /** Give it each step. It is true from the first at which the ReplicaSets seen so far add up to the status. */
 export function trackCoverage(
   ordered: readonly Observation[],
   whole: boolean,
-): (step: WriteStep<Deployment | Rollout>) => boolean {
+): (step: WriteStep<WorkloadObject & { status: { replicas?: number } }>) => boolean {
   const versions = ordered
     .filter(ofType('object'))
     .filter(({ fact }) => fact.object.kind === 'ReplicaSet' && fact.basis !== 'refused');

@@ -18,18 +18,23 @@ function entriesOf(value: unknown): [string, unknown][] | null {
   );
 }
 
-const shown = (value: unknown): string | null =>
-  isBlank(value) ? null : typeof value === 'string' ? value : JSON.stringify(value);
+function shown(value: unknown): string | null {
+  if (isBlank(value)) return null;
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
 
 /** Environment values were masked on the way in, so a change to one shows its name and two digests. */
 export function specChanges(before: unknown, after: unknown, path = ''): SpecChange[] {
   if (before === after) return [];
-  const [was, now] = [entriesOf(before), entriesOf(after)];
+  const was = entriesOf(before);
+  const now = entriesOf(after);
   if (was && now ? false : !(was ?? now) || !isBlank(was ? after : before)) {
-    const [from, to] = [shown(before), shown(after)];
+    const from = shown(before);
+    const to = shown(after);
     return from === to ? [] : [{ field: path.slice(1), from, to }];
   }
-  const [old, fresh] = [new Map(was), new Map(now)];
+  const old = new Map(was);
+  const fresh = new Map(now);
   return [...new Set([...old.keys(), ...fresh.keys()])]
     .filter((key) => key !== '.name' || !path.endsWith(']'))
     .flatMap((key) => specChanges(old.get(key), fresh.get(key), path + key));

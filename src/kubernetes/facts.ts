@@ -64,7 +64,7 @@ export interface RequestFact {
   timed: boolean;
 }
 
-/** An Event on a workload. Events are lossy, so they only ever add to a story. */
+/** An Event on a workload. Events are lossy, so they only ever add to a history. */
 export interface EventFact {
   type: 'event';
   uid: string | null;

@@ -10,10 +10,12 @@ const POD_CONTROLLERS =
   /^system:(kube-controller-manager|serviceaccount:kube-system:(replicaset|statefulset|daemon-set)-controller)$/;
 
 /** Whether a removal was by a built-in controller; null where the record names nobody. */
-export const byPodController = ({ actor, verb }: Write<Pod>): boolean | null =>
-  verb === 'evict' ? false : actor === null ? null : POD_CONTROLLERS.test(actor);
+export function byPodController({ actor, verb }: Write<Pod>): boolean | null {
+  if (verb === 'evict') return false;
+  return actor === null ? null : POD_CONTROLLERS.test(actor);
+}
 
-/** The pod went because its ReplicaSet was cut. Ask once the fleet has taken the write. */
+/** The pod went because its ReplicaSet was cut. Ask once the tracker has taken the write. */
 export function wasScaledAway(write: Write<Pod>, tracker: PodTracker): boolean {
   const { after: pod, verb } = write;
   const replicaSet = tracker.replicaSets.get(pod.hash ?? '');
@@ -21,6 +23,12 @@ export function wasScaledAway(write: Write<Pod>, tracker: PodTracker): boolean {
   return (
     byPodController(write) ?? (replicaSet !== undefined && tracker.podsOf(replicaSet.hash).length >= replicaSet.size)
   );
+}
+
+function howLost({ after: pod, verb }: Write<Pod>): 'evicted' | 'deleted' | 'crashed' | 'unready' {
+  if (verb === 'evict' || pod.disruption) return 'evicted';
+  if (verb === 'delete') return 'deleted';
+  return pod.crashed || pod.phase === 'Failed' ? 'crashed' : 'unready';
 }
 
 /** A loss that is not the controller's doing. `left` is how many pods are available after it. */
@@ -41,16 +49,10 @@ export function outsideLoss(write: Write, pods: number, left: number): Loss {
   }
   const { after: pod, verb } = write;
   const removed = verb === 'delete' || verb === 'evict';
-  const how =
-    verb === 'evict' || pod.disruption
-      ? 'evicted'
-      : removed
-        ? 'deleted'
-        : pod.crashed || pod.phase === 'Failed'
-          ? 'crashed'
-          : 'unready';
+  const how = howLost(write);
   const actor = removed ? write.actor : null;
   const what = { evicted: 'is evicted', deleted: 'is deleted', crashed: 'crashes', unready: 'turns unready' }[how];
-  const by = actor ? ` by ${actor}` : pod.disruption ? ` (${pod.disruption})` : '';
+  const reason = pod.disruption ? ` (${pod.disruption})` : '';
+  const by = actor ? ` by ${actor}` : reason;
   return { pods, cause: 'external', how, text: `${pod.name} ${what}${by}: leaves ${left}`, actor, ref, at };
 }

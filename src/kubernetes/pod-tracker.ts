@@ -37,7 +37,8 @@ function bestEvidence(ordered: readonly Observation[], opening: readonly ApiObje
   const has = (kind: string): boolean =>
     changed.has(kind) ||
     (!changed.has('workload') && !changed.has('ReplicaSet') && opening.some((object) => object.kind === kind));
-  return has('Pod') ? 'pods' : has('ReplicaSet') ? 'replica-sets' : 'status';
+  if (has('Pod')) return 'pods';
+  return has('ReplicaSet') ? 'replica-sets' : 'status';
 }
 
 /** `stated` is how many pods the workload's status calls available as the record begins. */
@@ -86,7 +87,8 @@ export function trackPods(
       available.set(hash, counts(hash) ? 0 : Math.min(size, count));
     for (const [hash, own] of pods) {
       if (!counts(hash)) continue;
-      let [ready, matured] = [0, 0];
+      let ready = 0;
+      let matured = 0;
       for (const pod of own.values()) {
         if (!pod.ready) continue;
         ready++;

@@ -19,7 +19,8 @@ function canonical(value: unknown): string {
 /** Equal for a Deployment's template and that of its ReplicaSet. Two rounds of FNV-1a: it need not resist attack. */
 export function templateDigest(template: JsonObject | undefined): string {
   const text = canonical(template);
-  let [low, high] = [0x811c9dc5, 0x01000193];
+  let low = 0x811c9dc5;
+  let high = 0x01000193;
   for (let i = 0; i < text.length; i++) {
     low = Math.imul(low ^ text.charCodeAt(i), 0x01000193);
     high = Math.imul(high ^ low, 0x01000193);

@@ -73,6 +73,11 @@ function applyRequest(object: ApiObject, { action, replicas, patch }: RequestFac
   );
 }
 
+function verbOf(fact: ObjectFact | RequestFact): Write['verb'] {
+  if (fact.type === 'object') return fact.verb;
+  return fact.action === 'evict' || fact.action === 'delete' ? fact.action : 'update';
+}
+
 /** The one field manager whose time moved. */
 function managerOf(now: ObjectFact['managers'], was: ObjectFact['managers']): string | null {
   const [moved, ...others] = now && was ? Object.keys(now).filter((name) => now[name] !== was[name]) : [];
@@ -150,8 +155,7 @@ export function* writesOf(ordered: readonly Observation[], objects: Map<string, 
       }
     }
 
-    const verb =
-      fact.type === 'object' ? fact.verb : fact.action === 'evict' || fact.action === 'delete' ? fact.action : 'update';
+    const verb = verbOf(fact);
     const removes = verb === 'evict' || verb === 'delete';
     // A disruption budget can step down an eviction that a webhook has seen; the pod then lives on.
     if (removes && fact.type === 'request' && fact.basis === 'attempted' && survivors.has(key)) continue;

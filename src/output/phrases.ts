@@ -68,8 +68,10 @@ export function replayInWords(workloads: readonly Workload[]): string | null {
   return parts.length ? `${parts.join(', ')} reproduced${diverged ? `; ${diverged} diverged` : ''}` : null;
 }
 
-const rangeInWords = ({ value, min, max }: Setting): string =>
-  value !== null ? `${value}` : max === null ? `${min} or more` : `${min} to ${max}`;
+function rangeInWords({ value, min, max }: Setting): string {
+  if (value !== null) return `${value}`;
+  return max === null ? `${min} or more` : `${min} to ${max}`;
+}
 
 export const settingsInWords = ({ settings }: Update, source: Setting['source']): string =>
   Object.entries(settings)

@@ -18,7 +18,10 @@ async function* table({ columns, batches }: QueryResult): AsyncGenerator<string>
   let layout: ColumnLayout | undefined;
   let count = 0;
   for await (const rows of batches) {
-    if (!layout) yield (layout = layOut(columns, rows)).heading;
+    if (!layout) {
+      layout = layOut(columns, rows);
+      yield layout.heading;
+    }
     yield rows.map(layout.line).join('');
     count += rows.length;
   }

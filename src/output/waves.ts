@@ -8,7 +8,7 @@ const WAVE_WORKLOADS = 3;
 
 const startOf = ({ finding }: WorkloadFinding): Instant | null => parseTime(finding.from);
 
-export const workloadsIn = (wave: readonly WorkloadFinding[]): number =>
+export const workloadCount = (wave: readonly WorkloadFinding[]): number =>
   new Set(wave.map(({ workload }) => workload)).size;
 
 /** The dips from outside that hit several workloads in the same minutes, each wave oldest first. */
@@ -27,5 +27,5 @@ export function wavesIn(findings: readonly WorkloadFinding[]): WorkloadFinding[]
     if (wave && last && secondsBetween(startOf(last), startOf(loss)) <= WAVE_SECONDS) wave.push(loss);
     else waves.push([loss]);
   }
-  return waves.filter((wave) => workloadsIn(wave) >= WAVE_WORKLOADS);
+  return waves.filter((wave) => workloadCount(wave) >= WAVE_WORKLOADS);
 }

@@ -13,8 +13,10 @@ const CAUSES: readonly Cause[] = ['controller', 'configuration', 'external'];
 const FIELDS =
   /^(workload|cluster|update_index|key|message|advice|cause|time|started_at|ended_at|ongoing|source|path|line|record)$/;
 
-const textOf = (cell: unknown): string | null =>
-  cell == null ? null : typeof cell === 'string' ? cell : JSON.stringify(cell);
+function textOf(cell: unknown): string | null {
+  if (cell == null) return null;
+  return typeof cell === 'string' ? cell : JSON.stringify(cell);
+}
 
 /** `rows` are those about one workload, or about none. `paths` are by the number of each source. */
 export function findingsFrom(

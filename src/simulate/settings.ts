@@ -34,9 +34,10 @@ export function parseSetting(text: string): SettingChange {
     throw new InputError(`--set ${text}: the settings are ${Object.keys(SETTABLE).join(', ')}.`);
   const [pattern, example] = SETTABLE[key] as [RegExp, string];
   if (!pattern.test(value)) throw new InputError(`--set ${text}: write it as ${name}=${example}.`);
+  const isJson = COUNT.test(value) || FLAG.test(value);
   return {
     path: name.split('.'),
-    value: COUNT.test(value) ? Number(value) : FLAG.test(value) ? value === 'true' : value,
+    value: isJson ? (JSON.parse(value.replace(/^0+(?=\d)/, '')) as number | boolean) : value,
   };
 }
 

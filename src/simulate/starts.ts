@@ -28,7 +28,8 @@ export function trackStartups(first: Frame): StartupTimes {
   function next({ at, capacity }: Frame, lost: readonly Lost[]): void {
     for (const { id, size, available } of capacity.groups) {
       if (size === null || available === null) continue;
-      const [queue, own] = [pending.get(id) ?? [], starts.get(id) ?? []];
+      const queue = pending.get(id) ?? [];
+      const own = starts.get(id) ?? [];
       const loss = lost.find(({ hash }) => hash === id)?.seconds ?? [];
       queue.push(...loss.map((_, index) => ({ since: at, into: loss, index })));
       // A cut takes the youngest pods that are not ready; how long they would have taken is not known.

@@ -198,8 +198,10 @@ export function solveMaxCsp(constraints: readonly Constraint[]): Fit {
     cost,
     exhausted: false,
     best: valueOf,
-    resultOf: (constraint) =>
-      failed.has(constraint) ? 'diverged' : contested.has(constraint) ? 'undetermined' : 'reproduced',
+    resultOf(constraint) {
+      if (failed.has(constraint)) return 'diverged';
+      return contested.has(constraint) ? 'undetermined' : 'reproduced';
+    },
     allowed: (variable) => variable.values.filter((value) => allowed.get(variable)?.has(value) ?? true),
   };
 }

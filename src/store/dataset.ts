@@ -55,7 +55,8 @@ async function replace(
     }
   }
   for (const part of parts) {
-    const [fresh, target] = [join(stage, part), join(dirname(stage), part)];
+    const fresh = join(stage, part);
+    const target = join(dirname(stage), part);
     await mkdir(target, { recursive: true });
     await rename(target, `${fresh}.old`);
     await rename(fresh, target);

@@ -123,7 +123,8 @@ function runsIn(linesOfSecond: readonly LineDigest[]): Run[] {
   return [...pieces.values()].flatMap((stored) => {
     const start = alignRuns(digests(incoming), digests(stored));
     const shared = start === null ? [] : incoming.slice(Math.max(start, 0), start + stored.length);
-    const [first, last] = [shared[0], shared.at(-1)];
+    const first = shared[0];
+    const last = shared.at(-1);
     return first && last
       ? [{ second: first[0], low: first[2], high: last[2], whole: shared.length === incoming.length }]
       : [];

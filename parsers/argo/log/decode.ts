@@ -28,7 +28,8 @@ const subjectsOf = (kind: string): ((namespace: string) => (name: string) => str
   memoizeBounded((namespace) =>
     memoizeBounded((name) => copyString(subjectOf(kind, namespace, name).replaceAll('\0', ''))),
   );
-const [rolloutIn, runIn] = [subjectsOf('Rollout'), subjectsOf('AnalysisRun')];
+const rolloutIn = subjectsOf('Rollout');
+const runIn = subjectsOf('AnalysisRun');
 
 /** A collector's time is finer than the line's whole second. It is used if it lies in that second, or just after. */
 function refine(logged: Instant | null, collected: Instant | null): Instant | null {

@@ -23,7 +23,8 @@ function unquote(quoted: string): string {
   }
 }
 
-const [QUOTE, BACKSLASH] = [34, 92];
+const QUOTE = 34;
+const BACKSLASH = 92;
 
 /** Where the logfmt value at `start` ends; -1 if its quote is never closed. */
 function endOfValue(line: string, start: number): number {
@@ -129,7 +130,7 @@ export function entryOfJson(object: JsonObject): LogEntry | null {
     field(name) {
       // In JSON the start-up line has the whole build record where text has the version.
       const value = isObject(object[name]) ? object[name].Version : object[name];
-      return typeof value === 'string' ? value : typeof value === 'number' ? String(value) : null;
+      return typeof value === 'string' || typeof value === 'number' ? String(value) : null;
     },
   };
 }

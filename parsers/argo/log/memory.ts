@@ -13,7 +13,8 @@ export function memoizeBounded<T>(compute: (text: string) => T): (text: string) 
     if (value !== undefined) return value;
     if (known.size >= MOST_REMEMBERED) known.clear();
     const key = copyString(text);
-    known.set(key, (value = compute(key)));
+    value = compute(key);
+    known.set(key, value);
     return value;
   };
 }

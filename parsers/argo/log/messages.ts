@@ -34,7 +34,8 @@ export function entriesOf(messages: readonly string[]): JsonObject[] | string {
   if (known.every((message) => AMBIGUOUS.test(message))) return 'a message that need not be the controller’s';
   const told = known.map((message) => ECHO.exec(message) ?? REPLICA_SET.exec(message));
   const distinct = (group: number): string[] => [...new Set(told.flatMap((match) => match?.[group] ?? []))];
-  const [[namespace = UNKNOWN, otherNamespace], [rollout = UNKNOWN, otherRollout]] = [distinct(1), distinct(2)];
+  const [namespace = UNKNOWN, otherNamespace] = distinct(1);
+  const [rollout = UNKNOWN, otherRollout] = distinct(2);
   if (otherNamespace ?? otherRollout) return 'messages of several rollouts, without the field that tells them apart';
   const isOwn = ownMessages(known.some((message) => message.startsWith('Patched: ')));
   return messages.map((msg) => ({ level: 'info', msg, ...(isOwn(msg) && { namespace, rollout }) }));

@@ -46,7 +46,7 @@ const leader =
 
 const panic: LogPattern['read'] = ([text = '']) => ({ type: 'panic', text: copyString(text) });
 
-/** A panic in a sync names its Rollout, and so becomes part of that workload's story. */
+/** A panic in a sync names its Rollout, and so becomes part of that workload's history. */
 export const PANICS: readonly LogPattern[] = [
   pattern(/^Recovered from panic: (.{0,300})/, panic),
   pattern(/^panic: (.{0,300})/, panic),

@@ -70,8 +70,9 @@ export function matcher(patterns: readonly LogPattern[]): Matcher {
         if (fact && known.versions) fact.versions ??= known.versions;
         return fact;
       };
-      let shared: ReturnType<Reader>;
-      return known.read.length > 1 ? read : (entry) => (shared ??= read(entry));
+      if (known.read.length > 1) return read;
+      const shared = read({ message, field: () => null });
+      return () => shared;
     }
     return () => undefined;
   }

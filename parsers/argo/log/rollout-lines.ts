@@ -1,5 +1,6 @@
 // The lines of a Rollout's sync that carry state, other than events.
 import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
+import type { RunRole } from '../../../src/controllers/argo/model/state.js';
 import type { Step } from '../../../src/controllers/argo/rollout.js';
 import { releases } from '../../../src/core/release.js';
 import { parseTime } from '../../../src/core/time.js';
@@ -40,17 +41,25 @@ const onStep =
 
 const withheld: LogPattern['read'] = ([why = '']) => ({ type: 'switch-withheld', why: copyString(why) });
 
+/** The flags that the line lists, newest first, each with the release that added it. */
+const SKIP_FLAGS = { isFastRollback: '1.10', isRollbackWithinWindow: '1.7.2' };
+
 function skippedAnalysis([flags = '']: readonly string[]): LogFact {
+  const [, since = '1.0'] = Object.entries(SKIP_FLAGS).find(([flag]) => flags.includes(flag)) ?? [];
+  const versions = releases(since);
+  if (flags.includes('promoteFull: true')) return { type: 'marker', marker: 'promote-full', versions };
   const fast =
     /(rollbackToScaleDownDelay|isRollbackWithinWindow|isFastRollback): true/.test(flags) &&
     !flags.includes('isAborted: true');
-  const since = flags.includes('isFastRollback') ? '1.10' : flags.includes('isRollbackWithinWindow') ? '1.7.2' : '1.0';
-  return {
-    type: 'marker',
-    marker: flags.includes('promoteFull: true') ? 'promote-full' : fast ? 'fast-rollback' : 'version',
-    versions: releases(since),
-  };
+  return { type: 'marker', marker: fast ? 'fast-rollback' : 'version', versions };
 }
+
+const RUN_ROLES: Record<string, RunRole> = {
+  'AnalysisRun for step': 'step',
+  background: 'background',
+  'Pre Promotion': 'pre-promotion',
+  'Post Promotion': 'post-promotion',
+};
 
 const SYNCS: readonly LogPattern[] = [
   pattern(/^Started syncing rollout at \((\S+ \S+ [+-]\d{4})/, ([clock], entry) => started(clock, entry), V0),
@@ -169,14 +178,7 @@ const STRATEGIES: readonly LogPattern[] = [
   pattern(/^Created (AnalysisRun for step|background|Pre Promotion|Post Promotion)/, ([kind = ''], entry) => ({
     type: 'run',
     run: copyString(entry.field('analysisrun') ?? ''),
-    role:
-      kind === 'background'
-        ? kind
-        : kind.startsWith('Pre')
-          ? 'pre-promotion'
-          : kind.startsWith('Post')
-            ? 'post-promotion'
-            : 'step',
+    role: RUN_ROLES[kind] ?? null,
     phase: null,
   })),
   pattern(/^Canceling the analysis run '([^']+)'/, ([run = '']) => ({ type: 'run-cancelled', run: copyString(run) })),

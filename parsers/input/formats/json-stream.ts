@@ -55,7 +55,8 @@ export class JsonStream {
     const lineBreak = line === this.line ? '' : '\n';
     this.line = line;
     try {
-      if ((this.held.characters += text.length) > MAX_RECORD) this.refuse(DAMAGE.recordTooLarge);
+      this.held.characters += text.length;
+      if (this.held.characters > MAX_RECORD) this.refuse(DAMAGE.recordTooLarge);
       this.parser.write(lineBreak + text);
       return true;
     } catch {
@@ -82,7 +83,8 @@ export class JsonStream {
   }
 
   private handed(line: number): void {
-    this.held.characters = this.held.values = 0;
+    this.held.characters = 0;
+    this.held.values = 0;
     this.onHanded(line);
   }
 

@@ -30,7 +30,8 @@ function valueOf(cell: string, textual: boolean): unknown {
 
 function put(parent: JsonObject, [key = '', ...rest]: string[], value: unknown): void {
   if (key === '__proto__' || (Array.isArray(parent) && !/^\d{1,3}$/.test(key))) return;
-  if (!Object.hasOwn(parent, key)) parent[key] = rest.length === 0 ? value : rest[0] === '0' ? [] : {};
+  const container = rest[0] === '0' ? [] : {};
+  if (!Object.hasOwn(parent, key)) parent[key] = rest.length === 0 ? value : container;
   const child = parent[key];
   if (rest.length > 0 && typeof child === 'object' && child !== null) put(child as JsonObject, rest, value);
 }

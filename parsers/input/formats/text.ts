@@ -94,7 +94,8 @@ export class TextScanner implements Scanner {
 
   private beginJson(text: string, meta: EnvelopeMeta): void {
     this.jsonLine = meta.line;
-    this.opening = this.margin = null;
+    this.opening = null;
+    this.margin = null;
     this.json = new JsonStream(this.unwrapper, meta, (line) => {
       this.jsonLine = line;
       this.swallowed = [];

@@ -8,7 +8,8 @@ export interface Screen {
   overflow: 'characters' | 'words' | 'cut';
 }
 
-const [NARROWEST, WIDEST] = [40, 500];
+const NARROWEST = 40;
+const WIDEST = 500;
 /** No record is wrapped over more than this. */
 const LONGEST = 2 ** 20;
 const SPLIT_BY_RUNTIME = /^\S+ std(?:out|err) P/;

@@ -45,8 +45,10 @@ export async function addCustomFindings(
 }
 
 /** A report is JSON, which has no bigint. */
-const plain = (_: string, value: unknown): unknown =>
-  typeof value !== 'bigint' ? value : Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+function plain(_: string, value: unknown): unknown {
+  if (typeof value !== 'bigint') return value;
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
 
 async function objectsIn({ columns, batches }: QueryResult): Promise<RuleRow[]> {
   const rows: RuleRow[] = [];

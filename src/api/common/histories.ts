@@ -28,15 +28,18 @@ const BLOCK = 1 << 20;
 /** Keeps the text of every record, since a pipe cannot be read twice and a file may have grown. Packed, it is small. */
 function textKeeper(): { keep: (line: SourceLine) => void; linesWhere: Histories['linesWhere'] } {
   const packed: Buffer[] = [];
-  let [open, size]: [SourceLine[], number] = [[], 0];
+  let open: SourceLine[] = [];
+  let size: number = 0;
   const unpack = (block: Buffer): SourceLine[] => JSON.parse(inflateRawSync(block).toString()) as SourceLine[];
   return {
     keep(line) {
       open.push(line);
-      if ((size += line.text.length) < BLOCK) return;
+      size += line.text.length;
+      if (size < BLOCK) return;
       // A copy, as zlib's own buffer is a slice of a larger one.
       packed.push(Buffer.from(deflateRawSync(JSON.stringify(open), { level: 1 })));
-      [open, size] = [[], 0];
+      open = [];
+      size = 0;
     },
     linesWhere: (wanted) => [...packed.flatMap((block) => unpack(block).filter(wanted)), ...open.filter(wanted)],
   };

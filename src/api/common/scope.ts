@@ -34,7 +34,8 @@ export function duringScope({ since, until }: Scope): (span: TimeSpan) => boolea
   const [first, last] = [since, until].map((text) => (text === undefined ? null : timeOption(text)));
   if (!first && !last) return () => true;
   return (span) => {
-    const [from, to] = [parseTime(span.from), parseTime(span.to)];
+    const from = parseTime(span.from);
+    const to = parseTime(span.to);
     return !(first && to && to < first) && !(last && from && from > last);
   };
 }

@@ -14,7 +14,8 @@ function changesBetween(
   before: RolloutSnapshot,
   after: RolloutSnapshot,
 ): [Action['action'], string, automatic?: boolean][] {
-  const [was, now] = [before.status, after.status];
+  const was = before.status;
+  const now = after.status;
   if (after.template !== before.template) {
     if (before.template === null || after.template === null) return [];
     const back = after.template === stableHash(was);

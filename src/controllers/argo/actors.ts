@@ -9,10 +9,9 @@ const REACTION_SECONDS = 3;
 /** Who last wrote to the Rollout before a moment, other than the controller, which is whoever writes most. */
 export function writersOf(ordered: readonly Observation[]): (at: Instant | null) => string | null {
   const writes = ordered.flatMap(({ fact, at }) => {
-    const kind = fact.type === 'object' ? fact.object.kind : fact.type === 'request' ? fact.kind : null;
-    return kind === 'Rollout' && 'actor' in fact && fact.actor && fact.basis !== 'refused'
-      ? { actor: fact.actor, at }
-      : [];
+    if (fact.type !== 'object' && fact.type !== 'request') return [];
+    const { kind } = fact.type === 'object' ? fact.object : fact;
+    return kind === 'Rollout' && fact.actor && fact.basis !== 'refused' ? { actor: fact.actor, at } : [];
   });
   const [busiest] = [...groupBy(writes, ({ actor }) => actor)].sort(([, a], [, b]) => b.length - a.length);
   const others = writes.filter(({ actor }) => actor !== busiest?.[0] || !actor.startsWith('system:serviceaccount:'));

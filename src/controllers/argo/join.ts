@@ -58,7 +58,8 @@ export function joinSnapshots(
   if (!log.length || !api.length) return log.length ? log : api;
   const skew = skewBetween(log, api);
   const timeOf = ({ at }: RolloutSnapshot): Instant | null => at && at + skew;
-  const [from, to] = [api[0]?.at ?? 0n, api.at(-1)?.at ?? 0n];
+  const from = api[0]?.at ?? 0n;
+  const to = api.at(-1)?.at ?? 0n;
   const earlier = log.filter((snapshot) => (timeOf(snapshot) ?? from) < from - MARGIN);
   const shared = lastShared(log, api, skew);
   const isAfterwards = (snapshot: RolloutSnapshot): boolean =>

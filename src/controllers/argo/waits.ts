@@ -1,4 +1,4 @@
-// What holds a Rollout up: a move that the controller is not making, or something that it lawfully waits for.
+// What holds a Rollout up: a move that the controller is not making, or something that it rightly waits for.
 import type { Group, Wait } from '../../core/frame.js';
 import { END_OF_TIME, formatTime } from '../../core/time.js';
 import { plural } from '../../core/words.js';
@@ -16,8 +16,8 @@ const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, ke
 
 function blocked({ status, sync }: RolloutSnapshot): Wait | null {
   const invalid = conditionOf(status, 'InvalidSpec');
-  const flaw =
-    invalid?.status === 'True' ? (invalid.message ?? '') : sync?.error?.kind === 'invalid' ? sync.error.text : null;
+  const logged = sync?.error?.kind === 'invalid' ? sync.error.text : null;
+  const flaw = invalid?.status === 'True' ? (invalid.message ?? '') : logged;
   if (flaw !== null) return wait('spec', `a valid spec (${flaw.replace(/^.*?is invalid: /, '')})`, 'spec');
   if (sync?.error?.kind === 'withheld')
     return wait('pods', `all pods, before it switches the DestinationRule (${sync.error.text})`, 'pods');
@@ -73,11 +73,12 @@ function forOthers({ status, steps, capacity, template }: RolloutSnapshot): Wait
   if (!status.abort) {
     if (run) return wait('analysis', `analysis ${run.name}`);
     const step = steps[index];
-    const kind = step?.analysis
-      ? 'analysis'
-      : (step?.experiment ?? canary?.currentExperiment)
-        ? 'experiment'
-        : step?.plugin && 'plug-in';
+    const kinds = {
+      analysis: step?.analysis,
+      experiment: step?.experiment ?? canary?.currentExperiment,
+      'plug-in': step?.plugin,
+    };
+    const [kind] = Object.entries(kinds).find(([, set]) => set) ?? [];
     if (kind) return wait('analysis', `the ${kind} of step ${index + 1}`);
   }
   if (canary?.weights?.verified === false)

@@ -29,8 +29,10 @@ export function trackNodes(ordered: readonly Observation[]): Nodes {
   let removed = 0;
   return {
     see({ write, own }) {
-      if (own && following.has(own.after)) [next, removed] = [following.get(own.after), 0];
-      else if (isWriteOf(write, 'Pod') && write.verb === 'delete' && byPodController(write)) removed++;
+      if (own && following.has(own.after)) {
+        next = following.get(own.after);
+        removed = 0;
+      } else if (isWriteOf(write, 'Pod') && write.verb === 'delete' && byPodController(write)) removed++;
     },
     // With no later status to tell, each pod that the controller removed may have been on a node that left.
     staying: (workload) => Math.min(desired(workload), next ? desired(next) : Math.max(0, desired(workload) - removed)),

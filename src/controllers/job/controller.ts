@@ -58,7 +58,7 @@ function replay(
         // A deletion proposes no new content: it shows what was stored.
         basis: verb === 'delete' ? 'stored' : basis,
         deleted: verb === 'delete' || job.deleting,
-        lawful: (earlier?.lawful ?? true) && violations.length === 0,
+        legal: (earlier?.legal ?? true) && violations.length === 0,
       };
     }
     emit(

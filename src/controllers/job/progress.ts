@@ -15,7 +15,7 @@ export interface LatestJob {
   basis: Basis;
   deleted: boolean;
   /** None of its writes so far broke a rule. */
-  lawful: boolean;
+  legal: boolean;
 }
 
 export function progressOf(standing: LatestJob): UpdateProgress {
@@ -37,12 +37,13 @@ export function progressOf(standing: LatestJob): UpdateProgress {
   };
 }
 
-function outcomeOf({ job, basis, deleted, lawful }: LatestJob): Pick<UpdateProgress, 'outcome' | 'reason'> {
-  const [end, last] = [endOf(job), finished(job)];
+function outcomeOf({ job, basis, deleted, legal }: LatestJob): Pick<UpdateProgress, 'outcome' | 'reason'> {
+  const end = endOf(job);
+  const last = finished(job);
   if (end && last) {
     const failed = last.type === 'Failed';
     const remarks = [
-      ...(failed && lawful && end.grounds?.met !== false ? ['this is a lawful end for a Job'] : []),
+      ...(failed && legal && end.grounds?.met !== false ? ['this is a lawful end for a Job'] : []),
       ...(basis === 'attempted' ? ['whether the write was admitted is unknown'] : []),
     ];
     return { outcome: failed ? 'failed' : 'completed', reason: [describe(end), ...remarks].join('; ') };

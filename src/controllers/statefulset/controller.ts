@@ -43,7 +43,8 @@ const controller: PodController<StatefulSet> = {
     const { workload, update } = snapshot;
     const { after: pod, verb } = write;
     if (verb !== 'delete' || !byPodController(write) || isFinished(pod) || !isTakenUp(update, workload)) return [];
-    const [index, { held }] = [indexOf(pod, workload), settingsOf(workload)];
+    const index = indexOf(pod, workload);
+    const { held } = settingsOf(workload);
     const guard = isOnDelete(workload) ? 'the strategy is OnDelete' : `it is below the partition of ${held}`;
     return failedAmong({
       'held-pod-replaced':

@@ -34,14 +34,15 @@ export function judgeCreates(gap: StageDiff, replicas: Range, ref: SourceRef): C
     (change) => isCreate(change) && !isActive(change.now) && change.now.actual !== 'failed',
   ).length;
   const most = pass(spec, gap.before.tasks).ends === 'failed' ? 0 : pass(spec, stayed).create + reused;
-  const lawful = Math.min(Math.max(created, fewest), most);
+  const allowed = Math.min(Math.max(created, fewest), most);
 
+  const result = allowed === created ? 'reproduced' : 'diverged';
   const from = countTasks(spec, gap.before.tasks).target_active;
   return {
     seen: resize(spec.toVersion, from, from + created),
     ref,
-    expected: lawful > 0 ? [resize(spec.toVersion, from, from + lawful)] : [],
-    result: exactValue(replicas) === null ? 'undetermined' : lawful === created ? 'reproduced' : 'diverged',
+    expected: allowed > 0 ? [resize(spec.toVersion, from, from + allowed)] : [],
+    result: exactValue(replicas) === null ? 'undetermined' : result,
   };
 }
 
@@ -80,7 +81,8 @@ export function judgeStops(gap: StageDiff, replicas: Range, ref: SourceRef): Sto
   };
   const shown = allowedIf(wasAvailable);
   const possible = allowedIf((change) => wasAvailable(change) || mayHavePeaked(change));
-  const covered = stops.length <= shown ? true : stops.length <= possible ? null : false;
+  const isOpen = stops.length > shown && stops.length <= possible;
+  const covered = isOpen ? null : stops.length <= shown;
 
   const stopped = new Set(stops.map(({ now }) => now.id));
   const candidates = gap.changes.flatMap(({ was, now }) =>
@@ -93,12 +95,12 @@ export function judgeStops(gap: StageDiff, replicas: Range, ref: SourceRef): Sto
   const to = from - Math.min(stops.length, possible);
   const expected = inOrder || covered === false ? to : `${to} by stopping ${listed(due.map(shortId))}`;
   // More replicas would only allow fewer stops, so a divergence at the least count holds for all.
-  const certain = covered && exactValue(replicas) !== null;
+  const agreement = covered && exactValue(replicas) !== null ? 'reproduced' : 'undetermined';
   return {
     seen: resize(spec.fromVersion, from, from - stops.length),
     ref,
     expected: to < from ? [resize(spec.fromVersion, from, expected)] : [],
-    result: covered === false || !inOrder ? 'diverged' : certain ? 'reproduced' : 'undetermined',
+    result: covered === false || !inOrder ? 'diverged' : agreement,
     covered,
   };
 }

@@ -1,7 +1,7 @@
 import { compareText, groupBy, uniqueBy } from '../../core/collections.js';
 import { textOf } from '../../core/json.js';
 import { type Observation, ofType } from '../../core/observation.js';
-import { type Instant, compareTimes, later } from '../../core/time.js';
+import { compareTimes, runningLatest } from '../../core/time.js';
 import { orderRows } from './open/order.js';
 
 /** A lone record is stamped with its own write, so it comes before a stage of the same instant. */
@@ -24,11 +24,10 @@ export function order(observations: readonly Observation[]): Observation[] {
  * service, so they follow its last stage, and are left out if it has none of this service.
  */
 function placeInTime(source: Observation[]): Observation[] {
-  let at: Instant | null = null;
-  const stages = source
-    .filter(ofType('stage'))
-    .sort((a, b) => a.record - b.record)
-    .map((stage) => ({ ...stage, at: (at = later(at, stage.at)) }));
+  const inFile = source.filter(ofType('stage')).sort((a, b) => a.record - b.record);
+  const times = runningLatest(inFile);
+  const stages = inFile.map((stage, i) => ({ ...stage, at: times[i] ?? null }));
+  const at = times.at(-1) ?? null;
   const refusals = stages.length > 0 ? source.filter(ofType('refusal')).map((refusal) => ({ ...refusal, at })) : [];
   return [...source.filter(ofType('deployment')), ...stages, ...refusals];
 }

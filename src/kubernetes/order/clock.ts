@@ -39,7 +39,8 @@ export function withRunningTime(ordered: readonly ApiRecord[]): ApiRecord[] {
 
   let latest: Instant | null = null;
   return ordered.map((record, index) => {
-    const [{ at, fact }, limit = null] = [record, limits[index]];
+    const { at, fact } = record;
+    const limit = limits[index] ?? null;
     // Each kind has a watch of its own, and a write was made before any later one arrived.
     if (fact.type === 'object' && fact.arrived && fact.timed) {
       latest = later(latest, limit);

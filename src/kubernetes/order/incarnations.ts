@@ -35,7 +35,8 @@ function withNamesTaken(records: readonly ObjectVersion[]): ObjectVersion[] {
   let passed = 0;
   return records.map((record) => {
     if (exists(record)) passed++;
-    const [before, after] = [real[passed - 1], real[passed]];
+    const before = real[passed - 1];
+    const after = real[passed];
     if (uids.has(record.fact.object.uid) || !before || !after) return record;
     const taken = before.fact.object.uid === after.fact.object.uid && follows(record, before) && follows(after, record);
     return taken ? refuse(record) : record;

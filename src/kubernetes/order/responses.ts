@@ -16,7 +16,8 @@ export const placeOf = ({ source, record }: Observation): string => `${source}:$
 
 export function withResponses(observations: readonly Observation[]): ApiRecord[] {
   const responses = observations.filter(ofType('response'));
-  const [byPlace, bySubject] = [groupBy(responses, placeOf), groupBy(responses, ({ subject }) => subject)];
+  const byPlace = groupBy(responses, placeOf);
+  const bySubject = groupBy(responses, ({ subject }) => subject);
   return observations.filter(ofType('object', 'request')).map((request) => {
     const { fact } = request;
     if (fact.basis === 'stored') return request;

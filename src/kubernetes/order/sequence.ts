@@ -24,7 +24,8 @@ interface Position {
 }
 
 /** The request that made the version, and the version itself. */
-const [CAUSE, VERSION] = [-2, -1];
+const CAUSE = -2;
+const VERSION = -1;
 const START: Position = { reached: null, index: CAUSE };
 
 interface Positioned {

@@ -25,7 +25,8 @@ export function numbered(versions: readonly ObjectVersion[]): ObjectVersion[] {
     .filter(({ source, fact }) => fact.basis === 'stored' && !sources.has(source))
     .sort((a, b) => compareResourceVersions(a.fact.resourceVersion, b.fact.resourceVersion));
   const changes = watched.filter(({ fact }) => fact.verb !== 'seen');
-  const [from, to] = [changes[0]?.at ?? null, changes.map(({ at }) => at).reduce(later, null)];
+  const from = changes[0]?.at ?? null;
+  const to = changes.map(({ at }) => at).reduce(later, null);
 
   // A creation is sent without its defaults.
   const keyOf = (version: ObjectVersion): string =>

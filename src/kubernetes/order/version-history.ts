@@ -29,7 +29,7 @@ function oldVersion(review: ObjectVersion): ObjectVersion[] {
 function merged(copies: readonly ObjectVersion[]): ObjectVersion | undefined {
   if (copies.length < 2) return copies[0];
   const worth = ({ fact }: ObjectVersion): number =>
-    (fact.verb === 'seen' ? 0 : fact.actor ? 4 : 2) + Number(fact.timed);
+    (fact.verb === 'seen' ? 0 : 2 + 2 * Number(Boolean(fact.actor))) + Number(fact.timed);
   const ranked = copies.toSorted((a, b) => worth(b) - worth(a) || (a.fact.timed ? compareTimes(a.at, b.at) : 0));
   const [best] = ranked as [ObjectVersion];
   const { at, fact } = ranked.find(({ fact }) => fact.timed && fact.verb !== 'seen') ?? best;
@@ -40,7 +40,8 @@ function merged(copies: readonly ObjectVersion[]): ObjectVersion | undefined {
 
 /** The writes that left an object at one resourceVersion: a deletion may show the last version again. */
 function storedWrites(copies: readonly ObjectVersion[]): ObjectVersion[] {
-  const [deletions, others] = [copies.filter(isDeletion), copies.filter((each) => !isDeletion(each))];
+  const deletions = copies.filter(isDeletion);
+  const others = copies.filter((each) => !isDeletion(each));
   // What a watch calls a change to a terminating object, an audit log calls a deletion.
   const same = others.every(({ fact }) => fact.object.deleting && fact.actor === null);
   return (same ? [copies] : [others, deletions]).flatMap((group) => merged(group) ?? []);

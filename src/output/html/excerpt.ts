@@ -1,4 +1,5 @@
 // Which frames a page keeps when there is no room for all.
+import { scan } from '../../core/collections.js';
 import type { Frame } from '../../core/frame.js';
 import type { Finding } from '../../core/report.js';
 import { parseTime } from '../../core/time.js';
@@ -20,10 +21,8 @@ function distances({ frames, findings }: WorkloadFrames): number[] {
       const i = frames.findIndex((frame) => (at === null ? frame.ref.record >= record : (frame.at ?? 0n) >= at));
       if (i >= 0) far[i] = Math.min(far[i] ?? Infinity, HANDICAP[severity]);
     }
-  const spread = (values: number[]): number[] => {
-    let reach = Infinity;
-    return values.map((value) => (reach = Math.min(value, reach + 1))).reverse();
-  };
+  const spread = (values: number[]): number[] =>
+    scan(values, Infinity, (reach, value) => Math.min(value, reach + 1)).reverse();
   return spread(spread(far));
 }
 

@@ -69,7 +69,8 @@ export function pointsOf(
     const newest = capacity.groups.find(({ role }) => role === 'new');
     if (newest && progress?.revision) revisions.set(newest.id, progress.revision);
     // The clocks of two sources can disagree, and a chart cannot go back in time.
-    t = origin === null ? i : at === null ? t : Math.max(t, offsetFrom(origin, at));
+    if (origin === null) t = i;
+    else if (at !== null) t = Math.max(t, offsetFrom(origin, at));
     if (!kept.has(frame)) return [];
     return [
       {

@@ -80,7 +80,7 @@ export const updateRow = ({ revision, strategy, from, to, lowestAvailable, outco
 
 /** A table, with its head first. */
 export function comparisonOf({ observed, simulated }: WhatIf): string[][] {
-  const measures: Record<string, (course: PodSeries) => string> = {
+  const measures: Record<string, (series: PodSeries) => string> = {
     'Fewest available pods': ({ lowestAvailable }) => `${lowestAvailable}`,
     'Time under the floor': ({ secondsUnderFloor }) => formatDuration(secondsUnderFloor),
     'Most pods': ({ peakPods }) => `${peakPods}`,

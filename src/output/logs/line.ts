@@ -16,7 +16,7 @@ export interface DescribedRecord extends SourceRef {
 
 export interface LogLine extends DescribedRecord {
   path: string;
-  /** The workload in whose story the subject is. */
+  /** The workload in whose history the subject is. */
   workload: string | null;
   findings: Citation[];
   /** How many equal lines it stands for. */

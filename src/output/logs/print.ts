@@ -37,8 +37,9 @@ export function* linesAsText(lines: readonly LogLine[], colour: boolean): Genera
   let day: string | undefined;
   for (const each of lines) {
     const { at, workload, message, path, line, count, findings } = each;
-    const [before, today] = [day, (day = at === null ? day : formatTime(at).slice(0, 10))];
-    if (today !== before) yield `${paint('strong', `${today} UTC`)}\n`;
+    const before = day;
+    if (at !== null) day = formatTime(at).slice(0, 10);
+    if (day !== before) yield `${paint('strong', `${day} UTC`)}\n`;
     const { namespace, name } = partsOf(workload ?? '');
     const parts = [
       paint('faint', printable(paths.length > 1 ? `${shorten(path)}:${line}` : `L${line}`)),

@@ -5,7 +5,7 @@ import { type Paint, WIDTH, barOf, blocks, labelled, wrap } from '../text/layout
 
 const CELLS = 60;
 
-const MEASURES: [label: string, of: (course: PodSeries) => string][] = [
+const MEASURES: [label: string, of: (series: PodSeries) => string][] = [
   ['Lowest available', ({ lowestAvailable }) => String(lowestAvailable)],
   ['Time under the floor', ({ secondsUnderFloor }) => formatDuration(secondsUnderFloor)],
   ['Peak pods', ({ peakPods }) => String(peakPods)],

@@ -5,7 +5,7 @@ import type { Controller, Outcome, Setting, Strategy, Time } from '../../core/re
 import { timeOrNull } from '../../core/time.js';
 import { type Bounds, type Cite, type FrameEntry, type GroupCounts, boundsOf, frameEntryOf } from './entries.js';
 
-export interface WorkloadState {
+export interface FrameSummary {
   time: Time | null;
   controller: Controller;
   update: { revision: string | null; strategy: Strategy | null; outcome: Outcome; reason: string | null } | null;
@@ -21,7 +21,7 @@ export interface WorkloadState {
   turn: FrameEntry;
 }
 
-export function stateOf(frame: Frame, previous: Frame | undefined, cite: Cite): WorkloadState {
+export function stateOf(frame: Frame, previous: Frame | undefined, cite: Cite): FrameSummary {
   const { at, controller, progress, capacity, routes = [], wait } = frame;
   return {
     time: timeOrNull(at),

@@ -7,7 +7,7 @@ import { controllerInWords, updateInWords } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, type Tone, WIDTH, blocks, labelled, wrap } from '../text/layout.js';
 import type { Bounds, CitedPlace, DecisionEntry, FrameEntry, GroupCounts, Idle, ReplayEntry } from './entries.js';
-import type { WorkloadState } from './state.js';
+import type { FrameSummary } from './state.js';
 
 const MARGIN = 10;
 
@@ -25,8 +25,10 @@ function placeNamer(paths: readonly string[]): { name: (place: Place) => string;
 const clockOf = (time: Time | null): string =>
   time === null ? '' : `${time.slice(11, 19)}.${time.slice(20, -1).padEnd(3, '0').slice(0, 3)}`;
 
-const boundsInWords = ({ min, max }: Bounds): string =>
-  min === max ? `${min}` : max === null ? (min ? `${min} or more` : 'unknown') : `${min} to ${max}`;
+function boundsInWords({ min, max }: Bounds): string {
+  if (max !== null) return min === max ? `${min}` : `${min} to ${max}`;
+  return min ? `${min} or more` : 'unknown';
+}
 
 const podsInWords = ({ id, role, size, available }: GroupCounts): string =>
   `${role} ${id} ${available ?? '?'}/${size ?? '?'}`;
@@ -104,14 +106,15 @@ export function entriesAsText(
   let day: string | undefined;
   const lines = entries.flatMap((entry) => {
     if (entry.type === 'idle') return paint('faint', idleAsText(entry));
-    const [before, today] = [day, (day = entry.time?.slice(0, 10) ?? day)];
-    return [...(today === before ? [] : [paint('strong', `${today} UTC`)]), ...turnAsText(entry, name, paint)];
+    const before = day;
+    day = entry.time?.slice(0, 10) ?? day;
+    return [...(day === before ? [] : [paint('strong', `${day} UTC`)]), ...turnAsText(entry, name, paint)];
   });
   const key = 'Pods are available/size. The count beside each time is what that moment leaves.';
   return `${blocks([paint('strong', printable(workload)), paint('faint', key), ...legend], lines).join('\n')}\n`;
 }
 
-export function stateAsText(workload: string, state: WorkloadState, paths: readonly string[], paint: Paint): string {
+export function stateAsText(workload: string, state: FrameSummary, paths: readonly string[], paint: Paint): string {
   const { time, controller, update, step, settings, ceiling, groups, routes, wait, turn } = state;
   const { name, legend } = placeNamer(paths);
   const row = (label: string, ...paragraphs: (string | null)[]): string[] => labelled(label, paragraphs, paint);

@@ -4,6 +4,12 @@ import { explanationWithRule } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, WIDTH, barOf, blocks, labelled, wrap } from './layout.js';
 
+/** The fraction digits that tell apart the moments within so many seconds. */
+function digitsFor(seconds: number): number {
+  if (seconds >= 0.1) return 1;
+  return seconds >= 0.005 ? 3 : 6;
+}
+
 function sparkline({ profile }: Finding['facts'], paint: Paint): string[] {
   if (!Array.isArray(profile)) return [];
   const levels = profile.map(Number);
@@ -16,7 +22,7 @@ function sparkline({ profile }: Finding['facts'], paint: Paint): string[] {
 function clockFor(evidence: readonly Evidence[]): (time: string | null) => string {
   const times = evidence.flatMap(({ time }) => time ?? []);
   const span = secondsBetween(parseTime(times[0]), parseTime(times.at(-1)));
-  const digits = !times.some((time) => time.includes('.')) ? 0 : span >= 0.1 ? 1 : span >= 0.005 ? 3 : 6;
+  const digits = times.some((time) => time.includes('.')) ? digitsFor(span) : 0;
   const start = times[0]?.slice(0, 10) === times.at(-1)?.slice(0, 10) ? 11 : 5;
   return (time) => {
     if (time === null) return '';
@@ -31,10 +37,8 @@ function evidenceTable(evidence: readonly Evidence[], manyInputs: boolean, paint
   const letter = (path: string): string => (paths.length > 1 ? String.fromCharCode(65 + paths.indexOf(path)) : 'L');
   const clock = clockFor(evidence);
   const rows = evidence.map((row) => ({ ...row, when: clock(row.time), where: `${letter(row.path)}${row.line}` }));
-  const [whenWidth, whereWidth] = [
-    Math.max(...rows.map(({ when }) => when.length)),
-    Math.max(...rows.map(({ where }) => where.length)),
-  ];
+  const whenWidth = Math.max(...rows.map(({ when }) => when.length));
+  const whereWidth = Math.max(...rows.map(({ where }) => where.length));
   const lines = rows.flatMap(({ when, where, shows, role }) => {
     const margin = `  ${whenWidth ? `${when.padEnd(whenWidth)}  ` : ''}${where.padEnd(whereWidth)}  `;
     const room = WIDTH - margin.length - 9;

@@ -17,7 +17,7 @@ import {
   worstFirst,
 } from '../phrases.js';
 import { printable } from '../printable.js';
-import { wavesIn, workloadsIn } from '../waves.js';
+import { wavesIn, workloadCount } from '../waves.js';
 import { findingInFull } from './finding.js';
 import { type Paint, WIDTH, blocks, clip, labelled, painter, wrap } from './layout.js';
 
@@ -88,12 +88,12 @@ const isAboutInput = ({ finding, workload }: WorkloadFinding): boolean => !workl
 function heading(workload: Workload | null, finding: Finding | null, overall: Verdict, paint: Paint): string[] {
   const verdict = workload?.verdict ?? overall;
   const update = finding ? workload?.updates[finding.update ?? -1] : workload?.updates.at(-1);
-  const name = printable(
-    workload ? nameOf(workload) : finding?.rule === 'controller-error' ? 'The controller' : 'The records',
-  );
+  const general = finding?.rule === 'controller-error' ? 'The controller' : 'The records';
+  const name = printable(workload ? nameOf(workload) : general);
   const day = (finding?.from ?? workload?.to)?.slice(0, 10);
   const title = `${paint(verdict, verdict.toUpperCase())} ${paint('strong', name)}`;
-  const state = printable(update ? updateInWords(update) : finding && workload ? 'at rest' : '');
+  const atRest = finding && workload ? 'at rest' : '';
+  const state = printable(update ? updateInWords(update) : atRest);
   const date = day ? `${day} UTC` : '';
   const room = WIDTH - verdict.length - 1 - name.length - 3 - state.length - date.length;
   if (room > 1) return [`${title}   ${state}${' '.repeat(room)}${paint('faint', date)}`.trimEnd()];
@@ -120,9 +120,10 @@ function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[
 function waveLine(wave: readonly WorkloadFinding[]): string {
   const findings = wave.map(({ finding }) => finding);
   const worst = SEVERITIES.find((name) => findings.some(({ severity }) => severity === name));
-  const [from = '', to = ''] = [findings[0]?.from ?? '', findings.at(-1)?.from ?? ''];
+  const from = findings[0]?.from ?? '';
+  const to = findings.at(-1)?.from ?? '';
   const when = `${from.slice(0, 10)} ${[...new Set([from.slice(11, 16), to.slice(11, 16)])].join('–')}`;
-  return `${worst}: ${workloadsIn(wave)} workloads lost pods from outside, ${when}`;
+  return `${worst}: ${workloadCount(wave)} workloads lost pods from outside, ${when}`;
 }
 
 function findingLine({ finding, workload }: WorkloadFinding, focus: Workload | null | undefined): string {

@@ -31,7 +31,10 @@ function intervalsIn<State>(
       open.state = state;
       continue;
     }
-    if (open) [open.to, open.ongoing] = [frame.at, false];
+    if (open) {
+      open.to = frame.at;
+      open.ongoing = false;
+    }
     open = state
       ? { state, update, from: frame.at, to: checkpoint?.until ?? to, ongoing: !checkpoint, ref: frame.ref }
       : null;

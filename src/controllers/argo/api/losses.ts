@@ -17,7 +17,7 @@ export interface RolloutAdapter extends WorkloadAdapter<Rollout> {
   noteCut(write: Write<ReplicaSet>): void;
 }
 
-/** `lastScene` is the one before the write in hand. */
+/** `lastSnapshot` gives the one before the write in hand. */
 export function rolloutAdapter(lastSnapshot: () => RolloutSnapshot | undefined): RolloutAdapter {
   const cuts = new Map<string | null, Omit<ScaleDown, 'pods' | 'left'>>();
 

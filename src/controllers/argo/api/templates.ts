@@ -28,14 +28,20 @@ export function hashesOf(
   let waiting: string[] = [];
   const learn = (hash: string): void => {
     const digest = Object.values(hashes).includes(hash) ? undefined : waiting.at(-1);
-    if (digest) [hashes[digest], waiting] = [hash, []];
+    if (digest) {
+      hashes[digest] = hash;
+      waiting = [];
+    }
   };
 
   /** The template that the record opens with. If the controller makes nothing new of it, it was the current one. */
   let opening: string | undefined;
   function settleOpening(): void {
     const current = rollout?.status.currentPodHash;
-    if (opening && current && !(opening in hashes)) [hashes[opening], waiting] = [current, []];
+    if (opening && current && !(opening in hashes)) {
+      hashes[opening] = current;
+      waiting = [];
+    }
     opening = undefined;
   }
 
@@ -51,7 +57,8 @@ export function hashesOf(
         revisions.set(object.hash, object.revision);
       }
       if (object.kind !== 'Rollout') continue;
-      const [digest, last] = [digestOf(object), rollout && digestOf(rollout)];
+      const digest = digestOf(object);
+      const last = rollout && digestOf(rollout);
       const current = object.status.currentPodHash;
       if (digest && digest !== last) settleOpening();
       if (digest && !(digest in hashes) && !waiting.includes(digest)) {

@@ -2,7 +2,7 @@
 import type { RolloutStatus } from '../rollout.js';
 import { isFullyPromoted, stableHash } from '../status.js';
 
-export interface Transition {
+export interface StatusTransition {
   before: RolloutStatus;
   after: RolloutStatus;
   /** Null if it is not known. */
@@ -10,15 +10,15 @@ export interface Transition {
 }
 
 /** A sync that was under way when a user aborted has not seen it; once `abortedAt` is set, the controller has. */
-const staysAborted = ({ before, after }: Transition): boolean =>
+const staysAborted = ({ before, after }: StatusTransition): boolean =>
   Boolean(before.abort && before.abortedAt && after.abort && after.abortedAt) &&
   before.currentPodHash === after.currentPodHash;
 
-const movesStable = ({ before, after }: Transition): boolean =>
+const movesStable = ({ before, after }: StatusTransition): boolean =>
   stableHash(after) !== undefined && stableHash(after) !== stableHash(before);
 
 /** Each says what is wrong with a move, or nothing. */
-export const ILLEGAL_MOVES: Record<string, (move: Transition) => string | false> = {
+export const ILLEGAL_MOVES: Record<string, (move: StatusTransition) => string | false> = {
   'step-out-of-range': ({ before, after: { currentStepIndex: index = 0, currentStepHash }, stepCount }) =>
     index !== before.currentStepIndex &&
     currentStepHash === before.currentStepHash &&
@@ -26,7 +26,8 @@ export const ILLEGAL_MOVES: Record<string, (move: Transition) => string | false>
     `The step index became ${index}, and there are ${stepCount ?? 'no fewer than 0'} steps.`,
 
   'step-goes-back': ({ before, after }) => {
-    const [from = 0, to = 0] = [before.currentStepIndex, after.currentStepIndex];
+    const from = before.currentStepIndex ?? 0;
+    const to = after.currentStepIndex ?? 0;
     // A sync on a stale cache can repeat the write before last.
     return (
       to > 0 &&

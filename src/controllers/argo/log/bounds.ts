@@ -33,7 +33,9 @@ export function boundsOf(
   const unbounded = interval.replicas.max === Infinity && counts.at(-1) === tried.values.at(-1);
   const replicas = { min: Math.min(...counts), max: unbounded ? Infinity : Math.max(...counts) };
 
-  const [surges, shortfalls, floors]: [number[], number[], number[]] = [[], [], []];
+  const surges: number[] = [];
+  const shortfalls: number[] = [];
+  const floors: number[] = [];
   for (const count of counts) {
     for (const form of strategy === 'canary' ? fitted.allowed(surge) : [1]) {
       for (const budget of fitted.allowed(unavailable)) {
@@ -55,6 +57,7 @@ export function boundsOf(
   }
 
   const { canary, blueGreen } = spec?.strategy ?? {};
+  const inferred = replicas.min > 0 || !unbounded ? 'inferred' : 'unknown';
   const maxSurge = spanOf(surges);
   const floor = strategy === 'blue-green' ? replicas : spanOf(floors);
   const byDefault = replicas.min - resolveBudgets(replicas.min, 1, defaultUnavailable(behaviours)).maxUnavailable;
@@ -63,7 +66,7 @@ export function boundsOf(
       replicas: {
         min: replicas.min,
         max: replicas.max,
-        source: interval.given ? 'given' : replicas.min > 0 || !unbounded ? 'inferred' : 'unknown',
+        source: interval.given ? 'given' : inferred,
       },
       maxSurge: strategy === 'canary' ? known(maxSurge, surge, canary?.maxSurge) : NOT_KNOWN,
       maxUnavailable: known(spanOf(shortfalls), unavailable, (canary ?? blueGreen)?.maxUnavailable, stated),

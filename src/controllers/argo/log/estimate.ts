@@ -1,4 +1,5 @@
 // Everything that a log shows of a Rollout before any model is asked: one view for each sync.
+import { scan } from '../../../core/collections.js';
 import type { Observation } from '../../../core/observation.js';
 import { type Range, UNKNOWN, exactValue, exactly, intersect } from '../../../core/range.js';
 import type { Instant } from '../../../core/time.js';
@@ -73,8 +74,7 @@ function strategiesOf(
   carried: RolloutStrategy | null,
   spec: RolloutSpec | null,
 ): (RolloutStrategy | null)[] {
-  let last = carried;
-  const strategies = readings.map((reading) => (last = strategyIn(reading, last)));
+  const strategies = scan(readings, carried, (last, reading) => strategyIn(reading, last));
   const first = strategies.find(Boolean) ?? (spec && strategyOf(spec));
   return strategies.map((strategy) => strategy ?? first);
 }
@@ -126,11 +126,8 @@ export function estimateState(
   const sizings = trackSizes(readings, start);
   const atRest = start.known && start.sets.length === 1 && isFullyPromoted(readings[0]?.read ?? {});
   const full = !start.sets.length || (atRest && openedAvailable(syncs));
-  const opening = carried
-    ? carried.allocation
-    : full
-      ? start.sets.map(({ hash, size }) => ({ hash, pods: size }))
-      : null;
+  const atFullSize = full ? start.sets.map(({ hash, size }) => ({ hash, pods: size })) : null;
+  const opening = carried ? carried.allocation : atFullSize;
   const hidden = syncs.some(hidesStatus) && !syncs.some((sync) => lineOf(sync, 'patch'));
   const allocations = hidden ? [] : beamSearchAllocations(readings, sizings, opening);
   const steps = stepListsOf(

@@ -84,9 +84,11 @@ export function manifestNote(
 ): { view: SyncState; violation: Violation } | null {
   const [first] = views;
   if (!spec || !first) return null;
-  const replicas = spec.replicas !== undefined && !first.interval.given && !first.interval.rescaled;
-  const steps = spec.strategy?.canary && !first.steps.given;
-  const { view, what } = contradiction ?? { view: first, what: replicas ? 'replicas' : steps ? 'steps' : null };
+  const differs = {
+    replicas: spec.replicas !== undefined && !first.interval.given && !first.interval.rescaled,
+    steps: spec.strategy?.canary && !first.steps.given,
+  };
+  const { view, what } = contradiction ?? { view: first, what: Object.entries(differs).find(([, is]) => is)?.[0] };
   if (!what) return null;
   const message = `The manifest’s ${what} cannot be what the controller worked to, so the replay infers that from the log.`;
   const note = gap(

@@ -95,7 +95,8 @@ const CREATION_SECONDS = 2;
 export function openedAvailable(syncs: readonly Sync[]): boolean {
   const patches = syncs.flatMap((sync) => linesOf(sync, 'patch'));
   const first = patches.findIndex(({ fact }) => conditionOf(fact.status, 'Available'));
-  const [patch, began] = [patches[first], syncs[0]?.at];
+  const patch = patches[first];
+  const began = syncs[0]?.at;
   const available = patch && conditionOf(patch.fact.status, 'Available');
   const since = parseTime(available?.lastTransitionTime);
   if (!patch || !began || since === null) return false;

@@ -1,4 +1,4 @@
-// The log gives only the sum of available pods. This finds how they were allocation between the ReplicaSets: the course
+// The log gives only the sum of available pods. This finds how they were shared between the ReplicaSets: the path
 // that needs the fewest pods lost without a cut, over the whole record.
 import { sum } from '../../../core/collections.js';
 import type { Sized } from '../snapshot.js';
@@ -26,7 +26,7 @@ interface BeamPath {
   earlier: BeamPath | null;
 }
 
-/** How many courses are followed at once. */
+/** How many paths are followed at once. */
 const BEAM = 12;
 
 interface PodBounds {
@@ -92,9 +92,9 @@ const surprise = ({ size, was, kept }: PodBounds, now: number): number =>
 const samePods = (a: PodAllocation, b: PodAllocation): boolean =>
   a.length === b.length && a.every(({ pods }, i) => pods === b[i]?.pods);
 
-function advance(courses: readonly BeamPath[], reading: SyncStatus, sets: readonly Sized[], total: number): BeamPath[] {
+function advance(paths: readonly BeamPath[], reading: SyncStatus, sets: readonly Sized[], total: number): BeamPath[] {
   const next: BeamPath[] = [];
-  for (const earlier of courses) {
+  for (const earlier of paths) {
     const bounds = boundsOf(reading, sets, earlier.allocation, total);
     for (let first = 0; first < Math.max(1, bounds.length); first++) {
       const allocation = shifted(bounds, total, first);
@@ -122,30 +122,32 @@ export function beamSearchAllocations(
   sizings: readonly Sizing[],
   opening: PodAllocation | null,
 ): (Allocations | null)[] {
-  let courses: BeamPath[] = [{ allocation: opening ?? [], lost: 0, earlier: null }];
+  let paths: BeamPath[] = [{ allocation: opening ?? [], lost: 0, earlier: null }];
   let last: { reading: SyncStatus; sets: readonly Sized[]; total: number } | undefined;
   const steps = readings.map((reading, i) => {
     const total = reading.status.availableReplicas ?? (opening && totalOf(opening));
     const { before: sets, known } = sizings[i] as Sizing;
     if (total === null) return null;
-    if (last?.total === total && last.sets === sets && countsTheSame(last.reading, reading)) return courses;
+    if (last?.total === total && last.sets === sets && countsTheSame(last.reading, reading)) return paths;
     last = { reading, sets, total };
     const sized = known ? sets : sets.map((set) => ({ ...set, size: set.size || total }));
-    return (courses = advance(courses, reading, sized, total));
+    paths = advance(paths, reading, sized, total);
+    return paths;
   });
 
-  // The best course is known only at the end, so it is followed back from there.
-  let course = courses[0] ?? null;
-  let later = courses;
+  // The best path is known only at the end, so it is followed back from there.
+  let path = paths[0] ?? null;
+  let later = paths;
   let allocations: Allocations | undefined;
   const backwards = steps.reverse().map((candidates) => {
     if (!candidates) return null;
     if (candidates === later && allocations) return allocations;
-    if (candidates !== later) course = course?.earlier ?? null;
+    if (candidates !== later) path = path?.earlier ?? null;
     later = candidates;
-    const chosen = course ?? (candidates[0] as BeamPath);
+    const chosen = path ?? (candidates[0] as BeamPath);
     const rivals = candidates.filter((other) => other !== chosen && other.lost <= chosen.lost);
-    return (allocations = { likeliest: chosen.allocation, rivals: rivals.map(({ allocation }) => allocation) });
+    allocations = { likeliest: chosen.allocation, rivals: rivals.map(({ allocation }) => allocation) };
+    return allocations;
   });
   return backwards.reverse();
 }

@@ -90,7 +90,8 @@ export function segmentByReplicas(
         intervals.fill(interval, edited);
       }
     }
-    if (generation !== null) byGeneration.set((newest = generation), interval);
+    if (generation !== null) byGeneration.set(generation, interval);
+    newest = generation ?? newest;
     intervals.push(interval);
   }
   return intervals;

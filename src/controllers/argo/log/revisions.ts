@@ -15,8 +15,14 @@ export function revisionsIn(views: readonly SyncState[]): (number | null)[] {
   let start = 0;
   let revision: number | null = null;
   for (const [i, view] of views.entries()) {
-    if (view.template !== views[start]?.template) [start, revision] = [i, null];
-    if (revision === null && (revision = namedIn(view)) !== null) revisions.fill(revision, start);
+    if (view.template !== views[start]?.template) {
+      start = i;
+      revision = null;
+    }
+    if (revision === null) {
+      revision = namedIn(view);
+      if (revision !== null) revisions.fill(revision, start);
+    }
     revisions.push(revision);
   }
   return revisions;

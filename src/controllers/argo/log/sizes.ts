@@ -36,7 +36,8 @@ export function openingSets(
 ): { sets: Sized[]; known: boolean } {
   const first = readings[0]?.read;
   if (!first || first.currentPodHash === undefined) return { sets: [], known: true };
-  const [stable, current] = [stableHash(first), first.currentPodHash];
+  const stable = stableHash(first);
+  const current = first.currentPodHash;
   const hashes = new Set([stable, current]);
   const made = new Set<string>();
   for (const { sync } of readings) {
@@ -70,7 +71,10 @@ export function trackSizes(
   }
 
   return readings.map(({ sync, read, template, status, whole, remade }, i) => {
-    if (remade) [sets, known] = [[], true];
+    if (remade) {
+      sets = [];
+      known = true;
+    }
     // Empty ReplicaSets that nothing refers to play no part, and a long history has many.
     const kept = [template, stableHash(status), read.currentPodHash];
     if (sets.length > 3)
@@ -107,10 +111,8 @@ export function trackSizes(
       !resized.length &&
       progressReason(status) === 'NewReplicaSetAvailable'
     ) {
-      [sets, known] = [
-        [{ hash: template, revision: find(template)?.revision ?? 0, size: replicas, scaleDownAt: null }],
-        true,
-      ];
+      sets = [{ hash: template, revision: find(template)?.revision ?? 0, size: replicas, scaleDownAt: null }];
+      known = true;
     }
     // The event may be printed a little late, and so be just beyond the end of the log.
     const claimed = lineOf(sync, 'resizing') !== undefined || sync.markers.includes('resized-stable');

@@ -136,7 +136,10 @@ export function foldStatuses(syncs: readonly Sync[], opening: InitialState): Syn
       lineOf(sync, 'revision')?.fact.revision === 1 ||
       patches.some((patch) => Boolean(patch.status.selector && patch.status.currentStepHash));
     const remade = (named !== undefined && deleted) || (first && stableHash(status) !== undefined);
-    if (remade) [status, deleted] = [BLANK, false];
+    if (remade) {
+      status = BLANK;
+      deleted = false;
+    }
     deleted ||= sync.markers.includes('deleted');
     const main = patches.find(({ conditionsOnly }) => !conditionsOnly)?.status;
     template = named?.fact.hash ?? main?.currentPodHash ?? template;

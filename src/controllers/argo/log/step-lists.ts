@@ -14,7 +14,8 @@ export interface StepList {
 }
 
 function learn(list: StepList, { sync, read, status }: SyncStatus): void {
-  const [on, done] = [lineOf(sync, 'on-step')?.fact, lineOf(sync, 'step-done')?.fact];
+  const on = lineOf(sync, 'on-step')?.fact;
+  const done = lineOf(sync, 'step-done')?.fact;
   if (on) list.steps[on.index] ??= on.step;
   const analysed = linesOf(sync, 'run').some(({ fact }) => fact.role === 'step' && fact.phase === null && !fact.copy);
   if (analysed && read.currentStepIndex !== undefined) list.steps[read.currentStepIndex] ??= { analysis: {} };
@@ -56,7 +57,8 @@ export function stepListsOf(
   const byHash = new Map<string | undefined, StepList>();
   let list = carried ? { ...carried, steps: [...carried.steps] } : blank();
   const lists = readings.map((reading) => {
-    const [before, after] = [reading.read.currentStepHash, reading.status.currentStepHash];
+    const before = reading.read.currentStepHash;
+    const after = reading.status.currentStepHash;
     if (after !== before && (before !== undefined || reading.sync.markers.includes('steps-changed'))) {
       byHash.set(before, list);
       list = byHash.get(after) ?? blank();

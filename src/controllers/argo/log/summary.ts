@@ -35,8 +35,9 @@ export function statusWritesIn({ sync, read }: SyncState): StatusWrite[] {
   for (const { fact } of sync.lines) {
     if (fact.type === 'deadline' && (fact.change === 'set' || fact.change === 'removed'))
       statusWrites.push(deadlineStatusWrite(fact.hash, fact.change === 'set'));
-    if (fact.type === 'patch' && fact.status.conditions)
-      statusWrites.push(...conditionStatusWrites(last, (last = fact.status)));
+    if (fact.type !== 'patch' || !fact.status.conditions) continue;
+    statusWrites.push(...conditionStatusWrites(last, fact.status));
+    last = fact.status;
   }
   return statusWrites;
 }
@@ -50,11 +51,8 @@ function errorIn(sync: Sync): SyncSummary['error'] {
   const conflict = /Operation cannot be fulfilled on (\w+)(?:[^\w\s]\S*)? "([^"]*)"/.exec(text);
   if (conflict) return { text: `a write conflict on ${conflict[1]}/${conflict[2]}`, ref, kind: 'conflict' };
   const withheld = /delaying destination rule switch.*/.exec(text)?.[0];
-  return {
-    text: withheld ?? text,
-    ref,
-    kind: withheld ? 'withheld' : /^is invalid|Invalid value/.test(text) ? 'invalid' : 'other',
-  };
+  if (withheld) return { text: withheld, ref, kind: 'withheld' };
+  return { text, ref, kind: /^is invalid|Invalid value/.test(text) ? 'invalid' : 'other' };
 }
 
 export function summaryOf({ sync, sizing }: SyncState): SyncSummary | undefined {

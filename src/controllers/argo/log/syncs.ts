@@ -94,7 +94,7 @@ export function assembleSyncs(lines: readonly SyncLine[]): Sync[] {
   for (const line of withoutEchoes(lines)) {
     const { fact } = line;
     now = later(now, fact.type === 'sync-start' || fact.type === 'run-synced' ? later(line.at, fact.clock) : line.at);
-    if (fact.type === 'sync-start') open = last = begin(line as SyncLine<'sync-start'>);
+    if (fact.type === 'sync-start') open = begin(line as SyncLine<'sync-start'>);
     // These trail the sync that they are about.
     const trailing =
       fact.copy === 'echo' ||
@@ -102,7 +102,8 @@ export function assembleSyncs(lines: readonly SyncLine[]): Sync[] {
       (fact.type === 'sync-error' && fact.late) ||
       (fact.type === 'marker' && fact.marker === 'version');
     const sync: Sync = open ?? (trailing ? last : null) ?? begin(null);
-    if (!sync.start && isRolloutLine(line) && !trailing) open = last = sync;
+    if (!sync.start && isRolloutLine(line) && !trailing) open = sync;
+    last = open ?? last;
 
     if (fact.type === 'resized' && fact.copy === 'echo')
       echoes.push([line as SyncLine<'resized'>, syncs.lastIndexOf(sync)]);

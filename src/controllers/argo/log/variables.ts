@@ -113,10 +113,8 @@ const allows = (stated: readonly [number, number][], form: Budget): boolean =>
 /** One weight for each way of sizing the ReplicaSets. */
 const distinctWeights = memoize((key: string): number[] => {
   const counts = key.split(',').map(Number);
-  const [newest, oldest] = [
-    releaseRangesIn({ min: 0, max: Infinity })[0] as ReleaseRange,
-    releaseRangesIn({ min: 0, max: 0 })[0] as ReleaseRange,
-  ];
+  const newest = releaseRangesIn({ min: 0, max: Infinity })[0] as ReleaseRange;
+  const oldest = releaseRangesIn({ min: 0, max: 0 })[0] as ReleaseRange;
   const sizesFor = (weight: number): string =>
     counts
       .flatMap((replicas) =>

@@ -12,7 +12,9 @@ const movesUpdate = ({ fact: { type } }: SyncLine): boolean =>
  * the update: there is nothing to learn from more of them, and short windows spare the garbage collector.
  */
 export function* windowsOf(lines: readonly SyncLine[], { most, quiet } = LENGTHS): Generator<readonly SyncLine[]> {
-  let [from, syncs, unmoved] = [0, 0, 0];
+  let from = 0;
+  let syncs = 0;
+  let unmoved = 0;
   for (let i = 0; i < lines.length; i++) {
     const line = lines[i] as SyncLine;
     if (movesUpdate(line)) unmoved = -1;
@@ -20,7 +22,9 @@ export function* windowsOf(lines: readonly SyncLine[], { most, quiet } = LENGTHS
     if (syncs++ > 0) unmoved++;
     if (syncs <= most && (from === 0 || unmoved < quiet)) continue;
     yield lines.slice(from, i);
-    [from, syncs, unmoved] = [i, 1, 0];
+    from = i;
+    syncs = 1;
+    unmoved = 0;
   }
   yield from ? lines.slice(from) : lines;
 }

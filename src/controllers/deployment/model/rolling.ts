@@ -22,7 +22,8 @@ function sizeNew(settings: DeploymentSettings, newRS: SetState | undefined, oldS
   const { replicas } = settings;
   const size = newRS?.size ?? 0;
   if (size > replicas) return resize(newRS, replicas, `the new ReplicaSet is above the ${replicas} replicas`);
-  const [ceiling, total] = [ceilingOf(settings), oldSize + size];
+  const ceiling = ceilingOf(settings);
+  const total = oldSize + size;
   const room = Math.max(0, ceiling - total);
   return resize(
     newRS,
@@ -37,7 +38,8 @@ function shrinkOld(
   old: readonly SetState[],
 ): Resize[] {
   const floor = floorOf(settings);
-  const [total, awaited] = [totalSize(old) + newRS.size, newRS.size - newRS.available];
+  const total = totalSize(old) + newRS.size;
+  const awaited = newRS.size - newRS.available;
   const budget = total - floor - awaited;
   if (budget <= 0) return [];
 

@@ -31,7 +31,8 @@ export interface Grounds {
 const GROUNDS: Record<string, (job: Job, at: Instant | null) => Grounds | null> = {
   PodFailurePolicy: ({ spec }) => (spec.podFailurePolicy ? null : { met: false, text: 'it has no podFailurePolicy' }),
   BackoffLimitExceeded(job) {
-    const [failed, limit] = [total(job, 'failed'), backoffLimit(job)];
+    const failed = total(job, 'failed');
+    const limit = backoffLimit(job);
     // Restarts of a container count too, and only the pods show those.
     if (failed <= limit && restartsInPlace(job)) return null;
     return { met: failed > limit, text: `${plural(failed, 'pod')} failed, and backoffLimit is ${limit}` };
@@ -50,13 +51,15 @@ const GROUNDS: Record<string, (job: Job, at: Instant | null) => Grounds | null> 
     return { met: failed > (limit ?? Infinity), text };
   },
   FailedIndexes({ spec: { completions = 0 }, status }) {
-    const [failed, completed] = [countIndexes(status.failedIndexes), countIndexes(status.completedIndexes)];
+    const failed = countIndexes(status.failedIndexes);
+    const completed = countIndexes(status.completedIndexes);
     const text = `of ${plural(completions, 'index', 'indexes')}, ${failed} failed and ${completed} completed`;
     return { met: failed > 0 && failed + completed >= completions, text };
   },
   SuccessPolicy: ({ spec }) => (spec.successPolicy ? null : { met: false, text: 'it has no successPolicy' }),
   CompletionsReached(job) {
-    const [succeeded, wanted] = [total(job, 'succeeded'), job.spec.completions ?? 1];
+    const succeeded = total(job, 'succeeded');
+    const wanted = job.spec.completions ?? 1;
     if (succeeded < wanted && job.spec.successPolicy) return null;
     return { met: succeeded >= wanted, text: `${succeeded} of ${plural(wanted, 'pod')} succeeded` };
   },
@@ -81,7 +84,8 @@ export function endOf(job: Job): End | null {
 
 /** A finished pod is first listed as uncounted; a later write takes it off the list and raises the counter. */
 function miscount({ before, after, consecutive }: JobChange, tally: PodCounter): Complaint {
-  const [from, to] = [before.status[tally] ?? 0, after.status[tally] ?? 0];
+  const from = before.status[tally] ?? 0;
+  const to = after.status[tally] ?? 0;
   if (tally === 'succeeded' && isIndexed(after)) {
     const indexes = countIndexes(after.status.completedIndexes);
     return to !== indexes && `status.succeeded is ${to}, but completedIndexes holds ${indexes}`;

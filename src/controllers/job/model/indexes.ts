@@ -7,7 +7,8 @@ export function parseIndexes(list = ''): Range[] | null {
   for (const item of list ? list.split(',') : []) {
     const match = /^(\d+)(?:-(\d+))?$/.exec(item);
     if (!match) return null;
-    const [min, max] = [Number(match[1]), Number(match[2] ?? match[1])];
+    const min = Number(match[1]);
+    const max = Number(match[2] ?? match[1]);
     if (max < min || min <= (intervals.at(-1)?.max ?? -1)) return null;
     intervals.push({ min, max });
   }

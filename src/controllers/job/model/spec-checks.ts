@@ -27,7 +27,8 @@ export function changedImmutable({ before, after }: JobChange): Complaint {
 }
 
 export function changedCompletions({ before, after, consecutive }: JobChange): Complaint {
-  const [from, to] = [before.spec.completions, after.spec.completions];
+  const from = before.spec.completions;
+  const to = after.spec.completions;
   if (from === to || (isIndexed(after) && (!consecutive || to === after.spec.parallelism))) return false;
   const rule = 'only an Indexed Job may do that, in step with parallelism';
   return `spec.completions changed from ${from ?? 'unset'} to ${to ?? 'unset'}; ${rule}`;

@@ -32,7 +32,8 @@ export function badUncountedUid(job: Job): Complaint {
 }
 
 function fell({ before, after }: JobChange, tally: PodCounter): Complaint {
-  const [from, to] = [before.status[tally] ?? 0, after.status[tally] ?? 0];
+  const from = before.status[tally] ?? 0;
+  const to = after.status[tally] ?? 0;
   return to < from && `status.${tally} fell from ${from} to ${to}`;
 }
 
@@ -52,7 +53,8 @@ export function withdrawnCondition({ before, after }: JobChange): Complaint {
 }
 
 export function bothEnds(job: Job): Complaint {
-  const [success, failure] = [holding(job, 'Complete', 'SuccessCriteriaMet'), holding(job, 'Failed', 'FailureTarget')];
+  const success = holding(job, 'Complete', 'SuccessCriteriaMet');
+  const failure = holding(job, 'Failed', 'FailureTarget');
   return success && failure && `${success.type} and ${failure.type} are both True`;
 }
 
@@ -65,7 +67,8 @@ export function badCompletionTime(job: Job): Complaint {
 }
 
 function moved({ before, after }: JobChange, field: 'startTime' | 'completionTime'): Complaint {
-  const [from, to] = [before.status[field], after.status[field]];
+  const from = before.status[field];
+  const to = after.status[field];
   const what = to ? `changed from ${from} to ${to}` : 'was removed';
   return from && parseTime(from) !== parseTime(to) && `status.${field} ${what}`;
 }
@@ -102,7 +105,8 @@ export function badIndexes(job: Job): Complaint {
   if (status.completedIndexes && !isIndexed(job)) return 'status.completedIndexes is set, but the Job is not Indexed';
   if (status.failedIndexes !== undefined && spec.backoffLimitPerIndex === undefined)
     return 'status.failedIndexes is set, but the Job has no backoffLimitPerIndex';
-  const [completed, failed] = [parseIndexes(status.completedIndexes), parseIndexes(status.failedIndexes)];
+  const completed = parseIndexes(status.completedIndexes);
+  const failed = parseIndexes(status.failedIndexes);
   if (!completed || !failed) return `status.${completed ? 'failed' : 'completed'}Indexes is not an ascending list`;
   return overlap(completed, failed) && 'an index is both completed and failed';
 }

@@ -43,7 +43,8 @@ export function pass(spec: PassSpec, tasks: readonly Task[]): Pass {
 
 /** How many old tasks any number of passes would stop, if no report came in between. */
 export function stoppable(spec: PassSpec, tasks: readonly Task[]): number {
-  let [total, left] = [0, tasks];
+  let total = 0;
+  let left = tasks;
   for (;;) {
     const stop = new Set(pass(spec, left).stop);
     if (stop.size === 0) return total;

@@ -77,7 +77,7 @@ function settingsOf({ desired, maxSurge, maxUnavailable }: TimelineRow): Setting
   };
 }
 
-/** With no maxUnavailable any floor may be lawful, and the rule only warns of a fall below `desired`. */
+/** With no maxUnavailable any floor may be allowed, and the rule only warns of a fall below `desired`. */
 function capacityOf({ desired, available, total }: TimelineRow, { maxSurge, maxUnavailable }: Settings): Capacity {
   const floor = { min: Math.max(0, desired - maxUnavailable.max), max: Math.max(0, desired - maxUnavailable.min) };
   return {

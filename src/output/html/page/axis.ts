@@ -12,7 +12,8 @@ export function ticksIn([from, to]: Span, most: number, origin: number | null): 
   const steps = [...(origin === null ? [] : DECIMAL), ...SEXAGESIMAL, ...HOURS];
   const step = steps.find((each) => (to - from) / each <= most) ?? to - from;
   const offset = step < 1 ? 0 : (origin ?? 0) % step;
-  const [first, last] = [Math.ceil((from + offset) / step), Math.floor((to + offset) / step)];
+  const first = Math.ceil((from + offset) / step);
+  const last = Math.floor((to + offset) / step);
   return Array.from({ length: last - first + 1 }, (_, i) => {
     const t = (first + i) * step - offset;
     return { t, label: origin === null ? `#${t + 1}` : clock(origin, t, step) };

@@ -34,7 +34,8 @@ function extentOf({ points, whatIf, findings }: Section): Span {
 export function chartOf(section: Section, choose: (point: number) => void): Chart {
   const { points, origin } = section;
   const whole = extentOf(section);
-  let [view, chosen] = [whole, 0];
+  let view = whole;
+  let chosen = 0;
   const now = (): number => points[chosen]?.t ?? 0;
   const inView = (t: number): boolean => t >= view[0] && t <= view[1];
 
@@ -64,7 +65,9 @@ export function chartOf(section: Section, choose: (point: number) => void): Char
       return { host, plot: plotIn(host, { ...plan, origin, findings, onZoom: look, onPick }) };
     });
   const lanesIn = lanesOf(points, choose);
-  const [lanes, legend, width] = [element('div', ''), element('div', 'legend'), element('output', 'faint')];
+  const lanes = element('div', '');
+  const legend = element('div', 'legend');
+  const width = element('output', 'faint');
 
   function draw(): void {
     for (const { plot } of plots) plot.draw(view, now());

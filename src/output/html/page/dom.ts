@@ -50,5 +50,5 @@ export const card = (title: string, ...children: Child[]): HTMLElement =>
   element('section', 'card', element('h3', '', title), ...children);
 
 export function markCurrent(all: readonly Element[], current: number): void {
-  all.forEach((each, i) => (each.ariaCurrent = String(i === current)));
+  for (const [i, each] of all.entries()) each.ariaCurrent = String(i === current);
 }

@@ -45,7 +45,9 @@ export function findingsOf(
   );
   return {
     elements: heads.map((head, i) => element('article', 'finding', head, bodies[i] ?? null)),
-    open: (finding) => heads.forEach((head, i) => (head.ariaExpanded = String(all[i] === finding))),
+    open(finding) {
+      for (const [i, head] of heads.entries()) head.ariaExpanded = String(all[i] === finding);
+    },
     mark: (cited) => markCurrent([...rows.values()], cited ? [...rows.keys()].indexOf(cited) : -1),
   };
 }

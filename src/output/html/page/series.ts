@@ -93,7 +93,8 @@ export function weightSeries({ points }: Section, end: number): Series[] {
 /** One column of times for all the series. Scenes that share a time keep their order, so a brief dip still shows. */
 export function aligned(all: readonly Series[]): [number[], ...(number | null)[][]] {
   const next = all.map(() => 0);
-  const [times, columns]: [number[], (number | null)[][]] = [[], all.map(() => [])];
+  const times: number[] = [];
+  const columns: (number | null)[][] = all.map(() => []);
   for (;;) {
     const t = Math.min(...all.map((series, i) => series.t[next[i] ?? 0] ?? Infinity));
     if (t === Infinity) return [times, ...columns];

@@ -25,7 +25,8 @@ export function workloadList(sections: readonly Section[], choose: (section: Sec
     return { section, tr, text: [verdict, name, state, counts, headline].join(' ').toLowerCase() };
   });
   const rows = entries.map(({ tr }) => tr);
-  const [body, count] = [element('tbody', ''), element('output', 'faint')];
+  const body = element('tbody', '');
+  const count = element('output', 'faint');
   const filter = named('Filter the workloads', element('input', ''));
   Object.assign(filter, { type: 'search', placeholder: 'Filter: a name, fail, aborted…' });
   let order: { field: Field; sign: number } | null = null;

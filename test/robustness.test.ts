@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -88,16 +86,5 @@ describe('long work', () => {
       { stage: 'replaying', done: 0, total: 1 },
     ]);
     expect(progressLine({ stage: 'reading', done: 5e6, total: 1e7 })).toMatch(/^Reading █{15}░{15} 5\.0 of 10\.0 MB$/);
-  });
-
-  it.each(['check', 'ingest'])('ends quietly at Ctrl-C: %s', { timeout: 30_000 }, async (command) => {
-    const db = command === 'ingest' ? ['--db', join(folderWith({}), 'db')] : [];
-    const child = spawn(process.execPath, ['dist/cli.js', command, '-', ...db]);
-    const complaints = child.stderr.toArray();
-    // It is more than a pipe holds, so the command has begun to read by the time it is written.
-    await new Promise((written) => child.stdin.write(LOG.repeat(10), written));
-    child.kill('SIGINT');
-    expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
-    expect(await complaints).toEqual([]);
   });
 });

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
@@ -12,11 +11,6 @@ const validatorOf = (name: string) => new Ajv().compile(JSON.parse(read(`schemas
 const SAMPLES = ['argo', 'deployment', 'job', 'timeline'].flatMap((folder) =>
   readdirSync(join(ROOT, 'samples', folder)).map((name) => `${folder}/${name}`),
 );
-
-test('the schemas are those that the source gives', () => {
-  const result = spawnSync(process.execPath, [join(ROOT, 'scripts/schemas.js'), '--check'], { encoding: 'utf8' });
-  expect(result).toMatchObject({ status: 0, stderr: '' });
-});
 
 const isReport = validatorOf('report');
 

@@ -9,8 +9,10 @@ import type { History } from '../core/history.js';
 import type { Fact, Observation } from '../core/observation.js';
 import { type ObservationColumns, append, emptyColumns, packed, toObservations, unpacked } from './columns.js';
 
+const HEAP = getHeapStatistics().heap_size_limit;
+
 /** Node has a small heap in a small container. */
-const DEFAULT_BUDGET = Math.min(64 * 2 ** 20, getHeapStatistics().heap_size_limit / 8);
+const DEFAULT_BUDGET = Math.min(64 * 2 ** 20, HEAP / 8);
 
 /** Weighing a fact costs more than decoding it, so one in this many stands for the rest. A prime, as logs are periodic. */
 const SAMPLE = 127;
@@ -25,14 +27,17 @@ interface Bucket {
 /** Gathers observations by subject, and moves them to disk whenever they outgrow a budget of bytes. */
 export class ObservationBuffer implements History {
   readonly #budget: number;
+  readonly #heap: number;
   readonly #buckets = new Map<string, Bucket>();
   #added = 0;
   #heldBytes = 0;
   #file: number | null = null;
   #fileLength = 0;
 
-  constructor(budget: number = DEFAULT_BUDGET) {
+  /** `heap` is the most that Node allows. */
+  constructor(budget: number = DEFAULT_BUDGET, heap: number = HEAP) {
     this.#budget = budget;
+    this.#heap = heap;
   }
 
   add(observation: Observation): void {
@@ -53,7 +58,7 @@ export class ObservationBuffer implements History {
   about(subject: string): Observation[] {
     const bucket = this.#buckets.get(subject);
     if (!bucket) return [];
-    refuseTooLarge(subject, bucket);
+    refuseTooLarge(subject, bucket, this.#heap);
     const spilled = bucket.spilled.map(({ position, length }) => {
       const bytes = Buffer.allocUnsafe(length);
       readSync(this.#file as number, bytes, 0, length, position);
@@ -108,9 +113,9 @@ export class ObservationBuffer implements History {
 const replayBytes = (count: number): number => 120 * count + 600 * Math.min(count, 200_000);
 
 /** V8 would die of it, with a native trace and no advice. It gives up before its heap is quite full. */
-function refuseTooLarge(subject: string, { count, spilled }: Bucket): void {
+function refuseTooLarge(subject: string, { count, spilled }: Bucket, heap: number): void {
   const bytes = replayBytes(count) + sum(spilled, ({ length }) => length);
-  if (!spilled.length || bytes < 0.8 * getHeapStatistics().heap_size_limit) return;
+  if (!spilled.length || bytes < 0.8 * heap) return;
   throw new InputError(
     `The records of ${subject} need more memory than Node allows. Give fewer days at a time, ` +
       `or set NODE_OPTIONS=--max-old-space-size=${Math.ceil(bytes / 2 ** 29) * 1024}.`,

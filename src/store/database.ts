@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '../core/errors.js';
-import { resetDerived } from './derived.js';
+import { markCurrent, resetDerived } from './derived.js';
 import { withEngine } from './duckdb.js';
 import { MIGRATIONS } from './migrations.js';
 import { quoted } from './table.js';
@@ -23,16 +23,15 @@ const BESIDE_REPLAY = `SET memory_limit = '384MiB'; SET threads = ${Math.min(4, 
 
 /** The format of a database with nothing in it. */
 const BLANK = 0;
-const FORMAT = MIGRATIONS.length;
 
 /** The work can read the database, and can neither write it nor reach any other file. */
 export const reading = <T>(path: string, work: Work<T>): Promise<T> =>
   inTurn(path, async (connection) => {
     const found = await inspect(connection, path);
     if (typeof found === 'string' || found === BLANK) throw noHistory(path);
-    if (found < FORMAT) {
+    if (found < MIGRATIONS.length) {
       throw new InputError(
-        `${path} is in format ${found}, and this version reads format ${FORMAT}. Upgrade it with: rollout-replay ingest --replay --db ${path}`,
+        `${path} is in format ${found}, and this version reads format ${MIGRATIONS.length}. Upgrade it with: rollout-replay ingest --replay --db ${path}`,
       );
     }
     await connection.run('USE history; SET enable_external_access = false; SET lock_configuration = true');
@@ -55,10 +54,14 @@ export const writing = <T>(path: string, work: Work<T>): Promise<T> =>
     await connection.run(`${BESIDE_REPLAY}; USE history; BEGIN`);
     // Asked again, as another writer may have come first.
     const format = await formatOf(connection, path);
-    if (format < FORMAT) {
-      await connection.run([...MIGRATIONS.slice(format), `UPDATE _store.meta SET format = ${FORMAT}`].join(';\n'));
+    if (format < MIGRATIONS.length) {
+      await connection.run(
+        [...MIGRATIONS.slice(format), `UPDATE _store.meta SET format = ${MIGRATIONS.length}`].join(';\n'),
+      );
       await resetDerived(connection);
     }
+    // With no records, there is nothing to derive.
+    if (format === BLANK) await markCurrent(connection);
     const result = await work(connection);
     await connection.run('COMMIT');
     return result;
@@ -121,9 +124,9 @@ async function formatOf(connection: DuckDBConnection, path: string): Promise<num
   if (!names.includes('_store.meta')) throw notOurs(path);
   const [meta] = (await connection.runAndReadAll('FROM history._store.meta')).getRowObjects();
   if (meta?.application !== 'rollout-replay') throw notOurs(path);
-  if (Number(meta.format) <= FORMAT) return Number(meta.format);
+  if (Number(meta.format) <= MIGRATIONS.length) return Number(meta.format);
   throw new InputError(
-    `${path} is in format ${String(meta.format)}, and this version reads format ${FORMAT}. Upgrade rollout-replay.`,
+    `${path} is in format ${String(meta.format)}, and this version reads format ${MIGRATIONS.length}. Upgrade rollout-replay.`,
   );
 }
 

@@ -1,19 +1,21 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
 import { type CheckOptions, type Report, check, ingest } from '../../src/index.js';
+import { run } from '../cli/run.js';
 import { folderWith } from '../parsers/input/fixtures.js';
 import { HEALTHY, fileOf, linesIn, logOf, logPath } from '../recordings.js';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const ROOT = join(import.meta.dirname, '../..');
 const policy = join(ROOT, 'samples/policy/rollout-replay.config.yaml');
 const HASTY = 'argo-promote-full-v1.9.1';
 
+const db = join(mkdtempSync(join(tmpdir(), 'custom-rules-')), 'history.duckdb');
+beforeAll(() => ingest([logPath(HEALTHY)], { db }).then(() => () => rmSync(dirname(db), { recursive: true })));
+
 const asking = (sql: string, options?: CheckOptions) =>
-  check([logPath(HEALTHY)], { ...options, policy: { customRules: [{ id: 'ours', sql }] } });
+  check([], { ...options, db, policy: { customRules: [{ id: 'ours', sql }] } });
 
 test('a row is the same finding from a file, a database and stdin', async () => {
   const report = await check([logPath(HASTY)], { policy });
@@ -28,8 +30,8 @@ test('a row is the same finding from a file, a database and stdin', async () => 
   expect(await check([], { db, policy })).toEqual(report);
   await expect(check([logPath(HEALTHY)], { db, policy })).rejects.toThrow('Ingest the files first');
 
-  const args = [join(ROOT, 'dist/cli.js'), 'check', '-', '--config', policy, '--format', 'json'];
-  const { status, stdout } = spawnSync(process.execPath, args, { input: logOf(HASTY).join('\n'), encoding: 'utf8' });
+  const args = ['check', '-', '--config', policy, '--format', 'json'];
+  const { status, stdout } = await run(args, { input: logOf(HASTY).join('\n') });
   expect([status, (JSON.parse(stdout) as Report).workloads[0]!.findings]).toMatchObject([1, [{ id: findings[0]!.id }]]);
 });
 

@@ -1,13 +1,20 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import { beforeEach, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { type Params, sql } from '../../src/api/sql.js';
 import { InputError } from '../../src/core/errors.js';
 import { writing } from '../../src/store/database.js';
 import { scratch, select } from '../store/scratch.js';
 
 let db: string;
-beforeEach(() => writing((db = scratch('history.duckdb')), async () => {}));
+beforeAll(async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'sql-test-'));
+  db = join(folder, 'history.duckdb');
+  await writing(db, async () => {});
+  return () => rmSync(folder, { recursive: true });
+});
 
 test('numbers stay numbers, and 64 bits and nanoseconds stay whole', async () => {
   const query = `select count(*), 9007199254740993, 1.5, [{n: 2::bigint}], interval 90 seconds,

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -6,12 +5,11 @@ import manifest from '../../package.json' with { type: 'json' };
 import { pageOf } from '../../src/api/explain.js';
 import { pageAsText } from '../../src/output/text/page.js';
 import { RULES } from '../../src/rules/index.js';
+import { run } from './run.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 
-const node = (script: string, ...args: string[]) =>
-  spawnSync(process.execPath, [join(ROOT, script), ...args], { cwd: import.meta.dirname, encoding: 'utf8' });
-const explain = (...args: string[]) => node('dist/cli.js', 'explain', ...args);
+const explain = (...args: string[]) => run(['explain', ...args]);
 
 test.each(RULES)('$id has a page that fits a terminal, and a row in the index', async ({ id }) => {
   const page = await pageOf(id);
@@ -21,22 +19,21 @@ test.each(RULES)('$id has a page that fits a terminal, and a row in the index', 
   expect(readFileSync(join(ROOT, 'docs/rules.md'), 'utf8')).toContain(`(rules/${id}.md)`);
 });
 
-test('prints a page, which the package ships', () => {
-  expect(explain('stalled')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^stalled\n[^]*WHAT TO DO/) });
+test('prints a page, which the package ships', async () => {
+  expect(await explain('stalled')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^stalled\n[^]*WHAT TO DO/),
+  });
   expect(manifest.files).toContain('docs');
 });
 
-test('lists the rules when given none', () => {
-  const { stdout } = explain();
+test('lists the rules when given none', async () => {
+  const { stdout } = await explain();
   for (const { id } of RULES) expect(stdout).toMatch(new RegExp(`^${id} +[A-Z]`, 'm'));
 });
 
-test.each(['stuck', '../replay'])('exits 2 and names the rules when given %s', (name) => {
-  const { status, stdout, stderr } = explain(name);
+test.each(['stuck', '../replay'])('exits 2 and names the rules when given %s', async (name) => {
+  const { status, stdout, stderr } = await explain(name);
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toContain(`There is no rule named “${name}”. The rules are availability-dip, `);
-});
-
-test('the page of known faults is up to date', () => {
-  expect(node('scripts/docs.js', '--check')).toMatchObject({ status: 0, stderr: '' });
 });

@@ -1,32 +1,27 @@
-import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HEALTHY, OUTAGE, logOf, logPath } from '../recordings.js';
+import { run } from './run.js';
 
-const CLI = join(import.meta.dirname, '../../dist/cli.js');
-
-const run = (args: string[], input = '') => spawnSync(process.execPath, [CLI, ...args], { input, encoding: 'utf8' });
-
-test('replay lists the workloads to choose from', () => {
-  const { status, stdout, stderr } = run(['replay', logPath(OUTAGE), logPath(HEALTHY)]);
+test('replay lists the workloads to choose from', async () => {
+  const { status, stdout, stderr } = await run(['replay', logPath(OUTAGE), logPath(HEALTHY)]);
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(/--workload:\n +pass +Rollout\/argo-canary-healthy\/web\n +fail +Rollout\/fault-786\/web/);
 });
 
-test('replay exits 0 whatever it finds, and labels a simulation', () => {
-  const { status, stdout } = run(['replay', logPath(OUTAGE), '--as-version', '0.9.2']);
+test('replay exits 0 whatever it finds, and labels a simulation', async () => {
+  const { status, stdout } = await run(['replay', logPath(OUTAGE), '--as-version', '0.9.2']);
   expect(status).toBe(0);
   expect(stdout).toMatch(/^SIMULATION of .*as 0\.9\.2[^]*Lowest available +1 +10[^]*Assumes/);
   expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
 });
 
-test('a simulation’s JSON has observed and simulated at the top', () => {
-  const { stdout } = run(['replay', logPath(OUTAGE), '--simulate', '--format', 'json']);
+test('a simulation’s JSON has observed and simulated at the top', async () => {
+  const { stdout } = await run(['replay', logPath(OUTAGE), '--simulate', '--format', 'json']);
   expect(JSON.parse(stdout)).toMatchObject({ observed: { lowestAvailable: 1 }, simulated: { lowestAvailable: 1 } });
 });
 
-test('logs turns stdin into pino’s lines', () => {
-  const { status, stdout } = run(['logs', '-', '--format', 'json'], logOf(OUTAGE).join('\n'));
+test('logs turns stdin into pino’s lines', async () => {
+  const { status, stdout } = await run(['logs', '-', '--format', 'json'], { input: logOf(OUTAGE).join('\n') });
   const lines = stdout
     .trimEnd()
     .split('\n')

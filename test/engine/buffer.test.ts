@@ -1,19 +1,16 @@
 import { readdirSync } from 'node:fs';
-import { getHeapStatistics } from 'node:v8';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { Observation } from '../../src/core/observation.js';
 import { ObservationBuffer } from '../../src/engine/buffer.js';
 import { scratch } from '../store/scratch.js';
-
-vi.mock('node:v8', { spy: true });
 
 const observations = Array.from({ length: 1000 }, (_, i): Observation => {
   const fact = { type: 'response' as const, allowed: true, message: `answer ${i}`, patch: [] };
   return { source: 0, line: i + 1, record: i + 1, subject: `Job/default/${i % 3}`, at: BigInt(i), fact };
 });
 
-function filled(budget?: number): ObservationBuffer {
-  const buffer = new ObservationBuffer(budget);
+function filled(budget?: number, heap?: number): ObservationBuffer {
+  const buffer = new ObservationBuffer(budget, heap);
   for (const observation of observations) buffer.add(observation);
   return buffer;
 }
@@ -38,8 +35,7 @@ test('tells the types of a subject’s facts, spilled or not', () => {
 });
 
 test('refuses a subject that would exhaust the heap, and names the way out', () => {
-  const buffer = filled(0);
-  vi.mocked(getHeapStatistics).mockReturnValueOnce({ heap_size_limit: 50_000 });
+  const buffer = filled(0, 50_000);
   expect(() => buffer.about('Job/default/1')).toThrow(/Job\/default\/1 need more memory.*--max-old-space-size=1024/);
   buffer.close();
 });

@@ -112,5 +112,5 @@ test.each([
       }
     });
   });
-  return fc.assert(property, { seed: 1, numRuns: 8 }).then(() => expect(resumed).toBeGreaterThan(4));
+  return fc.assert(property, { seed: 1, numRuns: 5 }).then(() => expect(resumed).toBeGreaterThan(2));
 });

@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Policy } from '../../src/core/policy.js';
 import { type Report, check } from '../../src/index.js';
 import { enforce } from '../../src/policy/enforce.js';
+import { run } from '../cli/run.js';
 import { folderWith, logLine } from '../parsers/input/fixtures.js';
 import { HEALTHY, OUTAGE, checkLines, logOf, logPath } from '../recordings.js';
 
@@ -74,18 +73,18 @@ test('what cannot be known meets no requirement, and ignoring that is no pass', 
   expect((await checkLines([...logOf(HEALTHY), ...glimpse], { requireWorkload: ['cart'] })).verdict).toBe('fail');
 });
 
-test('the command finds the policy in its folder, and flags override it', () => {
+test('the command finds the policy in its folder, and flags override it', async () => {
   const cwd = folderWith({
     'rollout-replay.config.yaml': 'rules: {availability-dip: warning}\nfailOn: error',
     'old.json': '{"ignore": [{"rule": "availability-dip", "reason": "Soon", "expires": "2020-01-01"}]}',
   });
-  const cli = join(import.meta.dirname, '../../dist/cli.js');
-  const run = (...flags: string[]) =>
-    spawnSync(process.execPath, [cli, 'check', logPath(OUTAGE), ...flags], { cwd, encoding: 'utf8' });
-  expect([run(), run('--fail-on', 'warning'), run('--no-config')].map(({ status }) => status)).toEqual([0, 1, 1]);
-  expect(run('--config', 'old.json')).toMatchObject({
+  const checkWith = (...flags: string[]) => run(['check', logPath(OUTAGE), ...flags], { cwd });
+  expect(await checkWith()).toMatchObject({ status: 0 });
+  expect(await checkWith('--fail-on', 'warning')).toMatchObject({ status: 1 });
+  expect(await checkWith('--no-config')).toMatchObject({ status: 1 });
+  expect(await checkWith('--config', 'old.json')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('expired after 2020-01-01'),
   });
-  expect(run('--config', 'gone.yaml')).toMatchObject({ status: 2, stdout: '' });
+  expect(await checkWith('--config', 'gone.yaml')).toMatchObject({ status: 2, stdout: '' });
 }, 60_000);

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { check, ingest } from '../../src/index.js';
 import { MIGRATIONS } from '../../src/store/migrations.js';
 import { derivedRows } from './histories.js';
@@ -31,31 +31,31 @@ test.each(MIGRATIONS.map((_, index) => index + 1))('a database of format %i open
   expect(await loadSamples(db)).toBe(0);
 });
 
-/** The library of a version that has one more format. */
-async function nextVersion(migration: string): Promise<typeof import('../../src/index.js')> {
-  vi.resetModules();
-  vi.doMock('../../src/store/migrations.js', () => ({ MIGRATIONS: [...MIGRATIONS, migration] }));
-  onTestFinished(() => void vi.doUnmock('../../src/store/migrations.js'));
-  return import('../../src/index.js');
+/** Does the work as a version that has one more format. */
+async function asNextVersion(migration: string, work: () => Promise<unknown>): Promise<void> {
+  const migrations = MIGRATIONS as string[];
+  migrations.push(migration);
+  await work().finally(() => migrations.pop());
 }
 
 const MOVE = "UPDATE _store.sources SET path = 'moved/' || path";
 
 test('a later version migrates once, and this one then refuses the database', async () => {
   const db = fixture(1);
-  const next = await nextVersion(MOVE);
-  await expect(next.check([], { db })).rejects.toThrow(/Upgrade it with: rollout-replay ingest --replay/);
-  await next.ingest([], { db, replay: true });
-  await next.ingest(['samples/timeline/early-stop.json'], { db });
-  expect((await next.check([], { db, cluster: 'east' })).inputs).toMatchObject([
-    { path: 'moved/samples/argo/outage/controller.log' },
-  ]);
+  await asNextVersion(MOVE, async () => {
+    await expect(check([], { db })).rejects.toThrow(/Upgrade it with: rollout-replay ingest --replay/);
+    await ingest([], { db, replay: true });
+    await ingest(['samples/timeline/early-stop.json'], { db });
+    expect((await check([], { db, cluster: 'east' })).inputs).toMatchObject([
+      { path: 'moved/samples/argo/outage/controller.log' },
+    ]);
+  });
   await expect(ingest([], { db, replay: true })).rejects.toThrow(/Upgrade rollout-replay/);
 });
 
 test('a migration that fails leaves the older format as it was', async () => {
   const db = fixture(MIGRATIONS.length);
-  const next = await nextVersion(`${MOVE}; SELECT error('midway')`);
-  await expect(next.ingest([], { db, replay: true })).rejects.toThrow('midway');
+  const upgrade = asNextVersion(`${MOVE}; SELECT error('midway')`, () => ingest([], { db, replay: true }));
+  await expect(upgrade).rejects.toThrow('midway');
   expect(await select(db, 'select distinct path[:7] from sources')).toEqual([['samples']]);
 });

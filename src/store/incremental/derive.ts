@@ -70,7 +70,8 @@ export async function deriveNew(
 
     const ends = await storedEnds(connection, cluster);
     const engine = createEngine(history, sources, { cluster, ends, detailed: true });
-    await dropDerived(connection, cluster, touched);
+    // If every source is new, nothing has been derived yet.
+    if (sources.length > fresh.length) await dropDerived(connection, cluster, touched);
     await addDerived(connection, cluster, results(engine, touched));
   } finally {
     history.close();

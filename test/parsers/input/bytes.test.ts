@@ -60,15 +60,6 @@ describe.each([
 });
 
 describe('a bomb', () => {
-  it('is refused by how far it expands', async () => {
-    const member = gzipSync(Buffer.alloc(32 * 2 ** 20, 'a'), { level: 9 });
-    await expect(read(Buffer.concat(Array(40).fill(member)))).rejects.toThrow('unpacks to over 1000 times its size');
-  }, 60_000);
-
-  it('is refused by its number of lines', async () => {
-    await expect(read(gzipSync('\n'.repeat(6e6)))).rejects.toThrow('unpacks to over');
-  }, 60_000);
-
   it('is refused by the window that it asks for', async () => {
     await expect(read(zstd(TEXT, 30))).rejects.toThrow('needs a zstd window of over 128 MiB');
   });

@@ -81,6 +81,7 @@ test.each(LOADS)('%s survives kill -9 as it begins, commits and writes back', { 
     while (child.exitCode === null && !hasCome(db, tmp, size)) await sleep(1);
     child.kill('SIGKILL');
     await ended;
+    expect(child.signalCode, 'the load ended before the kill').toBe('SIGKILL');
   });
 });
 

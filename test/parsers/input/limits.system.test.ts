@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import * as limits from '../../../src/core/limits.js';
 import { MAX_NESTING } from '../../../src/core/json.js';
@@ -50,4 +51,15 @@ describe('limits', { timeout: 60_000 }, () => {
     expect(lines).toEqual(Array.from({ length: 3000 }, (_, index) => 3 + 3 * index));
     expect(source.skippedAt).toMatchObject([{ why: limits.DAMAGE.yamlTooLarge }]);
   });
+});
+
+describe('a bomb', () => {
+  it('is refused by how far it expands', async () => {
+    const member = gzipSync(Buffer.alloc(32 * 2 ** 20, 'a'), { level: 9 });
+    await expect(read(Buffer.concat(Array(40).fill(member)))).rejects.toThrow('unpacks to over 1000 times its size');
+  }, 60_000);
+
+  it('is refused by its number of lines', async () => {
+    await expect(read(gzipSync('\n'.repeat(6e6)))).rejects.toThrow('unpacks to over');
+  }, 60_000);
 });

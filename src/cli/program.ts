@@ -1,0 +1,42 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import * as check from './check.js';
+import * as explain from './explain.js';
+import * as exporting from './export.js';
+import * as forget from './forget.js';
+import * as ingest from './ingest.js';
+import * as logs from './logs.js';
+import * as query from './query.js';
+import * as record from './record.js';
+import * as replay from './replay.js';
+import * as report from './report.js';
+import * as schema from './schema.js';
+import * as sql from './sql.js';
+import { InputError } from '../core/errors.js';
+import { complain } from './terminal.js';
+
+const COMMANDS = [check, record, replay, logs, report, ingest, forget, sql, query, schema, exporting, explain];
+
+// Node and commander both exit 1 when something goes wrong, which here would mean a violation.
+const COULD_NOT_RUN = 2;
+
+export function createProgram(): Command {
+  const program = new Command('rollout-replay')
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride();
+  for (const command of COMMANDS) command.register(program);
+  return program;
+}
+
+/** Tells the user what went wrong, and returns the exit code. */
+export function explainFailure(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode && COULD_NOT_RUN;
+  if (error instanceof InputError) complain(error.message);
+  else if (process.env.ROLLOUT_REPLAY_DEBUG && error instanceof Error) complain(error.stack ?? error.message);
+  else
+    complain(
+      `rollout-replay could not go on: ${String(error)}\nIf that looks like a bug, ROLLOUT_REPLAY_DEBUG=1 shows where it is.`,
+    );
+  return COULD_NOT_RUN;
+}

@@ -9,7 +9,7 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const { outputFiles } = await build({
   stdin: {
     contents:
-      "export * from './controllers/argo/faults.js'; export * from './engine/known-faults.js'; export * from './api/schema.js'; export * from './policy/schema.js';",
+      "export * from './controllers/argo/faults.js'; export * from './controllers/argo/model/releases.js'; export * from './core/release.js'; export * from './engine/known-faults.js'; export * from './api/schema.js'; export * from './policy/schema.js';",
     resolveDir: pathOf('../src'),
   },
   bundle: true,
@@ -19,7 +19,7 @@ const { outputFiles } = await build({
   format: 'esm',
   write: false,
 });
-const { ARGO_FAULTS, SCHEMA, describeFault, policyJsonSchema } = await import(
+const { ARGO_FAULTS, BEHAVIOURS, SCHEMA, describeFault, formatVersion, policyJsonSchema } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
@@ -45,6 +45,39 @@ ${ARGO_FAULTS.list.map(rowOf).join('\n')}
 - 1757 is not reported. Up to 1.1.1, a routed canary's weight goes to 0 one sync before the stable Service switches. The previous revision still has all its pods then, so it costs no capacity.
 `;
 
+const shortVersion = (version) => formatVersion(version).replace(/\.(0|999)$/, '');
+
+function rangeInWords({ min, max }) {
+  const last = formatVersion(max).replace(/\.999$/, '');
+  if (max === Infinity) return `${shortVersion(min)} and later`;
+  if (min === 0) return `up to ${last}`;
+  return shortVersion(min) === last ? last : `${shortVersion(min)} to ${last}`;
+}
+
+const behavioursTable = (faults) =>
+  Object.values(BEHAVIOURS)
+    .filter(({ fault }) => fault === faults)
+    .sort(({ ranges: [a] }, { ranges: [b] }) => (a.min || a.max) - (b.min || b.max))
+    .map(({ ranges, text }) => `| ${ranges.map(rangeInWords).join('; ')} | ${text} |`)
+    .join('\n');
+
+const releases = `<!-- Generated from src/controllers/argo/model/releases.ts by \`npm run docs\`. -->
+
+# Releases of Argo Rollouts
+
+The [model](replay.md#argo-rollouts) differs between releases in these ways.
+
+| Releases | Behaviour |
+| - | - |
+${behavioursTable(false)}
+
+Upstream later removed these as bugs. The model reproduces them, so a what-if shows them too.
+
+| Releases | Behaviour |
+| - | - |
+${behavioursTable(true)}
+`;
+
 const sectionOf = ({ name, comment, columns }) => `## ${name}
 
 ${comment}
@@ -68,7 +101,7 @@ ${SCHEMA.map(({ name, comment }) => `| [${name}](#${name}) | ${comment} |`).join
 
 - Times are in UTC. Null is unknown, and never stands for 0.
 - A workload's key is \`cluster\` and \`workload\`; an update's adds \`update_index\`. \`cluster\` may be null, so join it with \`IS NOT DISTINCT FROM\`.
-- \`steps\`, \`waits\`, \`availability\` and \`traffic\` hold intervals. One also ends where an update begins or ends, and at midnight if the workload is at rest. The next then begins with the workload's next record.
+- \`steps\`, \`waits\`, \`availability\` and \`traffic\` hold intervals. One also ends where an update begins or ends, and at a [checkpoint](architecture.md#three-interfaces). The next then begins with the workload's next record.
 - A log may tell only whole seconds, so several rows can share a time. \`record\` orders those from one file.
 - \`source\` and \`record\` lead back to the original text. A finding's lines are in \`evidence\`.
 
@@ -81,6 +114,7 @@ ${SCHEMA.map(sectionOf).join('\n')}`;
 
 const files = {
   'docs/known-faults.md': knownFaults,
+  'docs/releases.md': releases,
   'docs/schema.md': schema,
   'schemas/config.schema.json': JSON.stringify(policyJsonSchema()),
 };

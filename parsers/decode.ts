@@ -15,10 +15,26 @@ type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
 
 /** What each record says, in order. It keeps no state, so stored records decode as they did when they were read. */
 export async function decodeBatch(records: readonly InputRecord[], role: Source['role']): Promise<Decoded[]> {
-  const shapes = records.map(({ content }) => shapeOf(content));
-  const decoders = new Map<Shape | null, Decoder>();
-  for (const shape of new Set(shapes)) decoders.set(shape, await decoderFor(shape, role));
-  return records.map((record, index) => (decoders.get(shapes[index] ?? null) as Decoder)(record, role));
+  const decoded: Decoded[] = [];
+  let shape: Shape | null | undefined;
+  let decoder: Decoder | undefined;
+  for (const record of records) {
+    const { content } = record;
+    // Text becomes a record only if it is a log line.
+    const own = typeof content === 'string' ? 'log-line' : shapeOf(content);
+    if (!decoder || own !== shape) decoder = DECODERS.get(`${own} ${role}`) ?? (await loadDecoder(own, role));
+    shape = own;
+    decoded.push(decoder(record, role));
+  }
+  return decoded;
+}
+
+const DECODERS = new Map<string, Decoder>();
+
+async function loadDecoder(shape: Shape | null, role: Source['role']): Promise<Decoder> {
+  const decoder = await decoderFor(shape, role);
+  DECODERS.set(`${shape} ${role}`, decoder);
+  return decoder;
 }
 
 /** The decoders of documents need zod, which takes longer to load than a short log takes to judge. */

@@ -45,10 +45,26 @@ export function scan<T, V>(items: readonly T[], initial: V, next: (value: V, ite
   });
 }
 
-/** Makes one value for each key, for as long as the function is kept. */
+/** Makes one value for each key, for as long as the function is kept. The same key often comes many times in a row. */
 export function memoize<K, V>(make: (key: K) => V): (key: K) => V {
   const made = new Map<K, V>();
-  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
+  let last: { key: K; value: V } | undefined;
+  return (key) => {
+    if (last && last.key === key) return last.value;
+    const value = made.get(key) ?? make(key);
+    made.set(key, value);
+    last = { key, value };
+    return value;
+  };
+}
+
+/** Makes the value when it is first asked for. */
+export function once<V extends object>(make: () => V): () => V {
+  let made: V | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
 }
 
 /** By code unit, so that no result depends on the machine's locale. */

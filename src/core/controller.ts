@@ -14,6 +14,8 @@ export interface ReplayContext {
   process: readonly Observation[];
   /** From a version flag, which overrides what is inferred. */
   release: Range | null;
+  /** Somebody will read the frames, so each decision needs its `why` and its `expected`. */
+  explains: boolean;
 }
 
 /** A bug of the controller. The general rules find it; this only gives it a name. */
@@ -79,6 +81,10 @@ export interface WorkloadController<State = unknown> {
   related(own: readonly Observation[]): string[];
   /** Into the order in which things happened, each fact once, with a time wherever one can be had. */
   order(observations: readonly Observation[]): Observation[];
+  /** True if a glance shows that the workload is not at rest after a window, which spares a replay to find that out. */
+  isUnderWay?(window: readonly Observation[]): boolean;
+  /** Whether a long window may end before `next`, though the workload is not at rest. By default it may. */
+  mayCut?(window: readonly Observation[], next: Observation): boolean;
   init(): State;
   /** Emits the frames of one window of ordered observations, and leaves in `state` what the next window needs. */
   replay(state: State, window: readonly Observation[], context: ReplayContext, emit: (frame: Frame) => void): void;

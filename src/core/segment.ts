@@ -1,19 +1,30 @@
-import type { Frame } from './frame.js';
+import type { Frame, UpdateProgress } from './frame.js';
+import type { SourceRef } from './record.js';
 import type { Controller, Finding, Update, Workload } from './report.js';
 import type { Instant } from './time.js';
 
-/** All that the engine knows of a workload at the end of a segment, as data that `structuredClone` copies. */
+/** All that the engine knows of a workload at the end of a segment. */
 export interface Checkpoint {
   /** The time of the first observation after it. */
   until: Instant;
-  state: unknown;
+  /** In V8's serial form. */
+  state: Uint8Array;
 }
 
-/** The results of one window of a workload's history. It ends when the workload is at rest, so no update spans two. */
+/** An update, with what the database keeps of it beside the report's fields. */
+export interface TracedUpdate extends Pick<UpdateProgress, 'beganAs' | 'images' | 'settled'> {
+  update: Update;
+  index: number;
+  /** Of its first frame. */
+  ref: SourceRef;
+}
+
+/** The results of one window of a workload's history. Only a very long update spans two. */
 export interface Segment {
   from: Instant | null;
   to: Instant | null;
-  updates: Update[];
+  /** Those that ended in it. The last segment also has the one that is under way. */
+  updates: TracedUpdate[];
   /** Those that closed in it. The last segment also has those that are still open. */
   findings: Finding[];
   replay: Workload['replay'];

@@ -7,7 +7,16 @@ import { flatten, sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { History } from '../core/history.js';
 import type { Fact, Observation } from '../core/observation.js';
-import { type ObservationColumns, append, emptyColumns, packed, toObservations, unpacked } from './columns.js';
+import { END_OF_TIME, type Instant, compareTimes, wholeSecond } from '../core/time.js';
+import {
+  type ObservationColumns,
+  append,
+  earliestIn,
+  emptyColumns,
+  packed,
+  toObservations,
+  unpacked,
+} from './columns.js';
 
 const HEAP = getHeapStatistics().heap_size_limit;
 
@@ -17,9 +26,22 @@ const DEFAULT_BUDGET = Math.min(64 * 2 ** 20, HEAP / 8);
 /** Weighing a fact costs more than decoding it, so one in this many stands for the rest. A prime, as logs are periodic. */
 const SAMPLE = 127;
 
+/** The most observations that are written or read back at once. */
+const CHUNK = 20_000;
+
+interface Chunk {
+  /** Null once they are on disk. */
+  held: ObservationColumns | null;
+  position: number;
+  length: number;
+  /** The earliest time in it. */
+  from: Instant | null;
+}
+
 interface Bucket {
-  spilled: { position: number; length: number }[];
-  held: ObservationColumns;
+  chunks: Chunk[];
+  /** The columns of the last chunk, while it takes more. */
+  open: ObservationColumns | null;
   count: number;
   types: Set<Fact['type']>;
 }
@@ -42,7 +64,11 @@ export class ObservationBuffer implements History {
 
   add(observation: Observation): void {
     const bucket = this.#buckets.get(observation.subject) ?? this.#open(observation.subject);
-    append(bucket.held, observation);
+    if (!bucket.open || bucket.open.facts.length >= CHUNK) {
+      bucket.open = emptyColumns();
+      bucket.chunks.push({ held: bucket.open, position: 0, length: 0, from: null });
+    }
+    append(bucket.open, observation);
     bucket.count++;
     bucket.types.add(observation.fact.type);
     if (++this.#added % SAMPLE) return;
@@ -59,12 +85,28 @@ export class ObservationBuffer implements History {
     const bucket = this.#buckets.get(subject);
     if (!bucket) return [];
     refuseTooLarge(subject, bucket, this.#heap);
-    const spilled = bucket.spilled.map(({ position, length }) => {
-      const bytes = Buffer.allocUnsafe(length);
-      readSync(this.#file as number, bytes, 0, length, position);
-      return toObservations(unpacked(bytes), subject);
-    });
-    return flatten([...spilled, toObservations(bucket.held, subject)]);
+    return flatten(bucket.chunks.map((chunk) => this.#read(chunk, subject)));
+  }
+
+  *slices(subject: string): Generator<Observation[]> {
+    const chunks = this.#buckets.get(subject)?.chunks ?? [];
+    for (const chunk of chunks) if (chunk.held) chunk.from = earliestIn(chunk.held);
+    if (chunks.length < 2 || chunks.some(({ from }) => from === null)) return yield this.about(subject);
+    const ordered = chunks.toSorted((a, b) => compareTimes(a.from, b.from));
+    let waiting: Observation[] = [];
+    for (const [i, chunk] of ordered.entries()) {
+      const until = wholeSecond(ordered[i + 1]?.from ?? END_OF_TIME);
+      const slice: Observation[] = [];
+      const rest: Observation[] = [];
+      // A line with no time goes with the one before it.
+      let time = chunk.from as Instant;
+      for (const observation of waiting.concat(this.#read(chunk, subject))) {
+        time = observation.at ?? time;
+        (time < until ? slice : rest).push(observation);
+      }
+      waiting = rest;
+      if (slice.length) yield slice;
+    }
   }
 
   typesAbout(subject: string): Fact['type'][] {
@@ -78,19 +120,33 @@ export class ObservationBuffer implements History {
   }
 
   #open(subject: string): Bucket {
-    const bucket: Bucket = { spilled: [], held: emptyColumns(), count: 0, types: new Set() };
+    const bucket: Bucket = { chunks: [], open: null, count: 0, types: new Set() };
     this.#buckets.set(subject, bucket);
     return bucket;
   }
 
+  #read({ held, position, length }: Chunk, subject: string): Observation[] {
+    if (held) return toObservations(held, subject);
+    const bytes = Buffer.allocUnsafe(length);
+    readSync(this.#file as number, bytes, 0, length, position);
+    return toObservations(unpacked(bytes), subject);
+  }
+
   #spill(): void {
     for (const bucket of this.#buckets.values()) {
-      if (!bucket.held.facts.length) continue;
-      const bytes = packed(bucket.held);
-      this.#append(bytes);
-      bucket.spilled.push({ position: this.#fileLength, length: bytes.length });
-      bucket.held = emptyColumns();
-      this.#fileLength += bytes.length;
+      for (const chunk of bucket.chunks) {
+        if (!chunk.held) continue;
+        const bytes = packed(chunk.held);
+        this.#append(bytes);
+        Object.assign(chunk, {
+          from: earliestIn(chunk.held),
+          held: null,
+          position: this.#fileLength,
+          length: bytes.length,
+        });
+        this.#fileLength += bytes.length;
+      }
+      bucket.open = null;
     }
     this.#heldBytes = 0;
   }
@@ -113,9 +169,10 @@ export class ObservationBuffer implements History {
 const replayBytes = (count: number): number => 120 * count + 600 * Math.min(count, 200_000);
 
 /** V8 would die of it, with a native trace and no advice. It gives up before its heap is quite full. */
-function refuseTooLarge(subject: string, { count, spilled }: Bucket, heap: number): void {
-  const bytes = replayBytes(count) + sum(spilled, ({ length }) => length);
-  if (!spilled.length || bytes < 0.8 * heap) return;
+function refuseTooLarge(subject: string, { count, chunks }: Bucket, heap: number): void {
+  const spilled = sum(chunks, ({ length }) => length);
+  const bytes = replayBytes(count) + spilled;
+  if (!spilled || bytes < 0.8 * heap) return;
   throw new InputError(
     `The records of ${subject} need more memory than Node allows. Give fewer days at a time, ` +
       `or set NODE_OPTIONS=--max-old-space-size=${Math.ceil(bytes / 2 ** 29) * 1024}.`,

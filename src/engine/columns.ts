@@ -48,3 +48,6 @@ export function unpacked(bytes: Buffer): ObservationColumns {
   });
   return columns;
 }
+
+export const earliestIn = ({ times }: ObservationColumns): Instant | null =>
+  times.reduce((least, at) => (least === null || (at !== null && at < least) ? at : least), null);

@@ -1,22 +1,23 @@
 // Replays the workloads of one cluster's history.
+import { deserialize } from 'node:v8';
 import { CONTROLLERS, controllerOf } from '../controllers/registry.js';
-import { compareText, flatten, memoize, uniqueBy, without } from '../core/collections.js';
+import { memoize } from '../core/collections.js';
 import type { WorkloadController } from '../core/controller.js';
 import type { History } from '../core/history.js';
-import { CONTROLLER, type Observation } from '../core/observation.js';
+import { CONTROLLER } from '../core/observation.js';
 import type { Policy } from '../core/policy.js';
 import type { Range } from '../core/range.js';
 import type { Source } from '../core/record.js';
 import type { Finding } from '../core/report.js';
 import type { Checkpoint, Segment } from '../core/segment.js';
-import { type Instant, later } from '../core/time.js';
+import { type Instant, compareTimes, later } from '../core/time.js';
 import { termsFor } from '../policy/terms.js';
 import { RULES } from '../rules/index.js';
 import type { RuleContext } from '../rules/rule.js';
 import { finishFindings } from './findings.js';
-import { orderAcrossGaps } from './gaps.js';
+import { orderedSlices, ownSlices } from './ordering.js';
 import { type RuleFinding, contextsFor } from './rules.js';
-import { isManifest, manifestSubjects, relatedTo } from './subjects.js';
+import { isManifest, manifestSubjects } from './subjects.js';
 import { type WorkloadState, flush, initWorkload, push } from './workload.js';
 
 export interface EngineOptions extends Partial<Record<NonNullable<WorkloadController['releaseOption']>, Range>> {
@@ -47,29 +48,29 @@ export function createEngine(history: History, sources: readonly Source[], optio
   function segments(workload: string, checkpoint: Checkpoint | null, subjects?: Iterable<string>): Segment[] {
     const controller = controllerOf(workload);
     if (!controller) return [];
-    const all = history.about(workload);
-    const own = without(all, isManifest);
-    const manifests = manifestSubjects(workload).flatMap((subject) =>
-      (subject === workload ? all : history.about(subject)).filter(isManifest),
-    );
-    const related = [...(subjects ?? relatedTo(workload, history, own))]
-      .sort(compareText)
-      .map((subject) => history.about(subject));
-    const ordered = orderAcrossGaps(controller, own.concat(without(flatten(related), isManifest)));
+    const manifests = manifestSubjects(workload)
+      .filter((subject) => history.typesAbout(subject).includes('manifest'))
+      .flatMap((subject) =>
+        Array.from(ownSlices(subject, controller, history), (slice) => slice.filter(isManifest)).flat(),
+      );
 
     const release = (controller.releaseOption && options[controller.releaseOption]) ?? null;
-    const context = { workload, manifests, process: processOf(controller), release };
+    const context = { workload, manifests, process: processOf(controller), release, explains: detailed };
     const run = { controller, context, config: termsFor(policy, workload), cluster, pathOf, detailed };
-    const state = (checkpoint?.state as WorkloadState | undefined) ?? initWorkload(controller);
-    const first = checkpoint ? ordered.findIndex(({ at }) => at !== null && at >= checkpoint.until) : 0;
+    const state = checkpoint ? (deserialize(checkpoint.state) as WorkloadState) : initWorkload(controller);
     const done: Segment[] = [];
-    for (let i = first; i >= 0 && i < ordered.length; i++) {
-      const segment = push(state, ordered[i] as Observation, run);
-      if (segment) done.push(segment);
+    const files = new Set<number>();
+    let until = checkpoint?.until ?? null;
+    for (const { own, ordered } of orderedSlices(workload, controller, history, subjects)) {
+      for (const { source } of own) files.add(source);
+      for (const observation of ordered) {
+        if (until !== null && compareTimes(observation.at, until) < 0) continue;
+        until = null;
+        const segment = push(state, observation, run);
+        if (segment) done.push(segment);
+      }
     }
-    const end = uniqueBy(own, ({ source }) => source)
-      .map(({ source }) => byId.get(source)?.end ?? null)
-      .reduce(later, ends?.get(workload) ?? null);
+    const end = [...files].map((source) => byId.get(source)?.end ?? null).reduce(later, ends?.get(workload) ?? null);
     return [...done, flush(state, end, run)];
   }
 

@@ -1,7 +1,7 @@
 // Drives every rule over a workload's frames.
 import type { Frame } from '../core/frame.js';
 import type { RuleConfig } from '../core/policy.js';
-import type { Update } from '../core/report.js';
+import type { TracedUpdate } from '../core/segment.js';
 import type { Instant } from '../core/time.js';
 import { RULES } from '../rules/index.js';
 import type { RawFinding, RuleContext, TrackedUpdate } from '../rules/rule.js';
@@ -22,7 +22,7 @@ export interface RuleFinding {
 }
 
 export interface RuleResults {
-  updates: Update[];
+  updates: TracedUpdate[];
   findings: RuleFinding[];
 }
 
@@ -46,7 +46,7 @@ function endUpdate(
   contexts: readonly RuleContext[],
   results: RuleResults,
 ): void {
-  results.updates.push(tracked.update);
+  results.updates.push(tracked);
   RULES.forEach((rule, i) => rule.update?.(tracked, now, contexts[i] as RuleContext));
 }
 

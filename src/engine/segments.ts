@@ -84,7 +84,7 @@ export function joinSegments(id: string, cluster: string | null, segments: reado
     availabilityFrom: segments.findLast(({ availabilityFrom }) => availabilityFrom)?.availabilityFrom ?? null,
     from: timeOrNull(segments.find(({ from }) => from)?.from ?? null),
     to: timeOrNull(segments.findLast(({ to }) => to)?.to ?? null),
-    updates: segments.flatMap(({ updates }) => updates),
+    updates: segments.flatMap(({ updates }) => updates.map(({ update }) => update)),
     replay,
     latest: segments.flatMap(({ latest }) => latest).slice(-LATEST),
     findings,

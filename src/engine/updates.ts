@@ -38,7 +38,18 @@ export function trackUpdate(tracker: UpdateTracker, frame: Frame, onEnd: (ended:
     if (tracker.open) onEnd(superseded(tracker.open, progress, at));
     frame.update = tracker.count++;
     tracker.key = progress.key;
-    tracker.open = { update: begin(frame, progress, tracker.trigger), first: originOf(frame), last: frame };
+    const update = begin(frame, progress, tracker.trigger);
+    const first = originOf(frame);
+    tracker.open = {
+      update,
+      index: frame.update,
+      ref: first.ref,
+      beganAs: undefined,
+      images: undefined,
+      settled: false,
+      first,
+      last: first,
+    };
     tracker.trigger = null;
   }
   const { open } = tracker;
@@ -54,6 +65,9 @@ export function trackUpdate(tracker: UpdateTracker, frame: Frame, onEnd: (ended:
   update.strategy = progress.strategy ?? update.strategy;
   update.outcome = progress.outcome;
   update.reason = progress.reason;
+  open.beganAs = progress.beganAs;
+  open.settled = progress.settled;
+  if (progress.images?.length) open.images = progress.images;
   if (!progress.settled) return;
   update.to = timeOrNull(progress.endedAt === undefined ? at : progress.endedAt);
   tracker.open = null;

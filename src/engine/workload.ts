@@ -2,6 +2,7 @@
 //
 // A controller infers best from whole updates, so observations are buffered until the workload is at rest. Where a
 // window ends depends only on the observations themselves: not on the clock, the files, or where a run was resumed.
+import { deserialize, serialize } from 'node:v8';
 import type { ReplayContext, WorkloadController } from '../core/controller.js';
 import type { Frame } from '../core/frame.js';
 import type { Observation } from '../core/observation.js';
@@ -43,6 +44,9 @@ const SILENCE = 60n * SECOND;
 /** It is also this long or this large by then, so that a resync alone does not make a window. */
 const LEAST = { span: DAY, observations: 5000 };
 
+/** A workload that loops never comes to rest, so a window of this many may end in mid-update. */
+const LONG = 20_000;
+
 export const initWorkload = (controller: WorkloadController): WorkloadState => ({
   window: [],
   since: null,
@@ -65,23 +69,33 @@ function mayEndBefore({ window, since, latest, retryAt }: WorkloadState, next: O
 
 /** Takes the next observation in order. Returns the segment that ends before it, if one does. */
 export function push(state: WorkloadState, observation: Observation, run: WorkloadRun): Segment | null {
-  const segment = mayEndBefore(state, observation) ? endWindowAtRest(state, observation.at as Instant, run) : null;
+  const segment = endWindow(state, observation, run);
   state.window.push(observation);
   state.since ??= observation.at;
   state.latest = later(state.latest, observation.at);
   return segment;
 }
 
-function endWindowAtRest(state: WorkloadState, until: Instant, run: WorkloadRun): Segment | null {
-  const controller = structuredClone(state.controller);
-  const frames = framesOf(controller, state.window, run);
-  if (frames.findLast(({ progress }) => progress)?.progress?.settled === false) {
-    state.retryAt = 2 * state.window.length;
-    return null;
-  }
+function endWindow(state: WorkloadState, next: Observation, run: WorkloadRun): Segment | null {
+  const { window, latest } = state;
+  const { at } = next;
+  if (at === null || at === latest || latest === null) return null;
+  if (window.length >= LONG && at > latest && (run.controller.mayCut?.(window, next) ?? true))
+    return close(state, framesOf(state.controller, window, run), at, run);
+  if (!mayEndBefore(state, next) || run.controller.isUnderWay?.(window)) return null;
+
+  const saved = serialize(state.controller);
+  const frames = framesOf(state.controller, window, run);
+  if (frames.findLast(({ progress }) => progress)?.progress?.settled !== false) return close(state, frames, at, run);
+  state.controller = deserialize(saved) as GapState;
+  state.retryAt = 2 * window.length;
+  return null;
+}
+
+function close(state: WorkloadState, frames: Frame[], until: Instant, run: WorkloadRun): Segment {
   const segment = segmentOf(frames, runRules(state.rules, frames, run.config), run);
-  Object.assign(state, { window: [], since: null, latest: null, retryAt: 0, controller });
-  if (run.detailed) segment.checkpoint = { until, state: structuredClone(state) };
+  Object.assign(state, { window: [], since: null, latest: null, retryAt: 0 });
+  if (run.detailed) segment.checkpoint = { until, state: serialize(state) };
   return segment;
 }
 

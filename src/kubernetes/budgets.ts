@@ -1,11 +1,16 @@
 /** A count of pods, or a share of the replicas such as `25%`. */
 export type Budget = number | string;
 
+const ZERO = '0'.charCodeAt(0);
+
 /** A budget in pods. */
 export function podsOf(budget: Budget, replicas: number, round: (pods: number) => number): number {
   if (typeof budget === 'number') return budget;
-  const amount = parseInt(budget, 10);
-  return budget.at(-1) === '%' ? round((amount * replicas) / 100) : amount;
+  // The search for a log's settings comes here for every trial, and parseInt is slow.
+  let amount = 0;
+  let end = 0;
+  for (; end < budget.length && budget[end] !== '%'; end++) amount = 10 * amount + budget.charCodeAt(end) - ZERO;
+  return end < budget.length ? round((amount * replicas) / 100) : amount;
 }
 
 export interface Budgets {

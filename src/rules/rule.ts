@@ -4,7 +4,8 @@ import type { Observation } from '../core/observation.js';
 import type { RuleConfig } from '../core/policy.js';
 import { type Range, UNKNOWN } from '../core/range.js';
 import { type Source, type SourceRef, refOf } from '../core/record.js';
-import type { Cause, Evidence, Severity, Update } from '../core/report.js';
+import type { Cause, Evidence, Severity } from '../core/report.js';
+import type { TracedUpdate } from '../core/segment.js';
 import type { Instant } from '../core/time.js';
 
 /** One invariant. `State` is data that `structuredClone` copies; it is bounded, and saved with each checkpoint. */
@@ -54,8 +55,7 @@ export const originAt = (ref: SourceRef, at: Instant | null): Origin => ({
 });
 
 /** An update, with its first frame and its latest. */
-export interface TrackedUpdate {
-  update: Update;
+export interface TrackedUpdate extends TracedUpdate {
   first: Origin;
   last: Pick<Frame, 'at' | 'ref'>;
 }

@@ -5,15 +5,18 @@ import type { CheckedDecision } from '../core/frame.js';
 
 /** An unknown setting, and the values that it could have. */
 export interface Variable<T = unknown> {
-  values: readonly T[];
+  readonly values: readonly T[];
+  /** The one that is being tried; after the search, the one in a best assignment. */
+  value: T;
 }
 
-export type Assignment = <T>(variable: Variable<T>) => T;
+export const variable = <T>(values: readonly T[]): Variable<T> => ({ values, value: values[0] as T });
 
 /** One thing that the controller did, or did not do. */
 export interface Constraint {
   needs: readonly Variable[];
-  holds(valueOf: Assignment): boolean;
+  /** Under the present values of those variables. */
+  holds(): boolean;
 }
 
 export interface Fit {
@@ -24,8 +27,6 @@ export interface Fit {
   resultOf(constraint: Constraint): CheckedDecision['result'];
   /** Its values in the best assignments, in their given order; all of them if no constraint needed it. */
   allowed<T>(variable: Variable<T>): readonly T[];
-  /** Its value in one of them. */
-  best: Assignment;
 }
 
 /** An unknown, the constraints that can be run once it has a value, and the independent problems that remain. */
@@ -83,10 +84,8 @@ function decompose(constraints: readonly Constraint[], fixed: ReadonlySet<Variab
   return problems;
 }
 
-/** The assignment in hand, and how many more constraints may be run. */
+/** How many more constraints may be run. */
 interface Search {
-  values: Map<Variable, unknown>;
-  valueOf: Assignment;
   effort: number;
 }
 
@@ -95,18 +94,17 @@ const EFFORT = 2_000_000;
 const EFFORT_PER_TRIAL = 50;
 
 function branchAndBound(problem: Problem, limit: number, search: Search): Solution | null {
-  const { values, valueOf } = search;
   const { variable, constraints } = problem;
   const options: Option[] = [];
   let best = Infinity;
   candidates: for (const value of variable.values) {
-    values.set(variable, value);
+    variable.value = value;
     const most = Math.min(limit, best + 1);
     const failed: Constraint[] = [];
     for (let i = 0; i < constraints.length; i++) {
       const constraint = constraints[i] as Constraint;
       if (search.effort-- <= 0) return null;
-      if (constraint.holds(valueOf)) continue;
+      if (constraint.holds()) continue;
       // A constraint that rules out one value will likely rule out the next, so it moves to the front.
       constraints[i] = constraints[failed.length] as Constraint;
       constraints[failed.length] = constraint;
@@ -143,13 +141,13 @@ function alwaysFailed({ cost, options }: Solution): Constraint[] {
   return first.filter((constraint) => others.every((failed) => failed.includes(constraint)));
 }
 
-function choose({ variable, cost, options }: Solution, values: Map<Variable, unknown>): void {
+function choose({ variable, cost, options }: Solution): void {
   const option = options.find((each) => each.cost === cost);
-  values.set(variable, option?.value);
-  for (const part of option?.parts ?? []) choose(part, values);
+  variable.value = option?.value;
+  for (const part of option?.parts ?? []) choose(part);
 }
 
-const NO_VARIABLE: Variable<null> = { values: [null] };
+const NO_VARIABLE = variable([null]);
 
 /** Most records fit perfectly, and a tight limit discards a wrong value after two constraints. Null if it takes too long. */
 function iterativeDeepening(problem: Problem, search: Search): Solution | null {
@@ -164,17 +162,13 @@ function iterativeDeepening(problem: Problem, search: Search): Solution | null {
 const givenUp = (constraints: readonly Constraint[]): Fit => ({
   cost: constraints.length,
   exhausted: true,
-  best: <T>({ values }: Variable<T>) => values[0] as T,
+
   resultOf: () => 'undetermined',
   allowed: ({ values }) => values,
 });
 
+/** Leaves each variable at its value in one of the best assignments. */
 export function solveMaxCsp(constraints: readonly Constraint[]): Fit {
-  const values = new Map<Variable, unknown>();
-  const valueOf: Assignment = <T>(variable: Variable<T>) => {
-    const value = values.get(variable);
-    return (value === undefined ? variable.values[0] : value) as T;
-  };
   const settled = new Set<Variable>();
   for (const { needs } of constraints) for (const need of needs) if (need.values.length === 1) settled.add(need);
   const closed = constraints.filter(({ needs }) => needs.every((need) => settled.has(need)));
@@ -183,13 +177,16 @@ export function solveMaxCsp(constraints: readonly Constraint[]): Fit {
   const contested = new Set<Constraint>();
   const failed = new Set<Constraint>();
   const allowed = new Map<Variable, Set<unknown>>();
-  const search = { values, valueOf, effort: EFFORT + EFFORT_PER_TRIAL * constraints.length };
+  const search = { effort: EFFORT + EFFORT_PER_TRIAL * constraints.length };
   let cost = 0;
   for (const problem of problems) {
     const solution = iterativeDeepening(problem, search);
-    if (!solution) return givenUp(constraints);
+    if (!solution) {
+      for (const { needs } of constraints) for (const need of needs) need.value = need.values[0];
+      return givenUp(constraints);
+    }
     cost += solution.cost;
-    choose(solution, values);
+    choose(solution);
     visit(solution, 1, (_, option) => option.failed.forEach((constraint) => contested.add(constraint)));
     visit(solution, 0, (variable, { value }) => allowed.set(variable, (allowed.get(variable) ?? new Set()).add(value)));
     for (const constraint of alwaysFailed(solution)) failed.add(constraint);
@@ -197,7 +194,7 @@ export function solveMaxCsp(constraints: readonly Constraint[]): Fit {
   return {
     cost,
     exhausted: false,
-    best: valueOf,
+
     resultOf(constraint) {
       if (failed.has(constraint)) return 'diverged';
       return contested.has(constraint) ? 'undetermined' : 'reproduced';

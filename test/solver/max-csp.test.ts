@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Constraint, type Variable, solveMaxCsp } from '../../src/solver/max-csp.js';
+import { type Constraint, type Variable, solveMaxCsp, variable } from '../../src/solver/max-csp.js';
 
-const surge: Variable<number> = { values: [0, 1, 2, 3] };
-const shows = (pods: number): Constraint => ({ needs: [surge], holds: (valueOf) => valueOf(surge) === pods });
+const surge = variable([0, 1, 2, 3]);
+const shows = (pods: number): Constraint => ({ needs: [surge], holds: () => surge.value === pods });
 
 test.each([
   ['one trial cannot vouch for itself', [2], ['undetermined'], [2]],
@@ -19,20 +19,21 @@ test.each([
 });
 
 test('agrees with trying every assignment', () => {
-  const unknowns: Variable<number>[] = [[0, 1, 2], [0, 1, 2], [0, 1], [1]].map((values) => ({ values }));
+  const unknowns: Variable<number>[] = [[0, 1, 2], [0, 1, 2], [0, 1], [1]].map((values) => variable(values));
   const assignments = unknowns.reduce<Map<Variable, unknown>[]>(
     (partial, variable) => partial.flatMap((values) => variable.values.map((v) => new Map(values).set(variable, v))),
     [new Map<Variable, unknown>()],
   );
   const sumIn = fc.tuple(fc.subarray(unknowns), fc.subarray([0, 1, 2, 3, 4])).map(([needs, sums]): Constraint => ({
     needs,
-    holds: (valueOf) => sums.includes(needs.reduce((total, need) => total + valueOf(need), 0)),
+    holds: () => sums.includes(needs.reduce((total, need) => total + need.value, 0)),
   }));
   fc.assert(
     fc.property(fc.array(sumIn, { maxLength: 8 }), (constraints) => {
-      const failures = assignments.map((values) =>
-        constraints.filter((constraint) => !constraint.holds(<T>(variable: Variable<T>) => values.get(variable) as T)),
-      );
+      const failures = assignments.map((values) => {
+        for (const [unknown, value] of values) unknown.value = value;
+        return constraints.filter((constraint) => !constraint.holds());
+      });
       const least = Math.min(...failures.map(({ length }) => length));
       const resultOf = (constraint: Constraint): string => {
         if (failures.every((failed) => failed.length > least || failed.includes(constraint))) return 'diverged';
@@ -41,7 +42,7 @@ test('agrees with trying every assignment', () => {
       };
       const fitted = solveMaxCsp(constraints);
       expect(fitted.cost).toBe(least);
-      expect(constraints.filter((constraint) => !constraint.holds(fitted.best))).toHaveLength(least);
+      expect(constraints.filter((constraint) => !constraint.holds())).toHaveLength(least);
       expect(constraints.map((constraint) => fitted.resultOf(constraint))).toEqual(constraints.map(resultOf));
     }),
     { seed: 1, numRuns: 500 },

@@ -21,7 +21,7 @@ import { keysOf, unboxed, unpacked } from './fields.js';
 import { jsonSpans, parseJson } from './json-spans.js';
 import { LineMap } from './line-map.js';
 import type { Messages } from './messages.js';
-import { type EnvelopeMeta, metaOfFields, metaOfPrefix, metaOfRow } from './meta.js';
+import { type EnvelopeMeta, metaOfFields, metaOfLine, metaOfPrefix, metaOfRow } from './meta.js';
 import { type PartialLine, PartialLines } from './partial-lines.js';
 import { Traces, rejoined } from './traces.js';
 
@@ -33,6 +33,8 @@ export interface Sink {
 
 /** Objects, arrays, quoting and packing each count as a level. */
 export const SEARCH_DEPTH = 32;
+
+const SPACE = ' '.charCodeAt(0);
 
 const NO_PAYLOAD = 'a document of no known kind';
 const NO_LOG_LINE = 'not a log line, JSON or YAML';
@@ -62,6 +64,12 @@ export class Unwrapper {
 
   constructor(readonly sink: Messages) {
     this.traces = new Traces(sink);
+  }
+
+  /** Takes a line if it is just as the controller wrote it. Nearly all are, and need no search. */
+  cleanLine(text: string, line: number): boolean {
+    if (!CLEAN_LINE.test(text) || text.charCodeAt(text.length - 1) <= SPACE || text.includes('\x1b')) return false;
+    return this.logLine(text, metaOfLine(line));
   }
 
   line(text: string, meta: EnvelopeMeta): void {

@@ -57,7 +57,7 @@ export class TextScanner implements Scanner {
   scan(raw: string, line: number): void {
     if (line === this.lineInParts) {
       this.feed(raw, line);
-    } else {
+    } else if (this.json || !this.unwrapper.cleanLine(raw, line)) {
       const text = raw.trim();
       if (text !== '' && !this.continueJson(text, line)) this.begin(raw, text, line);
     }

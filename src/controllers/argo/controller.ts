@@ -21,10 +21,10 @@ import { syncDirection } from './log/direction.js';
 import type { LogFact } from './log/facts.js';
 import { type LogState, logSnapshots } from './log/snapshots.js';
 import type { SyncLine } from './log/syncs.js';
-import { windowsOf } from './log/windows.js';
 import type { Rollout } from './objects.js';
 import type { RolloutSpec } from './rollout.js';
 import type { RolloutSnapshot } from './snapshot.js';
+import { isUnderWay, mayCut } from './windows.js';
 
 interface RolloutReplayState {
   log: LogState | null;
@@ -92,7 +92,7 @@ function replay(
   const sources = { spec: specOf(context, rollouts[0]), labels, writerAt: writersOf(records), ...context };
 
   function replayLog(onSnapshot: (snapshot: RolloutSnapshot) => void): void {
-    for (const part of windowsOf(lines)) state.log = logSnapshots(part, sources, state.log, onSnapshot);
+    state.log = logSnapshots(lines, sources, state.log, onSnapshot);
   }
   const emitFrame = (snapshot: RolloutSnapshot): void => emit(frameOf(state.frames, snapshot));
 
@@ -141,6 +141,8 @@ export const rolloutController: WorkloadController<RolloutReplayState> = {
     const records = order(observations.filter(isApiFact).filter(isOwn));
     return lines.length && records.length ? byTime([lines, records]) : lines.concat(records);
   },
+  mayCut,
+  isUnderWay,
   init: () => ({ log: null, api: null, frames: initFrames() }),
   replay,
 };

@@ -1,9 +1,7 @@
-import { groupBy, sum } from '../../core/collections.js';
-import type { Frame, UpdateProgress } from '../../core/frame.js';
+import { sum } from '../../core/collections.js';
 import { partsOf } from '../../core/observation.js';
-import type { SourceRef } from '../../core/record.js';
 import type { Tally, Update, Workload } from '../../core/report.js';
-import type { Segment } from '../../core/segment.js';
+import type { Segment, TracedUpdate } from '../../core/segment.js';
 import { parseTime } from '../../core/time.js';
 import { type Column, column } from '../table.js';
 import {
@@ -59,20 +57,7 @@ export const workloads = relation<LabelledWorkload>({
   ],
 });
 
-type Traced = Update & Pick<UpdateProgress, 'beganAs' | 'images' | 'settled'> & { index: number; ref: SourceRef };
-
-/** No update spans two segments, so those that the frames name are the segment's own, in order. */
-function updatesIn({ frames, updates }: Segment): Traced[] {
-  const during = frames.filter(({ update }) => update !== null);
-  return [...groupBy(during, ({ update }) => update as number)].map(([index, frames], place) => ({
-    ...(updates[place] as Update),
-    index,
-    ref: (frames[0] as Frame).ref,
-    settled: frames.at(-1)?.progress?.settled ?? false,
-    beganAs: frames.findLast((frame) => frame.progress)?.progress?.beganAs,
-    images: frames.findLast((frame) => frame.progress?.images?.length)?.progress?.images,
-  }));
-}
+type Traced = Update & Omit<TracedUpdate, 'update'>;
 
 const settingColumns = (name: string, key: keyof Update['settings']): Columns<Update> => [
   column(name, 'BIGINT', `${key} in pods as it began; null unless exact.`, ({ it }) => it.settings[key].value),
@@ -82,7 +67,7 @@ const settingColumns = (name: string, key: keyof Update['settings']): Columns<Up
 export const updates = relation<Traced>({
   name: 'updates',
   comment: "One row for each workload's move to a revision. A retry is an update of its own.",
-  itemsOf: bySegment(updatesIn),
+  itemsOf: bySegment(({ updates }) => updates.map((traced) => ({ ...traced.update, ...traced }))),
   columns: [
     column('update_index', 'BIGINT', "Its place among the workload's updates, from 0.", ({ it }) => it.index),
     column('revision', 'VARCHAR', 'The revision that it moves to.', ({ it }) => it.revision),

@@ -27,7 +27,7 @@ export function boundsOf(
 ): SpecBounds {
   const { interval, strategy } = view;
   const { surge, unavailable } = variables.budgets(view);
-  const { behaviours } = fitted.best(variables.release(view));
+  const { behaviours } = variables.release(view).value;
   const tried = variables.replicas(view);
   const counts = fitted.allowed(tried);
   const unbounded = interval.replicas.max === Infinity && counts.at(-1) === tried.values.at(-1);
@@ -78,6 +78,6 @@ export function boundsOf(
       strategy === 'canary'
         ? { min: replicas.min + maxSurge.min, max: replicas.max + maxSurge.max + Number(behaviours.roundsBothUp) }
         : null,
-    spec: fittedSpec(view, variables, fitted.best, spec, behaviours, shown),
+    spec: fittedSpec(view, variables, spec, behaviours, shown),
   };
 }

@@ -44,6 +44,7 @@ export interface EstimateState extends InitialState {
 export interface Sources {
   process: readonly Observation[];
   release: Range | null;
+  explains: boolean;
   /** From a manifest or the API's records. Its `replicas` are left out where they cannot be relied on. */
   spec: RolloutSpec | null;
   labels?: Readonly<Record<string, string>>;

@@ -1,5 +1,4 @@
 import { secondsBetween, wholeSecond } from '../../../core/time.js';
-import type { Assignment } from '../../../solver/max-csp.js';
 import type { Behaviours } from '../model/releases.js';
 import { defaultUnavailable } from '../model/spec.js';
 import { BLUE_GREEN_PAUSE } from '../model/state.js';
@@ -29,17 +28,16 @@ export function settingsShown(views: readonly SyncState[]): BlueGreenStrategy {
 export function fittedSpec(
   view: SyncState,
   variables: Variables,
-  valueOf: Assignment,
   given: RolloutSpec | null,
   behaviours: Behaviours,
   shown: BlueGreenStrategy,
 ): RolloutSpec {
-  const replicas = valueOf(variables.replicas(view));
+  const replicas = variables.replicas(view).value;
   if (given && (view.steps.given || view.strategy === 'blue-green')) return { ...given, replicas };
   if (view.strategy === 'blue-green')
     return {
       replicas,
-      strategy: { blueGreen: { ...shown, previewReplicaCount: valueOf(variables.previewReplicas) ?? undefined } },
+      strategy: { blueGreen: { ...shown, previewReplicaCount: variables.previewReplicas.value ?? undefined } },
     };
 
   const { surge, unavailable } = variables.budgets(view);
@@ -47,15 +45,15 @@ export function fittedSpec(
   // The step at which the log ends has not been named, and there may be more.
   const steps = Array.from(
     { length: Math.min(count ?? known.length + 1, MOST_STEPS) },
-    (_, i) => known[i] ?? { setWeight: valueOf(variables.weight(view, i)) },
+    (_, i) => known[i] ?? { setWeight: variables.weight(view, i).value },
   );
-  const budgets = { maxSurge: valueOf(surge), maxUnavailable: valueOf(unavailable) ?? defaultUnavailable(behaviours) };
+  const budgets = { maxSurge: surge.value, maxUnavailable: unavailable.value ?? defaultUnavailable(behaviours) };
   const routing = {
     trafficRouting: {},
     scaleDownDelaySeconds: shown.scaleDownDelaySeconds,
     abortScaleDownDelaySeconds: shown.abortScaleDownDelaySeconds,
-    dynamicStableScale: valueOf(variables.dynamic),
-    minPodsPerReplicaSet: valueOf(variables.minPods),
+    dynamicStableScale: variables.dynamic.value,
+    minPodsPerReplicaSet: variables.minPods.value,
   };
   return { replicas, strategy: { canary: { steps, ...budgets, ...(view.strategy === 'routed-canary' && routing) } } };
 }

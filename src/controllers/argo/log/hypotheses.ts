@@ -11,7 +11,7 @@ export interface Hypothesis {
   /** Null if the settings are inferred. */
   spec: RolloutSpec | null;
   variables: Variables;
-  pending: PendingDecision[][];
+  pending: (readonly PendingDecision[])[];
   fitted: Fit;
 }
 
@@ -31,7 +31,7 @@ function hypothesis(
   everyRelease = false,
 ): Hypothesis {
   const variables = variablesOf(views, spec, budgeting, everyRelease);
-  const { pending, constraints } = buildConstraints(views, variables, spec);
+  const { pending, constraints } = buildConstraints(views, variables);
   const fitted = solveMaxCsp(constraints);
   const mayBeOlder =
     fitted.cost > 0 && !fitted.exhausted && !everyRelease && views.some(({ versions }) => versions.min < versions.max);
@@ -48,13 +48,13 @@ function inferred(views: readonly SyncState[]): Hypothesis {
 }
 
 /** What a line states outright, and the manifest has otherwise. */
-function statedDifference(view: SyncState, spec: RolloutSpec, { variables, fitted }: Hypothesis): string | null {
+function statedDifference(view: SyncState, spec: RolloutSpec, { variables }: Hypothesis): string | null {
   if (view.strategy !== strategyOf(spec)) return 'strategy';
   const canary = spec.strategy?.canary;
   const stated = statedUnavailable(view);
   if (!canary || !stated) return null;
   const [replicas, pods] = stated;
-  const unavailable = canary.maxUnavailable ?? defaultUnavailable(fitted.best(variables.release(view)).behaviours);
+  const unavailable = canary.maxUnavailable ?? defaultUnavailable(variables.release(view).value.behaviours);
   const given = resolveBudgets(replicas, canary.maxSurge ?? DEFAULT_SURGE, unavailable);
   return given.maxUnavailable === pods ? null : 'maxUnavailable';
 }
@@ -72,7 +72,7 @@ export function bestHypothesis(
   const free = given.fitted.cost < OVERRULES_MANIFEST ? given : inferred(views);
   if (given.fitted.cost - free.fitted.cost < OVERRULES_MANIFEST) return [given, null];
   const firstMiss = given.pending.findIndex((pending) =>
-    pending.some((judge) => judge(given.fitted).result === 'diverged'),
+    pending.some((judge) => judge(given.fitted, false).result === 'diverged'),
   );
   return [free, { view: views[Math.max(0, firstMiss)] as SyncState, what: 'sizing' }];
 }

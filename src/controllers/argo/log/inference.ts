@@ -19,15 +19,16 @@ export interface Inference {
   modelAt(view: SyncState): Modelled | null;
 }
 
-export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | null): Inference {
+export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | null, explains: boolean): Inference {
   const [hypothesis, contradiction] = bestHypothesis(views, manifest);
-  const { spec, variables, pending, fitted } = hypothesis;
+  const { variables, pending, fitted } = hypothesis;
   const shown = settingsShown(views);
   const stated = views.some(statedUnavailable);
   let last: { view: SyncState; bounds: SpecBounds } | undefined;
 
   function boundsAt(view: SyncState): SpecBounds {
-    if (!last || !sameSettings(last.view, view)) last = { view, bounds: boundsOf(view, hypothesis, stated, shown) };
+    const stands = last && sameSettings(last.view, view) && variables.budgets(last.view) === variables.budgets(view);
+    if (!last || !stands) last = { view, bounds: boundsOf(view, hypothesis, stated, shown) };
     return last.bounds;
   }
 
@@ -35,7 +36,7 @@ export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | n
     const { sync, sizing, allocations, strategy, template, partial } = view;
     if (!sizing.known || !allocations || strategy === null || template === null) return null;
     const state = stateLeft(view);
-    const specTemplate = specTemplateOf(view, state, variables, spec);
+
     const { replicas } = boundsAt(view).settings;
     const exact =
       !partial &&
@@ -45,10 +46,10 @@ export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | n
       !allocations.rivals.length &&
       replicas.min === replicas.max;
     return {
-      spec: specTemplate.resolve(fitted.best),
+      spec: specTemplateOf(view, state, variables).fill(),
       state,
       now: sync.at,
-      release: fitted.best(specTemplate.release),
+      release: variables.release(view).value,
       exact,
     };
   }
@@ -57,6 +58,6 @@ export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | n
     contradiction,
     boundsAt,
     modelAt,
-    decisionsAt: (index) => pending[index]?.map((judge) => judge(fitted)) ?? [],
+    decisionsAt: (index) => pending[index]?.map((judge) => judge(fitted, explains)) ?? [],
   };
 }

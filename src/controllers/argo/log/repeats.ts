@@ -5,11 +5,7 @@ import { hidesStatus } from './statuses.js';
 import type { Sync } from './syncs.js';
 
 export const sameSettings = (a: SyncState, b: SyncState): boolean =>
-  a.interval === b.interval &&
-  a.versions === b.versions &&
-  a.strategy === b.strategy &&
-  a.template === b.template &&
-  a.steps === b.steps;
+  a.interval === b.interval && a.versions === b.versions && a.strategy === b.strategy && a.steps === b.steps;
 
 /** Such a line tells how things stand, and changes nothing. */
 const isQuiet = (type: LogFact['type']): boolean =>
@@ -26,6 +22,7 @@ export const repeats = (view: SyncState, previous: SyncState): boolean =>
   view.sizing.after === previous.sizing.before &&
   view.allocations === previous.allocations &&
   view.partial === previous.partial &&
+  view.template === previous.template &&
   view.sync.at === previous.sync.at &&
   sameSettings(view, previous) &&
   isOrdinary(view) &&

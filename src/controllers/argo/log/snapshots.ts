@@ -135,7 +135,7 @@ export function logSnapshots(
   onSnapshot: (snapshot: RolloutSnapshot) => void,
 ): LogState | null {
   const { views, opening } = estimateState(lines, sources, carried?.estimate ?? null);
-  const inference = inferSpec(views, sources.spec);
+  const inference = inferSpec(views, sources.spec, sources.explains);
   const note = carried ? null : manifestNote(views, inference, sources.spec);
   const state = carried ?? { pods: initPods(opening), routing: initRouting(), restartDue: false, replicas: undefined };
   const revisions = revisionsIn(views);

@@ -1,10 +1,9 @@
 // The spec that a sync worked to, as a function of the variables that matter to it.
 import { resolveBudgets } from '../../../kubernetes/budgets.js';
-import type { Assignment, Variable } from '../../../solver/max-csp.js';
-import { type ReleaseRange, releaseRangeOf } from '../model/releases.js';
-import { DEFAULT_DELAY_SECONDS, type ResolvedSpec, defaultUnavailable, resolveSpec } from '../model/spec.js';
+import type { Variable } from '../../../solver/max-csp.js';
+import { DEFAULT_DELAY_SECONDS, type ResolvedSpec, defaultUnavailable } from '../model/spec.js';
 import { type RolloutState, isPromoted } from '../model/state.js';
-import type { RolloutSpec, Step } from '../rollout.js';
+import type { Step } from '../rollout.js';
 import type { SyncState } from './estimate.js';
 import { lineOf } from './syncs.js';
 import type { Variables } from './variables.js';
@@ -17,8 +16,8 @@ export const MOST_STEPS = 200;
 
 export interface SpecTemplate {
   needs: Variable[];
-  release: Variable<ReleaseRange>;
-  resolve(valueOf: Assignment): ResolvedSpec;
+  /** The spec under the variables' present values. Each call fills in and returns the same object. */
+  fill(): ResolvedSpec;
 }
 
 function stepsAt({ sync, steps: { count, steps } }: SyncState, index: number): Step[] {
@@ -57,71 +56,67 @@ function fullWeightIn({ status }: SyncState): number {
 const hasOld = ({ template }: SyncState, { replicaSets, status }: RolloutState): boolean =>
   replicaSets.some(({ hash, size }) => size > 0 && hash !== template && hash !== status.stableRS);
 
+/** With one ReplicaSet and no resize, no budget is at work: any would move that ReplicaSet to the replicas. */
+const isAlone = ({ template, sizing }: SyncState, { replicaSets, status }: RolloutState): boolean =>
+  !sizing.writes.length &&
+  (status.stableRS ?? template) === template &&
+  replicaSets.every(({ hash, size }) => hash === template || !size);
+
 /** The settings that are not searched for: the manifest gives them, or the sync's own lines do. */
-function fixedSettings(view: SyncState, { runs }: RolloutState, spec: RolloutSpec | null): ResolvedSpec {
+function fixedSettings(view: SyncState, { runs, status }: RolloutState, variables: Variables): ResolvedSpec {
   const { markers } = view.sync;
-  const settings = resolveSpec(spec ?? {}, view.template ?? '', releaseRangeOf(view.versions.max).behaviours);
-  settings.paused = markers.includes('user-paused');
-  settings.abortDelaySeconds = markers.includes('abort-delay')
-    ? (settings.abortDelaySeconds ?? DEFAULT_DELAY_SECONDS)
-    : null;
-  settings.fullWeight = spec?.strategy?.canary?.trafficRouting?.maxTrafficWeight ?? fullWeightIn(view);
+  const { manifest } = variables;
+  const spec = { ...variables.defaults(view.versions) };
+  spec.template = view.template ?? '';
+  spec.strategy = view.strategy ?? 'canary';
+  spec.steps = stepsAt(view, status.stepIndex);
+  spec.paused = markers.includes('user-paused');
+  spec.abortDelaySeconds = markers.includes('abort-delay') ? (spec.abortDelaySeconds ?? DEFAULT_DELAY_SECONDS) : null;
+  spec.fullWeight = manifest?.strategy?.canary?.trafficRouting?.maxTrafficWeight ?? fullWeightIn(view);
   // A log shows neither the order in which ReplicaSets were made, nor whose pods hold up a subset.
-  settings.rollbackWindow = 0;
-  settings.subsets = false;
-  if (spec) return settings;
-  settings.backgroundFrom = runs.background ? 0 : null;
-  settings.prePromotionAnalysis = runs['pre-promotion'] !== undefined;
-  settings.postPromotionAnalysis = runs['post-promotion'] !== undefined;
-  settings.promotionSeconds = view.read.controllerPause || view.status.pauseConditions?.length ? Infinity : 0;
-  return settings;
+  spec.rollbackWindow = 0;
+  spec.subsets = false;
+  if (manifest) return spec;
+  spec.backgroundFrom = runs.background ? 0 : null;
+  spec.prePromotionAnalysis = runs['pre-promotion'] !== undefined;
+  spec.postPromotionAnalysis = runs['post-promotion'] !== undefined;
+  spec.promotionSeconds = view.read.controllerPause || view.status.pauseConditions?.length ? Infinity : 0;
+  return spec;
 }
 
-export function specTemplateOf(
-  view: SyncState,
-  state: RolloutState,
-  variables: Variables,
-  spec: RolloutSpec | null,
-): SpecTemplate {
-  const strategy = view.strategy ?? 'canary';
+export function specTemplateOf(view: SyncState, state: RolloutState, variables: Variables): SpecTemplate {
+  const spec = fixedSettings(view, state, variables);
+  const { strategy } = spec;
+  const steps = spec.steps as Step[];
   const release = variables.release(view);
   const replicas = variables.replicas(view);
   const { surge, unavailable } = variables.budgets(view);
   const { dynamic, minPods, previewReplicas } = variables;
-  const known = stepsAt(view, state.status.stepIndex);
-  const weights = unknownWeights(view, state, known).map((index) => ({ index, weight: variables.weight(view, index) }));
+  const weights = unknownWeights(view, state, steps).map((index) => ({ index, weight: variables.weight(view, index) }));
 
   const needs: Variable[] = [release, replicas];
-  if (strategy === 'canary') needs.push(surge, unavailable);
+  if (strategy === 'canary') needs.push(...(isAlone(view, state) ? [] : [surge, unavailable]));
   else if (strategy === 'blue-green') needs.push(previewReplicas);
   else needs.push(dynamic, minPods, ...(hasOld(view, state) ? [unavailable] : []));
   for (const { weight } of weights) needs.push(weight);
 
-  const routed = strategy === 'routed-canary';
-  const fixed = fixedSettings(view, state, spec);
-
-  function resolve(valueOf: Assignment): ResolvedSpec {
-    const { behaviours } = valueOf(release);
-    const count = valueOf(replicas);
+  function fill(): ResolvedSpec {
+    const { behaviours } = release.value;
+    const routed = strategy === 'routed-canary';
     const budgets = resolveBudgets(
-      count,
-      strategy === 'canary' ? valueOf(surge) : 1,
-      valueOf(unavailable) ?? defaultUnavailable(behaviours),
+      replicas.value,
+      strategy === 'canary' ? surge.value : 1,
+      unavailable.value ?? defaultUnavailable(behaviours),
     );
-    let steps = known;
-    for (const { index, weight } of weights) steps = steps.with(index, { setWeight: valueOf(weight) });
-    return {
-      ...fixed,
-      behaviours,
-      strategy,
-      replicas: count,
-      maxSurge: budgets.maxSurge,
-      maxUnavailable: budgets.maxUnavailable,
-      steps,
-      dynamicStableScale: routed && valueOf(dynamic),
-      minPods: routed ? valueOf(minPods) : 0,
-      previewReplicas: strategy === 'blue-green' ? valueOf(previewReplicas) : null,
-    };
+    spec.behaviours = behaviours;
+    spec.replicas = replicas.value;
+    spec.maxSurge = budgets.maxSurge;
+    spec.maxUnavailable = budgets.maxUnavailable;
+    spec.dynamicStableScale = routed && dynamic.value;
+    spec.minPods = routed ? minPods.value : 0;
+    spec.previewReplicas = strategy === 'blue-green' ? previewReplicas.value : null;
+    for (const { index, weight } of weights) steps[index] = { setWeight: weight.value };
+    return spec;
   }
-  return { needs, release, resolve };
+  return { needs, fill };
 }

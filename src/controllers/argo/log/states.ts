@@ -76,12 +76,12 @@ const stateRead = (view: SyncState, allocation = view.allocations?.likeliest): R
 export const stateLeft = (view: SyncState): RolloutState =>
   stateWith(view, view.status, view.sizing.after, view.allocations?.likeliest);
 
-/** What the sync most likely read, and then what a cache that was a moment behind would have shown it. */
-export function likelyReads(view: SyncState, previous: SyncState | undefined): [SyncRead, ...SyncRead[]] {
+export const likeliestRead = (view: SyncState): SyncRead => ({ state: stateRead(view), now: view.sync.at });
+
+/** What else the sync may well have read, such as a cache that was a moment behind. */
+export function otherReads(view: SyncState, previous: SyncState | undefined, { state, now }: SyncRead): SyncRead[] {
   const { sync, allocations } = view;
-  const state = stateRead(view);
-  const now = sync.at;
-  const reads: [SyncRead, ...SyncRead[]] = [{ state, now }];
+  const reads: SyncRead[] = [];
   for (const allocation of allocations?.rivals ?? []) reads.push({ state: stateRead(view, allocation), now });
 
   // Times in the log are whole seconds, and before 1.0 a deadline's time is not logged at all.

@@ -1,13 +1,14 @@
 // The settings that a log does not state, each with the values worth trying.
-import { groupBy, memoize, sum, uniqueBy } from '../../../core/collections.js';
+import { groupBy, memoize, once, sum, uniqueBy } from '../../../core/collections.js';
 import { type Range, exactValue } from '../../../core/range.js';
 import { type Budget, podsOf } from '../../../kubernetes/budgets.js';
-import type { Variable } from '../../../solver/max-csp.js';
+import { type Variable, variable } from '../../../solver/max-csp.js';
 import { canaryTargets } from '../model/basic-canary.js';
-import { type ReleaseRange, releaseRangesIn } from '../model/releases.js';
-import { DEFAULT_SURGE } from '../model/spec.js';
+import { type ReleaseRange, releaseRangeOf, releaseRangesIn } from '../model/releases.js';
+import { DEFAULT_SURGE, type ResolvedSpec, resolveSpec } from '../model/spec.js';
 import type { ServiceRole } from '../model/state.js';
 import type { RolloutSpec } from '../rollout.js';
+import { isFullyPromoted } from '../status.js';
 import { serviceRoles } from './decisions.js';
 import type { SyncState } from './estimate.js';
 import { podsIn } from './pod-allocation.js';
@@ -20,6 +21,10 @@ export interface BudgetVariables {
 }
 
 export interface Variables {
+  /** Null if the settings are inferred. */
+  manifest: RolloutSpec | null;
+  /** Its settings, as the newest of these releases reads them. */
+  defaults(versions: Range): ResolvedSpec;
   release(view: SyncState): Variable<ReleaseRange>;
   replicas(view: SyncState): Variable<number>;
   budgets(view: SyncState): BudgetVariables;
@@ -38,6 +43,8 @@ export type Budgeting = 'given' | 'shared' | 'by-revision';
 /** Up to this many values of a count are all tried; beyond, only round ones and those that the log suggests. */
 const EVERY_COUNT = 24;
 
+const SPARE_PODS = 3;
+
 const upTo = (min: number, max: number): number[] =>
   Array.from({ length: Math.max(0, max - min + 1) }, (_, i) => min + i);
 const PERCENTAGES = [25, ...upTo(1, 20).map((i) => i * 5), 1, 2, 33, 34, 66, 67].map((percent) => `${percent}%`);
@@ -51,15 +58,34 @@ const sizesIn = (views: readonly SyncState[]): number[] => [
 /** Up to this many candidates for the replicas are all tried. */
 const EVERY_REPLICAS = 6;
 
+/** Past this many, arithmetic narrows them down first. */
+const MOST_REPLICAS = 12;
+
+/** At rest, the one ReplicaSet that has pods has all the replicas. */
+function restingSize({ status, sizing, whole }: SyncState): number[] {
+  const [only, other] = sizing.after.filter(({ size }) => size > 0);
+  return whole && only && !other && isFullyPromoted(status) && status.availableReplicas === only.size
+    ? [only.size]
+    : [];
+}
+
 function replicaCounts({ min, max }: Range, views: readonly SyncState[]): number[] {
   if (max - min < EVERY_REPLICAS) return upTo(min, max);
-  const largest = views
-    .filter(resizes)
-    .flatMap(({ sizing: { before, after } }) =>
-      [before, after].flatMap((sets) => [Math.max(...sets.map(({ size }) => size)), sum(sets, ({ size }) => size)]),
-    );
-  const near = [min, max, ...new Set(largest)].flatMap((pods) => [pods - 1, pods, pods + 1]);
-  return [...new Set(near)].filter((count) => count >= min && count <= max && count < Infinity).sort((a, b) => a - b);
+  const near = (counts: readonly number[]): number[] =>
+    [...new Set([...new Set(counts)].flatMap((pods) => [pods - 1, pods, pods + 1]))]
+      .filter((count) => count >= min && count <= max && count < Infinity)
+      .sort((a, b) => a - b);
+  const sizings = views.filter(resizes).flatMap(({ sizing: { before, after } }) => [before, after]);
+  const singles = sizings.map((sets) => Math.max(...sets.map(({ size }) => size)));
+  const totals = sizings.map((sets) => sum(sets, ({ size }) => size));
+  const all = near([min, max, ...singles, ...totals]);
+  if (all.length <= MOST_REPLICAS) return all;
+  const resting = near(largest(views.flatMap(restingSize)));
+  // No ReplicaSet is larger than the replicas, and at each step all of them together come back to that.
+  const atSteps = views
+    .filter(({ sync }) => lineOf(sync, 'step-done'))
+    .map(({ sizing }) => sum(sizing.after, ({ size }) => size));
+  return resting.length ? resting : near([min, ...largest(singles), ...largest(atSteps), ...largest(totals)]);
 }
 
 /** A budget's form matters, since a percentage follows a change of replicas and a count does not. */
@@ -70,20 +96,31 @@ function budgetForms(
 ): Budget[] {
   const most = Math.max(1, ...counts);
   const near = suggested.flatMap((pods) => [pods - 1, pods, pods + 1]).filter((pods) => pods > 0 && pods <= most);
-  const forms = ['25%', ...upTo(0, Math.min(most, EVERY_COUNT)), ...near, ...PERCENTAGES];
-  return uniqueBy(forms, (form) => counts.reduce((key, replicas) => `${key} ${podsOf(form, replicas, round)}`, ''));
+  // A budget that held a resize back was used up by it. Those well above what was used are all alike, so one stands for them.
+const reach = Math.max(0, ...suggested) + SPARE_PODS;
+const fewest = Math.min(...counts.filter((replicas) => replicas > 0), most);
+const likely = [...upTo(0, Math.min(most, EVERY_COUNT)), ...near, ...PERCENTAGES].filter((form) => podsOf(form, fewest, round) <= reach);
+const forms = ['25%', ...likely, '100%'];
+  const [only = 0] = counts;
+  return uniqueBy(forms, (form) =>
+    counts.length === 1 ? podsOf(form, only, round) : counts.map((replicas) => podsOf(form, replicas, round)).join(),
+  );
 }
+
+/** A budget is at least what was used of it. The next few down allow for a resize that was itself at fault. */
+const largest = (used: readonly number[]): number[] => [...new Set(used)].sort((a, b) => b - a).slice(0, 4);
+
+const takesPods = ({ sizing }: SyncState): boolean => sizing.writes.some(({ from, to }) => to < (from ?? 0));
+
+const podsLeft = ({ sizing, allocations }: SyncState): number =>
+  sum(sizing.after, ({ hash, size }) => Math.min(size, podsIn(allocations?.likeliest, hash) ?? 0));
 
 function freeBudgets(views: readonly SyncState[], replicasOf: Variables['replicas']): BudgetVariables {
   const counts = [...new Set([...new Set(views.map(replicasOf))].flatMap(({ values }) => values))];
   const resizing = views.filter(resizes);
-  const offBy = (pods: (view: SyncState) => number): number[] => [
-    ...new Set(resizing.map((view) => Math.abs(pods(view) - view.interval.replicas.min))),
-  ];
-  const surges = offBy(({ sizing }) => sum(sizing.after, ({ size }) => size));
-  const shortfalls = offBy(({ sizing, allocations }) =>
-    sum(sizing.after, ({ hash, size }) => Math.min(size, podsIn(allocations?.likeliest, hash) ?? 0)),
-  );
+  const offBy = (pods: (view: SyncState) => number): number[] => largest(resizing.map((view) => pods(view)));
+  const surges = offBy(({ sizing, interval }) => sum(sizing.after, ({ size }) => size) - interval.replicas.min);
+  const shortfalls = offBy((view) => (takesPods(view) ? view.interval.replicas.min - podsLeft(view) : 0));
 
   const stated = uniqueBy(
     views.map(statedUnavailable).filter((pair) => pair !== null),
@@ -92,8 +129,8 @@ function freeBudgets(views: readonly SyncState[], replicasOf: Variables['replica
   const forms = budgetForms(counts, [...shortfalls, ...stated.map(([, pods]) => pods)], Math.floor);
   const fitting = forms.filter((form) => allows(stated, form));
   return {
-    surge: { values: budgetForms(counts, surges, Math.ceil) },
-    unavailable: { values: fitting.length ? fitting : forms },
+    surge: variable(budgetForms(counts, surges, Math.ceil)),
+    unavailable: variable<Budget | null>(fitting.length ? fitting : forms),
   };
 }
 
@@ -136,33 +173,33 @@ export function variablesOf(
 ): Variables {
   const { canary, blueGreen } = (budgeting === 'given' && spec?.strategy) || {};
   const byInterval = groupBy(views, ({ interval }) => interval);
-  const candidates = memoize((versions: Range) => ({
-    values: releaseRangesIn(versions).slice(0, everyRelease ? undefined : 1),
-  }));
-  const counts = memoize((interval: SyncState['interval']) => ({
-    values: replicaCounts(interval.replicas, byInterval.get(interval) ?? []),
-  }));
+  const candidates = memoize((versions: Range) =>
+    variable(releaseRangesIn(versions).slice(0, everyRelease ? undefined : 1)),
+  );
+  const counts = memoize((interval: SyncState['interval']) =>
+    variable(replicaCounts(interval.replicas, byInterval.get(interval) ?? [])),
+  );
   const replicas = (view: SyncState): Variable<number> => counts(view.interval);
   const budgets = memoize((template: string | null): BudgetVariables => {
     if (budgeting !== 'given')
       return freeBudgets(budgeting === 'shared' ? views : views.filter((view) => view.template === template), replicas);
     return {
-      surge: { values: [canary?.maxSurge ?? DEFAULT_SURGE] },
-      unavailable: { values: [(canary ?? blueGreen)?.maxUnavailable ?? null] },
+      surge: variable([canary?.maxSurge ?? DEFAULT_SURGE]),
+      unavailable: variable([(canary ?? blueGreen)?.maxUnavailable ?? null]),
     };
   });
   const weights = memoize((list: SyncState['steps']) => {
     const own = views.filter(({ steps }) => steps === list);
     const key = [...new Set([...new Set(own.map(replicas))].flatMap(({ values }) => values))].slice(0, 8).join();
     const routed = own.flatMap(({ sync }) => lineOf(sync, 'weight')?.fact.to ?? []);
-    return memoize<number, Variable<number>>(() => ({ values: [...new Set([...routed, ...distinctWeights(key)])] }));
+    return memoize<number, Variable<number>>(() => variable([...new Set([...routed, ...distinctWeights(key)])]));
   });
-  const knownRoles = serviceRoles(views, spec);
+  const knownRoles = once(() => serviceRoles(views, spec));
   const roles = memoize((blueGreen: boolean) =>
     memoize((name: string): Variable<ServiceRole> => {
       const pair: ServiceRole[] = blueGreen ? ['active', 'preview'] : ['canary', 'stable'];
-      const known = pair.filter((role) => role === knownRoles.get(name));
-      return { values: known.length ? known : pair };
+      const known = pair.filter((role) => role === knownRoles().get(name));
+      return variable(known.length ? known : pair);
     }),
   );
   const small = sizesIn(views)
@@ -170,15 +207,17 @@ export function variablesOf(
     .sort((a, b) => a - b)
     .slice(0, 4);
   return {
+    manifest: spec,
+    defaults: memoize((versions: Range) => resolveSpec(spec ?? {}, '', releaseRangeOf(versions.max).behaviours)),
     release: ({ versions }) => candidates(versions),
     replicas,
     budgets: ({ template }) => budgets(budgeting === 'by-revision' ? template : null),
     weight: ({ steps }, index) => weights(steps)(index),
     serviceRole: ({ strategy }, name) => roles(strategy === 'blue-green')(name),
-    dynamic: { values: budgeting === 'given' ? [canary?.dynamicStableScale ?? false] : [false, true] },
-    minPods: {
-      values: budgeting === 'given' ? [canary?.minPodsPerReplicaSet ?? 0] : [0, ...small.filter((size) => size > 1)],
-    },
-    previewReplicas: { values: budgeting === 'given' ? [blueGreen?.previewReplicaCount ?? null] : [null, ...small] },
+    dynamic: variable(budgeting === 'given' ? [canary?.dynamicStableScale ?? false] : [false, true]),
+    minPods: variable(
+      budgeting === 'given' ? [canary?.minPodsPerReplicaSet ?? 0] : [0, ...small.filter((size) => size > 1)],
+    ),
+    previewReplicas: variable(budgeting === 'given' ? [blueGreen?.previewReplicaCount ?? null] : [null, ...small]),
   };
 }

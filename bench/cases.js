@@ -1,7 +1,9 @@
-// Each case gives rows: our run, the run to hold it against, and the target ratio of their times.
+// Each case gives rows: our runs, the run to hold them against, the target ratio of their times, and any peers.
 import assert from 'node:assert/strict';
-import { copyFileSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { BASELINE, buildBaseline } from './baseline.js';
 import { SAMPLES, writeHistory, writeLoop } from './inputs.js';
 import { runOnce } from './measure.js';
 
@@ -27,17 +29,18 @@ const ingestOf = (path, db, from) => ({
   verify: (output) => assert.match(output, /^Added [1-9]/),
 });
 
-const row = (name, run, against, beside, target, more = {}) => ({
-  name,
-  run,
-  against,
-  beside,
-  target,
-  times: 3,
-  ...more,
-});
-const peer = (...argv) => ({ argv });
-const agrind = (format, path) => peer('agrind', `* | ${format} | count by level`, '-f', path);
+/** Inference is what these logs make slow, so a run counts only if it reproduces nine resizes in ten. */
+function replayOf(...args) {
+  function verify(output) {
+    const { reproduced, diverged, undetermined } = JSON.parse(output).workloads[0].replay.resize;
+    assert.ok(reproduced >= 0.9 * (reproduced + diverged + undetermined), `resizes in ${args[0]}`);
+  }
+  return { argv: ours('check', ...args, '--format', 'json'), verify };
+}
+
+const named = (name, run) => ({ name, run });
+const peer = (name, ...argv) => named(name, { argv });
+const agrind = (format, path) => peer('angle-grinder', 'agrind', `* | ${format} | count by level`, '-f', path);
 
 export function casesIn(folder) {
   const db = join(folder, 'history.duckdb');
@@ -59,46 +62,67 @@ export function casesIn(folder) {
     return made.get(path);
   }
 
+  let baseline;
+  function againstBaseline(name, run, target, more) {
+    baseline ??= buildBaseline(folder);
+    return {
+      name,
+      runs: [run],
+      beside: named(BASELINE, { ...run, argv: run.argv.with(1, baseline) }),
+      target,
+      ...more,
+    };
+  }
+
+  const once = (name, run, beside, target, memory) => ({ name, runs: [run], beside, target, memory, times: 1 });
+
   function tenfold(name, write, most) {
     const checkFor = (count, path = join(folder, `${count}`)) => checkOf(path, write(path, count));
-    return row(name, checkFor(most), 'a tenth', checkFor(most / 10), 11, { times: 1 });
+    return once(name, checkFor(most), named('a tenth', checkFor(most / 10)), 11, 512 * MB);
   }
 
   return {
     incident() {
       const check = checkOf('samples/argo/outage/controller.log', { workloads: 1, failing: 1 });
-      return [row('check, one incident', check, 'node -e 0', peer(process.execPath, '-e', '0'), 6, { times: 11 })];
+      const peers = [peer('node -e 0', process.execPath, '-e', '0')];
+      return [againstBaseline('check, one incident', check, 1, { peers, times: 21 })];
     },
     text() {
       const { path, check } = history('text', 100);
-      return [
-        row('check, 100 MB text', check, 'angle-grinder', agrind('logfmt', path), 1),
-        row('check, 100 MB text', check, 'DuckDB', peer(process.execPath, 'bench/duckdb-scan.js', path), 4),
-      ];
+      const peers = [agrind('logfmt', path), peer('DuckDB', process.execPath, 'bench/duckdb-scan.js', path)];
+      return [againstBaseline('check, 100 MB text', check, 0.4, { peers })];
     },
     json() {
       const { path, check } = history('json', 100);
-      return [row('check, 100 MB JSON', check, 'angle-grinder', agrind('json', path), 1.5)];
+      return [againstBaseline('check, 100 MB JSON', check, 0.4, { peers: [agrind('json', path)] })];
     },
     audit() {
       const { path, check } = history('audit', 300);
-      return [row('check, 300 MB audit', check, 'jq', peer('jq', '-c', '.verb', path), 0.5)];
+      return [againstBaseline('check, 300 MB audit', check, 0.6, { peers: [peer('jq', 'jq', '-c', '.verb', path)] })];
     },
     ingest() {
       const { path, ingest } = history('text', 100);
       const count = ';SELECT log_level, count(*) FROM all_logs GROUP BY log_level';
-      return [row('ingest, 100 MB text', ingest, 'lnav', peer('lnav', '-n', '-c', count, path), 2)];
+      const peers = [peer('lnav', 'lnav', '-n', '-c', count, path)];
+      return [againstBaseline('ingest, 100 MB text', ingest, 0.5, { peers })];
+    },
+    inference() {
+      const replicas = 'bench/large/2000-replicas.log.gz';
+      const withSpec = named('with its spec', replayOf(replicas, '--spec', 'bench/large/2000-replicas.yaml'));
+      const updates = 'bench/large/50-updates-40-steps.log.gz';
+      const ordinary = named('an ordinary log', history('text', gunzipSync(readFileSync(updates)).length / MB).check);
+      return [
+        { name: 'check, 2,000 replicas', runs: [replayOf(replicas)], beside: withSpec, target: 2, memory: 512 * MB },
+        { name: 'check, 50 updates of 40 steps', runs: [replayOf(updates)], beside: ordinary, target: 3 },
+      ];
     },
     gigabyte() {
       const [small, large] = [history('text', 100), history('text', 1000)];
       const reversed = history('text', 1000, { newestFirst: true });
       return [
-        row('check, 1 GB', large.check, '100 MB', small.check, 11, { memory: 512 * MB, times: 1 }),
-        row('check, 1 GB newest first', reversed.check, 'oldest first', large.check, 3, {
-          memory: 1000 * MB,
-          times: 1,
-        }),
-        row('ingest, 1 GB', large.ingest, '100 MB', small.ingest, 11, { memory: 1000 * MB, times: 1 }),
+        once('check, 1 GB', large.check, named('100 MB', small.check), 11, 512 * MB),
+        once('check, 1 GB newest first', reversed.check, named('oldest first', large.check), 3, 1000 * MB),
+        once('ingest, 1 GB', large.ingest, named('100 MB', small.ingest), 11, 1000 * MB),
       ];
     },
     loop: () => [tenfold('check, 1,000,000 syncs', (path, syncs) => writeLoop(path, SAMPLES.loop(), syncs), 1_000_000)],
@@ -119,10 +143,18 @@ export function casesIn(folder) {
       const queries = readdirSync('queries').map((file) => file.replace('.sql', ''));
       const paramsOf = (name) => (name === 'at' ? ['--param', 'time=2027-06-01'] : []);
       return [
-        row('ingest, a day into a year', ingestOf(day, db, yearDb), 'into nothing', ingestOf(day, db), 2),
-        ...queries.map((name) =>
-          row(`query ${name}`, onYear('query', name, ...paramsOf(name)), 'select 1', nothing, 3),
-        ),
+        {
+          name: 'ingest, a day into a year',
+          runs: [ingestOf(day, db, yearDb)],
+          beside: named('into nothing', ingestOf(day, db)),
+          target: 2,
+        },
+        {
+          name: 'the slowest query of a year',
+          runs: queries.map((name) => onYear('query', name, ...paramsOf(name))),
+          beside: named('select 1', nothing),
+          target: 3,
+        },
       ];
     },
   };

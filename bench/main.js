@@ -1,9 +1,9 @@
-// `npm run bench [-- CASE...]`: times the product beside its peers on the same files, and checks its answers.
+// `npm run bench [-- CASE...]`: times the product beside a release and its peers on the same files, and checks its answers.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { casesIn } from './cases.js';
-import { isInstalled, measure } from './measure.js';
+import { isInstalled, measureInTurn } from './measure.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'rollout-replay-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true })).on('SIGINT', () => process.exit(130));
@@ -15,30 +15,26 @@ if (!chosen.every((name) => Object.hasOwn(cases, name))) {
   process.exit(2);
 }
 
-const measured = new Map();
-async function figuresOf(run, times) {
-  if (!measured.has(run)) measured.set(run, await measure(run, times));
-  return measured.get(run);
-}
-
 const inWords = ({ seconds, bytes }) => `${seconds.toFixed(2)} s${bytes ? `, ${Math.round(bytes / 1e6)} MB` : ''}`;
 
-console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}\n`);
-console.log('| Work | Ours | Beside | Its | Time | Memory | Target |\n|---|---|---|---|---|---|---|');
-for (const name of chosen) {
-  for (const row of await cases[name]()) {
-    const [peer] = row.beside.argv;
-    if (!isInstalled(peer)) {
-      console.error(`Skipped "${row.name}": ${peer} is not on the PATH.`);
-      continue;
-    }
-    const [own, other] = [await figuresOf(row.run, row.times), await figuresOf(row.beside, Math.max(3, row.times))];
-    const ratio = own.seconds / other.seconds;
-    const met = ratio <= row.target && own.bytes <= (row.memory ?? Infinity);
-    const target = `≤ ${row.target}×${row.memory ? `, ${row.memory / 1e6} MB` : ''}: ${met ? 'met' : 'missed'}`;
-    const memory = own.bytes && other.bytes ? `${(own.bytes / other.bytes).toFixed(1)}×` : '';
-    console.log(
-      `| ${[row.name, inWords(own), row.against, inWords(other), `${ratio.toFixed(2)}×`, memory, target].join(' | ')} |`,
-    );
-  }
+function isAtHand({ name, run }) {
+  const [program] = run.argv;
+  if (!isInstalled(program)) console.error(`Skipped ${name}: ${program} is not on the PATH.`);
+  return isInstalled(program);
 }
+
+/** A row of several runs shows the slowest. */
+async function cellsOf({ name, runs, beside, target, memory, peers = [], times = 3 }) {
+  const others = [beside, ...peers.filter(isAtHand)];
+  const figures = await measureInTurn([...others.map(({ run }) => run), ...runs], times);
+  const [own] = figures.slice(others.length).sort((a, b) => b.seconds - a.seconds);
+  const ratios = others.map((other, i) => `${(own.seconds / figures[i].seconds).toFixed(2)}× ${other.name}`);
+  const met = own.seconds / figures[0].seconds <= target && own.bytes <= (memory ?? Infinity);
+  const limits = `≤ ${target}×${memory ? `, ${memory / 1e6} MB` : ''}`;
+  return [name, inWords(own), ratios[0], `${limits}: ${met ? 'met' : 'missed'}`, ratios.slice(1).join(', ')];
+}
+
+console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}\n`);
+console.log('| Work | Time, memory | Ratio | Target | Peers |\n|---|---|---|---|---|');
+for (const name of chosen)
+  for (const row of await cases[name]()) console.log(`| ${(await cellsOf(row)).join(' | ')} |`);

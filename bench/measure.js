@@ -34,8 +34,12 @@ export function runOnce({ argv: [program, ...args], before, verify }) {
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-export async function measure(run, times) {
-  const results = [];
-  for (let i = 0; i < times; i++) results.push(await runOnce(run));
-  return { seconds: median(results.map(({ seconds }) => seconds)), bytes: median(results.map(({ bytes }) => bytes)) };
+/** The runs take turns, so that a machine that slows down slows all of them. */
+export async function measureInTurn(runs, times) {
+  const results = runs.map(() => []);
+  for (let turn = 0; turn < times; turn++) for (const [i, run] of runs.entries()) results[i].push(await runOnce(run));
+  return results.map((own) => ({
+    seconds: median(own.map(({ seconds }) => seconds)),
+    bytes: median(own.map(({ bytes }) => bytes)),
+  }));
 }

@@ -1,7 +1,10 @@
 // Bundles the command and the library. Each dynamic import becomes a chunk, so a command loads only what it uses.
 import { createHash } from 'node:crypto';
-import { chmodSync, readFileSync, readdirSync } from 'node:fs';
+import { chmodSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // A database is replayed anew when the code that derived its tables has changed.
 const engine = createHash('sha256');
@@ -9,6 +12,15 @@ for (const folder of ['parsers', 'src']) {
   const files = readdirSync(folder, { recursive: true }).filter((file) => /^(?!cli|output).*\.ts$/.test(file));
   for (const file of files.sort()) engine.update(readFileSync(`${folder}/${file}`));
 }
+
+// A chunk is named for its content, so old ones would pile up.
+for (const chunk of globSync('dist/*.js')) rmSync(chunk);
+
+/** Every run needs these, and Node takes longer to find and load their many files than to judge a short log. */
+const BUNDLED = ['commander', 'encoding-sniffer', '@exodus/bytes', 'split2'];
+
+const licenceOf = (name) =>
+  `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8').replaceAll('\r', '')}*/`;
 
 await build({
   entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
@@ -18,11 +30,16 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  packages: 'external',
+  external: Object.keys(manifest.dependencies),
+  // Some of them are CommonJS, and require Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
   define: { ENGINE_DIGEST: JSON.stringify(engine.digest('hex')) },
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);
+writeFileSync('dist/LICENSES.txt', BUNDLED.map(licenceOf).join('\n'));
 
 // The script and the style that `report` puts into each page. uPlot is part of them, so its licence goes along.
 await build({
@@ -34,6 +51,6 @@ await build({
   bundle: true,
   minify: true,
   format: 'esm',
-  banner: { js: `/*! Includes uPlot.\n${readFileSync('node_modules/uplot/LICENSE', 'utf8').replaceAll('\r', '')}*/` },
+  banner: { js: licenceOf('uplot') },
   logLevel: 'warning',
 });

@@ -14,7 +14,7 @@ const ENV_PATH = /\/env(?:\/[^/]+)?$/;
 const VALUE_PATH = /\/(?:env|args|headers)\/[^/]+\/value$/;
 
 /** Text that does not match has nothing to mask. */
-const SUSPECT = new RegExp(`value\\\\*"|EnvVar\\{|${CREDENTIAL.source}`, 'i');
+const SUSPECT = new RegExp(`(?:value|${[...CREDENTIAL_FIELDS].join('|')})\\\\*"|EnvVar\\{|"--?[\\w.-]+=`);
 /** Any `"value":"…"`, however often it was quoted. */
 const ANY_VALUE = /((\\{0,15})"value\2": ?\2")(.*?)(?=(?<!\\)\2"[,}]|$)/gs;
 /** As Go prints a variable, in the API server's errors. */

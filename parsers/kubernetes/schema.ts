@@ -1,5 +1,6 @@
 // The pieces that the schemas of all kinds are made of.
 import { z } from 'zod';
+import { memoize } from '../../src/core/collections.js';
 import { type JsonObject, isObject } from '../../src/core/json.js';
 
 export type Skipped = { skipped: string };
@@ -37,9 +38,12 @@ export const conditions = z.array(
 export const part = (value: unknown): JsonObject => (isObject(value) ? value : {});
 export const parts = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
+/** A schema is compiled when it is first used, which makes it several times as fast. */
+const compiled = memoize((schema: z.ZodType) => z.compile(schema));
+
 /** kubectl writes null for some fields that are unset. That is rare, so those are removed only once they are in the way. */
 export function parse<T>(schema: z.ZodType<T>, raw: unknown): z.ZodSafeParseResult<T> {
-  const result = schema.safeParse(raw);
+  const result = (compiled(schema) as z.ZodType<T>).safeParse(raw);
   const cleaned = result.error?.issues.reduce((value, { path }) => withoutNullAt(value, path), raw) ?? raw;
   return cleaned === raw ? result : parse(schema, cleaned);
 }

@@ -5,7 +5,10 @@ import { eraseProgress } from './progress.js';
 
 // Left to itself, V8 lets garbage grow to three times what is in use before it collects any. And once a long
 // segment has kept many objects, it makes all of their kind among the old, where they are costly to collect.
-setFlagsFromString('--heap-growing-percent=150 --no-allocation-site-pretenuring');
+// Its compiler also inlines so much that most of a run is over before the code is ready.
+setFlagsFromString(
+  '--max-inlined-bytecode-size-cumulative=150 --heap-growing-percent=150 --no-allocation-site-pretenuring',
+);
 
 const fail = (error: unknown): never => process.exit(explainFailure(error));
 

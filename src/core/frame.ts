@@ -93,6 +93,8 @@ export interface SyncSummary {
   error: SyncError | null;
   /** It wrote nothing. */
   idle: boolean;
+  /** It also read what the sync before it left, so nothing else in its frame is new. */
+  repeat: boolean;
 }
 
 /** The latest update, and how it stands. */

@@ -38,8 +38,8 @@ export const CONTROLLER = 'Controller//';
 export const subjectOf = (kind: string, namespace: string, name: string): string => `${kind}/${namespace}/${name}`;
 
 export function partsOf(subject: string): { kind: string; namespace: string; name: string } {
-  const [kind = '', namespace = '', ...name] = subject.split('/');
-  return { kind, namespace, name: name.join('/') };
+  const [, kind = '', namespace = '', name = ''] = /^([^/]*)\/?([^/]*)\/?(.*)/s.exec(subject) ?? [];
+  return { kind, namespace, name };
 }
 
 export const ofType =

@@ -12,7 +12,16 @@ const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:[.,](\d{1,9})\d*)? ?
 
 /** Null for anything but an RFC 3339 time with a zone, and for Go's zero time, which means "unset". */
 export function parseTime(text: unknown): Instant | null {
-  const match = typeof text === 'string' ? RFC_3339.exec(text) : null;
+  if (typeof text !== 'string') return null;
+  if (text !== lastParsed.text) lastParsed = { text, at: parseText(text) };
+  return lastParsed.at;
+}
+
+/** The stamps in one object, and in one after another, are mostly the same. */
+let lastParsed: { text: string; at: Instant | null } = { text: '', at: null };
+
+function parseText(text: string): Instant | null {
+  const match = RFC_3339.exec(text);
   if (!match) return null;
   const [, date, clock, fraction, zone = ''] = match;
   const ms = Date.parse(`${date}T${clock}${zone.length === 5 ? `${zone.slice(0, 3)}:${zone.slice(3)}` : zone}`);

@@ -1,4 +1,5 @@
-const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+const grouped = (count: number): string =>
+  count < 1000 ? String(count) : String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** `1 pod`, `1,200 pods`. */
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>

@@ -91,7 +91,10 @@ export class ObservationBuffer implements History {
   *slices(subject: string): Generator<Observation[]> {
     const chunks = this.#buckets.get(subject)?.chunks ?? [];
     for (const chunk of chunks) if (chunk.held) chunk.from = earliestIn(chunk.held);
-    if (chunks.length < 2 || chunks.some(({ from }) => from === null)) return yield this.about(subject);
+    if (chunks.length < 2 || chunks.some(({ from }) => from === null)) {
+      yield this.about(subject);
+      return;
+    }
     const ordered = chunks.toSorted((a, b) => compareTimes(a.from, b.from));
     let waiting: Observation[] = [];
     for (const [i, chunk] of ordered.entries()) {

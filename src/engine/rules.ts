@@ -26,6 +26,9 @@ export interface RuleResults {
   findings: RuleFinding[];
 }
 
+const ALL = [...RULES.keys()];
+const REPEAT_READERS = ALL.filter((i) => RULES[i]?.readsRepeats);
+
 export const initRules = (): RulesState => ({
   updates: initUpdates(),
   triggers: noTriggers(),
@@ -60,7 +63,8 @@ export function runRules(state: RulesState, frames: readonly Frame[], config: Ru
     now = frame.at;
     trackUpdate(state.updates, frame, onEnd);
     noteTriggers(state.triggers, frame);
-    for (let i = 0; i < RULES.length; i++) RULES[i]?.frame(state.rules[i], frame, contexts[i] as RuleContext);
+    for (const i of frame.sync?.repeat ? REPEAT_READERS : ALL)
+      RULES[i]?.frame(state.rules[i], frame, contexts[i] as RuleContext);
   }
   return results;
 }

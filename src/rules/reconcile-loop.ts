@@ -45,6 +45,7 @@ const IDLE: readonly LoopWrite[] = [{ kind: 'idle', name: '', value: '' }];
 
 export const reconcileLoop: Rule<Cycles> = {
   id: 'reconcile-loop',
+  readsRepeats: true,
   init: () => ({ open: new Map(), updateKey: undefined, available: undefined }),
   frame(state, frame, context) {
     const { at, capacity, progress, events } = frame;

@@ -12,6 +12,8 @@ import type { Instant } from '../core/time.js';
 export interface Rule<State = unknown> {
   id: string;
   init(): State;
+  /** It is also given the frames of syncs that only repeat the one before. */
+  readsRepeats?: true;
   /** Takes a workload's next frame, and reports the findings that it closes. */
   frame(state: State, frame: Frame, context: RuleContext): void;
   /** Reports the findings that are still open at `now`, which may be long after the last frame. Changes no state. */

@@ -1,8 +1,9 @@
 // Everything in the database but its truth: the relations that users query, and what lets a replay resume.
 import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { serialize } from 'node:v8';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { Rows, insert } from './insert.js';
+import { InsertQueue, Rows, insert } from './insert.js';
 import { DERIVED, type WorkloadResult } from './relations.js';
 import { type Cluster, RECORDS, SOURCES, SUBJECTS, inCluster, ofCluster } from './schema.js';
 import { LINKS, SEGMENTS } from './segments.js';
@@ -83,20 +84,27 @@ export async function dropDerived(
 export async function addDerived(
   connection: DuckDBConnection,
   cluster: Cluster,
-  results: AsyncIterable<WorkloadResult & { kept: number }>,
+  results: Iterable<WorkloadResult & { kept: number }>,
 ): Promise<void> {
   const queues = [SEGMENTS, ...DERIVED].map((relation) => ({
     relation,
     segmentOf: relation.columns.find(({ name }) => name === 'segment')?.of,
     rows: new Rows(inCluster(cluster, relation)),
   }));
-  for await (const result of results) {
-    for (const { relation, segmentOf, rows } of queues) {
-      for (const item of relation.itemsOf(result)) {
-        const isKept = Number(segmentOf?.(item) ?? Infinity) < result.kept;
-        if (!isKept && rows.add(item)) await rows.insert(connection);
+  const inserts = new InsertQueue(connection);
+  try {
+    for (const result of results) {
+      for (const { relation, segmentOf, rows } of queues) {
+        for (const item of relation.itemsOf(result)) {
+          const isKept = Number(segmentOf?.(item) ?? Infinity) < result.kept;
+          if (!isKept && rows.add(item)) await inserts.start(rows);
+        }
       }
+      // A statement goes through its steps only as the event loop turns.
+      await nextTurn();
     }
+    for (const { rows } of queues) await inserts.start(rows);
+  } finally {
+    await inserts.done();
   }
-  for (const { rows } of queues) await rows.insert(connection);
 }

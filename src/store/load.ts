@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Source } from '../core/record.js';
 import { markRepeats } from './identity.js';
-import { Rows, insert } from './insert.js';
+import { InsertQueue, Rows, insert } from './insert.js';
 import { type Cluster, RECORDS, type RecordEntry, SOURCES, SUBJECTS, inCluster, ofCluster } from './schema.js';
 
 /** Some records of one source. A source's parts come together, and its account is complete once `last` is set. */
@@ -39,24 +39,17 @@ export async function load(
   await connection.run(clear);
   const incoming = new Rows(inCluster(cluster, { ...RECORDS, name: 'incoming' }), 'main');
   let content = createHash('sha256');
-  // DuckDB takes in one batch, on a thread of its own, while the next is read.
-  let inserting = Promise.resolve();
+  const queue = new InsertQueue(connection);
   try {
     for await (const part of parts) {
       const { source, entries, last } = part;
       content.update(entries.map(({ text }) => `${text}\n`).join(''));
-      for (const entry of entries) {
-        if (!incoming.add(entry)) continue;
-        await inserting;
-        inserting = incoming.insert(connection);
-        // A failure is thrown where it is awaited.
-        inserting.catch(() => undefined);
-      }
+      for (const entry of entries) if (incoming.add(entry)) await queue.start(incoming);
       // A statement goes through its steps only as the event loop turns.
       await nextTurn();
       if (!last) continue;
-      await inserting;
-      await incoming.insert(connection);
+      await queue.start(incoming);
+      await queue.done();
       const digest = content.update(`${source.role} ${source.end}`).digest('hex');
       const known = `SELECT count(*) FROM _store.sources WHERE digest = '${digest}' AND ${ofCluster(cluster)}`;
       if (!(await numberFrom(connection, known))) added.push(await keepIncoming(connection, cluster, part, digest));
@@ -64,7 +57,7 @@ export async function load(
       content = createHash('sha256');
     }
   } finally {
-    await Promise.allSettled([inserting]);
+    await Promise.allSettled([queue.done()]);
   }
   return added;
 }

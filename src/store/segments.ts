@@ -76,13 +76,17 @@ export async function storedReplays(connection: DuckDBConnection, cluster: Clust
 }
 
 /** A workload's first segments, without their frames, and the checkpoint of the last of them. */
+export interface KeptSegments {
+  segments: Segment[];
+  checkpoint: Checkpoint | null;
+}
+
 export async function keptSegments(
   connection: DuckDBConnection,
   cluster: Cluster,
   workload: string,
   count: number,
-): Promise<{ segments: Segment[]; checkpoint: Checkpoint | null }> {
-  if (!count) return { segments: [], checkpoint: null };
+): Promise<KeptSegments> {
   const result = await connection.runAndReadAll(
     `SELECT judged, if(segment = $2 - 1, carry, NULL) FROM _store.segments
      WHERE ${ofCluster(cluster)} AND workload = $1 AND segment < $2 ORDER BY segment`,

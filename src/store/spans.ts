@@ -33,11 +33,6 @@ export const SPANS: Pick<Table<RecordSpan>, 'name' | 'columns'> = {
 };
 
 const isManifest = ofType('manifest');
-/** It is no line of a controller's log. */
-function isDocument(observation: Observation): boolean {
-  const controller = controllerOf(observation.subject);
-  return isApiFact(observation) || (controller !== undefined && !controller.processSubject);
-}
 
 const earliest = (observations: readonly Observation[]): Instant =>
   observations.reduce((least, { at }) => (at !== null && at < least ? at : least), END_OF_TIME);
@@ -49,7 +44,9 @@ export function spansOf(subject: string, source: Source, observations: readonly 
   };
   if (observations.some(isManifest)) return [span(observations, 0n, END_OF_TIME)];
   // Documents, and lines with no time, take their times from what is around them, or before them in another file.
-  if (observations.some((each) => each.at === null || isDocument(each)))
+  const controller = controllerOf(subject);
+  const hasNoLog = controller !== undefined && !controller.processSubject;
+  if (hasNoLog || observations.some((each) => each.at === null || isApiFact(each)))
     return [span(observations, observations[0]?.at === null ? 0n : earliest(observations), source.end ?? END_OF_TIME)];
 
   // A day of a log is also read with the next, which tells where the file does not begin.

@@ -19,6 +19,8 @@ const TEXTS = ['', 'null', `it's "quoted"\\ $1`, 'a\0b\n', '\\ud800 is no surrog
 test.each([
   ['VARCHAR', TEXTS, TEXTS],
   ['VARCHAR', ['half \ud83d', '\\\ude00'], ['half \ufffd', '\\\ufffd']],
+  ['VARCHAR', ['a', null, '', 'b'], ['a', null, '', 'b']],
+  ['VARCHAR', ['a\0', '\x1e'], ['a\0', '\x1e']],
   ['BOOLEAN', [true, false, null], [true, false, null]],
   ['BIGINT', [-1, 2 ** 53 - 1, 2 ** 53, Infinity], [-1n, 2n ** 53n - 1n, null, null]],
   ['DOUBLE', [0.1 + 0.2, 1e-9, NaN], [0.1 + 0.2, 1e-9, null]],

@@ -19,6 +19,8 @@ export const ECHO =
   /^Event\(v1\.ObjectReference\{Kind:"Rollout", Namespace:"([^"]*)", Name:"([^"]*)",[^}]*\}\): type: '\w*' reason: '[^']*' /;
 const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector', 'promoted']);
 
+/** The commonest lines, which are never Events. */
+const OWN_TYPES = new Set<LogFact['type']>(['sync-start', 'sync-end', 'patch']);
 const wanted = openingsOf([...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...CONTROLLER_LINES], /Event\(/);
 
 export const timeOf = memoizeBounded(parseTime);
@@ -33,7 +35,7 @@ const runIn = subjectsOf('AnalysisRun');
 
 /** A collector's time is finer than the line's whole second. It is used if it lies in that second, or just after. */
 function refine(logged: Instant | null, collected: Instant | null): Instant | null {
-  if (logged === null || collected === null) return logged ?? collected;
+  if (collected === null || logged === null) return logged ?? collected;
   if (logged % SECOND || collected < logged || collected >= logged + 2n * SECOND) return logged;
   return collected < logged + SECOND ? collected : logged + SECOND - 1n;
 }
@@ -41,7 +43,7 @@ function refine(logged: Instant | null, collected: Instant | null): Instant | nu
 /** The fact is null if the line is damaged, and undefined if it says nothing of use. */
 function interpret(entry: LogEntry): { subject: string; fact: LogFact | null | undefined } {
   const { message } = entry;
-  const echo = ECHO.exec(message);
+  const echo = message.startsWith('Event(') ? ECHO.exec(message) : null;
   if (echo) {
     const fact = events.read(message.slice(echo[0].length), entry);
     return { subject: rolloutIn(echo[1] ?? '')(echo[2] ?? ''), fact: fact && { copy: 'echo', ...fact } };
@@ -51,7 +53,7 @@ function interpret(entry: LogEntry): { subject: string; fact: LogFact | null | u
     const subject = rolloutIn(entry.field('namespace') ?? '')(rollout);
     const fact = rollouts.read(message, entry);
     // Up to 0.10 a few events are logged in place too, as plain lines.
-    const isEvent = fact && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'));
+    const isEvent = fact && !OWN_TYPES.has(fact.type) && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'));
     return { subject, fact: isEvent ? { copy: 'in-place', ...fact } : fact };
   }
   const run = entry.field('analysisrun');

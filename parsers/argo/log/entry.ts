@@ -23,6 +23,7 @@ function unquote(quoted: string): string {
   }
 }
 
+const LONG_MESSAGE = 200;
 const QUOTE = 34;
 const BACKSLASH = 92;
 
@@ -38,6 +39,12 @@ function endOfValue(line: string, start: number): number {
     if (slashes % 2 === 0) return quote + 1;
   }
   return -1;
+}
+
+/** A patch has a hundred escaped quotes. If no later value is quoted, the last quote in the line ends the message. */
+function endOfMessage(line: string, start: number): number {
+  const last = line.length - start > LONG_MESSAGE && !line.includes('="', start) ? line.lastIndexOf('"') : -1;
+  return last > start && line.charCodeAt(last - 1) !== BACKSLASH ? last + 1 : endOfValue(line, start);
 }
 
 const valueBetween = (line: string, start: number, end: number): string =>
@@ -113,7 +120,7 @@ export function entryOfText(line: string, wanted: (text: string, at: number) => 
   }
   const start = UP_TO_MESSAGE.lastIndex;
   if (!wanted(line, line.charCodeAt(start) === QUOTE ? start + 1 : start)) return null;
-  const end = endOfValue(line, start);
+  const end = endOfMessage(line, start);
   if (end < 0) return 'cut';
   if (line.endsWith('...') || line.endsWith('…')) {
     // The last field may be half a name.

@@ -9,11 +9,11 @@ const MOST_REMEMBERED = 1000;
 export function memoizeBounded<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
-    let value = known.get(text);
-    if (value !== undefined) return value;
+    const found = known.get(text);
+    if (found !== undefined) return found;
     if (known.size >= MOST_REMEMBERED) known.clear();
     const key = copyString(text);
-    value = compute(key);
+    const value = compute(key);
     known.set(key, value);
     return value;
   };

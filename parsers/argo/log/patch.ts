@@ -43,7 +43,8 @@ function fits(value: unknown, shape: FieldType): boolean {
   if (!isObject(value)) return false;
   for (const key in value) {
     const inner = Object.hasOwn(shape, key) ? shape[key] : undefined;
-    if (inner && value[key] !== null && !fits(value[key], inner)) return false;
+    const field = value[key];
+    if (field !== null && (inner ? !fits(field, inner) : nestsTooDeeply(field))) return false;
   }
   return true;
 }
@@ -53,7 +54,7 @@ export function statusOfPatch(json: string): RolloutStatus | null {
   try {
     const patch: unknown = JSON.parse(json);
     const status = isObject(patch) ? (patch.status ?? {}) : null;
-    return fits(status, STATUS) && !nestsTooDeeply(status) ? status : null;
+    return fits(status, STATUS) ? status : null;
   } catch {
     return null;
   }

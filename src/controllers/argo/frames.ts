@@ -1,6 +1,6 @@
 // Makes a frame of each of a Rollout's snapshots, whichever kind of record it came from.
 import type { Action, FrameEvent } from '../../core/events.js';
-import { type Advance, type Frame, type UpdateProgress, type Wait, createFrame } from '../../core/frame.js';
+import { type Advance, type Frame, type UpdateProgress, type Wait, createFrame, frameAfter } from '../../core/frame.js';
 import { actionsBetween } from './actions.js';
 import { type InvariantState, checkInvariants, initInvariants } from './invariants/violations.js';
 import { progressOf } from './progress.js';
@@ -13,6 +13,7 @@ import { waitIn } from './waits.js';
 export interface FrameState {
   /** The last snapshot of a write that was not refused. */
   before: RolloutSnapshot | null;
+  last: Frame | null;
   update: RolloutUpdate | null;
   progress: UpdateProgress | null;
   wait: Wait | null;
@@ -26,21 +27,13 @@ const STABLE_KEPT = 10;
 
 export const initFrames = (): FrameState => ({
   before: null,
+  last: null,
   update: null,
   progress: null,
   wait: null,
   stable: [],
   invariants: initInvariants(),
 });
-
-/** Two syncs in a row went well and left the very same things, so the wait and the progress stand. */
-const standsStill = (before: RolloutSnapshot | null, snapshot: RolloutSnapshot): boolean =>
-  before?.sync?.error === null &&
-  snapshot.sync?.error === null &&
-  snapshot.model === before.model &&
-  snapshot.capacity === before.capacity &&
-  snapshot.status === before.status &&
-  snapshot.routing === before.routing;
 
 /** A run is named `<rollout>-<hash>-…`, and one that replaces another adds `.1`. */
 function withGate(event: FrameEvent, template: string | null): FrameEvent {
@@ -80,11 +73,13 @@ function updateProgress(state: FrameState, snapshot: RolloutSnapshot, events: re
 }
 
 export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
+  const { at, ref, sync } = snapshot;
+  if (sync?.repeat && state.last) return frameAfter(state.last, { at, ref, sync });
   if (snapshot.sourceBoundary) state.before = null;
   const { before } = state;
   const { status, basis, versions } = snapshot;
   const events = eventsOf(before, snapshot);
-  if (basis !== 'refused' && !standsStill(before, snapshot)) updateProgress(state, snapshot, events);
+  if (basis !== 'refused') updateProgress(state, snapshot, events);
   const stable = stableHash(status);
   if (stable && !state.stable.includes(stable)) state.stable = [...state.stable, stable].slice(-STABLE_KEPT);
   if (basis !== 'refused') state.before = snapshot;
@@ -92,9 +87,9 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
   const broken = before ? checkInvariants(state.invariants, before, snapshot) : [];
   const past = before && advanceIn(before, snapshot);
   const lastStep = before?.status.currentStepIndex;
-  return createFrame({
-    at: snapshot.at,
-    ref: snapshot.ref,
+  state.last = createFrame({
+    at,
+    ref,
     controller: { name: 'argo-rollouts', versions },
     progress: state.progress,
     capacity: snapshot.capacity,
@@ -105,11 +100,12 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
     statusWrites: snapshot.statusWrites,
     advance: past && { past, basis },
     checked: lastStep !== undefined && lastStep !== status.currentStepIndex,
-    sync: snapshot.sync,
+    sync,
     labels: snapshot.labels,
     spec: snapshot.spec,
     modelVersion: Math.max(snapshot.model?.release.versions.min ?? 0, versions.min),
     routes: routesIn(snapshot),
     wait: state.wait,
   });
+  return state.last;
 }

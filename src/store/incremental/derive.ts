@@ -10,7 +10,7 @@ import type { Added } from '../load.js';
 import { storedClusters, storedEnds, storedSources, storedSubjects } from '../recall.js';
 import type { WorkloadResult } from '../relations.js';
 import { type Cluster, inCluster } from '../schema.js';
-import { LINKS, keptSegments, storedReplays } from '../segments.js';
+import { type KeptSegments, LINKS, keptSegments, storedReplays } from '../segments.js';
 import { SPANS } from '../spans.js';
 import { PartialHistory } from './partial-history.js';
 import { type Touched, touchedBy } from './touched.js';
@@ -68,22 +68,26 @@ export async function deriveNew(
     await insert(connection, inCluster(cluster, SPANS), loadIndex.spans);
     await insert(connection, inCluster(cluster, LINKS), links);
 
+    const earlier = new Map<string, KeptSegments>();
+    for (const { workload, kept } of touched)
+      if (kept) earlier.set(workload, await keptSegments(connection, cluster, workload, kept));
     const ends = await storedEnds(connection, cluster);
     const engine = createEngine(history, sources, { cluster, ends, detailed: true });
     // If every source is new, nothing has been derived yet.
     if (sources.length > fresh.length) await dropDerived(connection, cluster, touched);
-    await addDerived(connection, cluster, results(engine, touched));
+    await addDerived(connection, cluster, results(engine, touched, earlier));
   } finally {
     history.close();
   }
 
-  async function* results(
+  function* results(
     engine: Engine,
     touched: readonly Touched[],
-  ): AsyncGenerator<WorkloadResult & { kept: number }> {
+    earlier: ReadonlyMap<string, KeptSegments>,
+  ): Generator<WorkloadResult & { kept: number }> {
     for (const [done, { workload: id, kept, related }] of touched.entries()) {
       options.onProgress?.({ stage: 'replaying', done, total: touched.length });
-      const before = await keptSegments(connection, cluster, id, kept);
+      const before = earlier.get(id) ?? { segments: [], checkpoint: null };
       const segments = before.segments.concat(engine.segments(id, before.checkpoint, related));
       const workload = joinSegments(id, cluster, segments);
       yield { workload, segments, findings: workload.findings, kept };

@@ -6,7 +6,6 @@ import { type SpecBounds, boundsOf } from './bounds.js';
 import type { SyncState } from './estimate.js';
 import { settingsShown } from './fitted-spec.js';
 import { type Contradiction, bestHypothesis } from './hypotheses.js';
-import { sameSettings } from './repeats.js';
 import { specTemplateOf } from './spec-template.js';
 import { stateLeft } from './states.js';
 import { statedUnavailable } from './variables.js';
@@ -18,6 +17,9 @@ export interface Inference {
   /** What the sync leaves, under one of the best assignments. */
   modelAt(view: SyncState): Modelled | null;
 }
+
+const sameSettings = (a: SyncState, b: SyncState): boolean =>
+  a.interval === b.interval && a.versions === b.versions && a.strategy === b.strategy && a.steps === b.steps;
 
 export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | null, explains: boolean): Inference {
   const [hypothesis, contradiction] = bestHypothesis(views, manifest);

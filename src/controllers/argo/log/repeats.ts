@@ -1,33 +1,62 @@
-// Many syncs only confirm, within the same moment, what the one before them left. Its snapshot serves again.
-import type { SyncState } from './estimate.js';
-import type { LogFact } from './facts.js';
-import { hidesStatus } from './statuses.js';
-import type { Sync } from './syncs.js';
+// Nearly half of all syncs only confirm, within the same second, what the one before them left. They are folded into it.
+import { SECOND } from '../../../core/time.js';
+import type { Marker } from './facts.js';
+import { type Sync, type SyncLine, lineOf } from './syncs.js';
 
-export const sameSettings = (a: SyncState, b: SyncState): boolean =>
-  a.interval === b.interval && a.versions === b.versions && a.strategy === b.strategy && a.steps === b.steps;
+/** These tell how things stand. Any other marker tells of a change, or of a user's write. */
+const STANDING = new Set<Marker>([
+  'canary',
+  'basic',
+  'routed',
+  'blue-green',
+  'preview-unready',
+  'user-paused',
+  'inconclusive',
+  'new-is-stable',
+  'no-steps-remain',
+  'abort-delay',
+  'timed-out',
+  'version',
+]);
 
-/** Such a line tells how things stand, and changes nothing. */
-const isQuiet = (type: LogFact['type']): boolean =>
-  type === 'marker' || type === 'sync-start' || type === 'sync-end' || type === 'on-step';
+const isQuiet = ({ fact }: SyncLine): boolean =>
+  fact.type === 'sync-start' ||
+  fact.type === 'sync-end' ||
+  fact.type === 'on-step' ||
+  (fact.type === 'marker' && STANDING.has(fact.marker));
+
+/** The next sync reads what such a patch leaves, and decides as this one did. */
+function changesOnlyCounters({ fact }: SyncLine): boolean {
+  if (fact.type !== 'patch') return false;
+  const { currentPodHash, stableRS, currentStepIndex, abort, abortedAt, pauseConditions, canary, blueGreen } =
+    fact.status;
+  return [currentPodHash, stableRS, currentStepIndex, abort, abortedAt, pauseConditions, canary, blueGreen].every(
+    (field) => field === undefined,
+  );
+}
 
 const hasMarkersOf = ({ markers }: Sync, other: Sync): boolean =>
   other.markers.every((marker) => marker === 'version' || markers.includes(marker));
 
-const isOrdinary = ({ whole, remade, sync, sizing }: SyncState): boolean =>
-  whole && !remade && sync.start !== null && !sizing.untold && !hidesStatus(sync);
+function repeats(sync: Sync, before: Sync): boolean {
+  if (!sync.start || !sync.end || !before.start || !before.end || !sync.lines.every(isQuiet)) return false;
+  return (
+    (sync.at === before.at || (sync.at !== null && before.at !== null && sync.at / SECOND === before.at / SECOND)) &&
+    sync.start.fact.generation === before.start.fact.generation &&
+    before.lines.every((line) => isQuiet(line) || changesOnlyCounters(line)) &&
+    lineOf(sync, 'on-step')?.fact.index === lineOf(before, 'on-step')?.fact.index &&
+    hasMarkersOf(sync, before) &&
+    hasMarkersOf(before, sync)
+  );
+}
 
-export const repeats = (view: SyncState, previous: SyncState): boolean =>
-  view.status === previous.status &&
-  view.sizing.after === previous.sizing.before &&
-  view.allocations === previous.allocations &&
-  view.partial === previous.partial &&
-  view.template === previous.template &&
-  view.sync.at === previous.sync.at &&
-  sameSettings(view, previous) &&
-  isOrdinary(view) &&
-  isOrdinary(previous) &&
-  view.sync.types.every(isQuiet) &&
-  previous.sync.types.every((type) => type === 'patch' || isQuiet(type)) &&
-  hasMarkersOf(view.sync, previous.sync) &&
-  hasMarkersOf(previous.sync, view.sync);
+/** Moves each repeat to the `repeats` of the sync before it. */
+export function foldRepeats(syncs: readonly Sync[]): Sync[] {
+  const kept: Sync[] = [];
+  for (const sync of syncs) {
+    const before = kept.at(-1);
+    if (before && repeats(sync, before)) before.repeats.push(sync);
+    else kept.push(sync);
+  }
+  return kept;
+}

@@ -4,7 +4,8 @@
 // patch of the status. So the replay has three stages, each of which looks at a whole window of the log.
 //
 // 1. Assemble syncs (syncs.ts). Lines are grouped by the sync that wrote them. An Event is logged twice, once in place
-//    and once later by another thread, so the copies are paired and the late one is dropped.
+//    and once later by another thread, so the copies are paired and the late one is dropped. A sync that
+//    only repeats the one before is folded into it (repeats.ts).
 //
 // 2. Estimate the state that each sync read (estimate.ts). These passes are heuristics, and ask no model:
 //      opening.ts         what stood before the first line, from what later lines give away
@@ -40,7 +41,6 @@ import { gapsIn, manifestNote } from './gaps.js';
 import { inferSpec } from './inference.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
 import { type AvailablePods, type PodState, initPods, trackPods } from './pods.js';
-import { repeats } from './repeats.js';
 import { revisionsIn } from './revisions.js';
 import { type RoutingState, initRouting, trackRouting } from './routing.js';
 import { analysesIn, statusWritesIn, summaryOf } from './summary.js';
@@ -152,11 +152,7 @@ export function logSnapshots(
     const view = views[i] as SyncState;
     const { sync, read, status, template, steps } = view;
     const previous = i ? views[i - 1] : undefined;
-    if (last && previous && repeats(view, previous) && note?.view !== view) {
-      const again = carryForward(last, sync.at, refOf(sync.lines[0] as SyncLine));
-      last = emit({ ...again, inherited: false, actor: null, sync: summaryOf(view) });
-      continue;
-    }
+
     const bounds = inference.boundsAt(view);
     const remade = view.remade && (last !== undefined || carried !== null);
     if (remade) Object.assign(state, { pods: initPods([]), routing: initRouting() });
@@ -199,6 +195,11 @@ export function logSnapshots(
       emit({ ...carryForward(last, sync.at, snapshot.ref), status: read, actor: sources.writerAt(sync.at) });
     if (last && passing) emit({ ...carryForward(last, sync.at, passing.ref), status: read, routing: passing.routing });
     last = emit(snapshot);
+    for (const { at, start, end } of sync.repeats) {
+      const again = carryForward(snapshot, at, refOf(start as SyncLine));
+      again.sync = { ms: end?.fact.ms ?? null, error: null, idle: true, repeat: true };
+      emit(again);
+    }
   }
   const final = views.at(-1);
   return final ? { ...state, estimate: stateAfter(final) } : carried;

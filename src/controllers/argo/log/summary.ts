@@ -59,5 +59,5 @@ export function summaryOf({ sync, sizing }: SyncState): SyncSummary | undefined 
   const error = errorIn(sync);
   if (!sync.start && !error) return undefined;
   const wrote = sizing.writes.length > 0 || linesOf(sync, 'patch').length > 0 || sync.markers.includes('status-hidden');
-  return { ms: sync.end?.fact.ms ?? null, error, idle: !wrote };
+  return { ms: sync.end?.fact.ms ?? null, error, idle: !wrote, repeat: false };
 }

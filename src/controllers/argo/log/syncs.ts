@@ -16,6 +16,8 @@ export interface Sync {
   lines: SyncLine[];
   /** Their facts' types. Each sync is asked about dozens, and most it lacks. */
   types: LogFact['type'][];
+  /** The idle syncs that follow it and tell nothing new. */
+  repeats: Sync[];
 }
 
 const NONE: readonly never[] = [];
@@ -43,13 +45,17 @@ export const markerLine = (sync: Sync, marker: Marker): SyncLine | undefined =>
 /** The two copies of an event are printed within moments of each other. */
 const ECHO_SECONDS = 5;
 
-const eventKey = ({ fact }: SyncLine): string =>
-  Object.values(fact)
-    .filter((value) => typeof value !== 'object' && value !== fact.copy)
-    .join();
+function eventKey({ fact }: SyncLine): string {
+  let key = '';
+  for (const field in fact) {
+    const value = fact[field as keyof LogFact];
+    if (typeof value !== 'object' && field !== 'copy') key += ` ${value}`;
+  }
+  return key;
+}
 
 /** Pairs the copies one to one, since an event can really repeat, and drops the echo of each pair. */
-function withoutEchoes(lines: readonly SyncLine[]): SyncLine[] {
+function withoutEchoes(lines: readonly SyncLine[]): readonly SyncLine[] {
   const waiting = new Map<string, SyncLine[]>();
   const dropped = new Set<SyncLine>();
   for (const line of lines) {
@@ -62,7 +68,7 @@ function withoutEchoes(lines: readonly SyncLine[]): SyncLine[] {
     else unpaired.push(line);
     waiting.set(key, unpaired);
   }
-  return lines.filter((line) => !line.fact.copy || !dropped.has(line));
+  return dropped.size ? lines.filter((line) => !line.fact.copy || !dropped.has(line)) : lines;
 }
 
 /** How many syncs back an echo may belong. */
@@ -86,7 +92,7 @@ export function assembleSyncs(lines: readonly SyncLine[]): Sync[] {
   let last: Sync | null = null;
   let now: Instant | null = null;
   const begin = (start: Sync['start']): Sync => {
-    const sync = { at: now, start, end: null, error: null, markers: [], lines: [], types: [] };
+    const sync = { at: now, start, end: null, error: null, markers: [], lines: [], types: [], repeats: [] };
     syncs.push(sync);
     return sync;
   };

@@ -97,10 +97,12 @@ function budgetForms(
   const most = Math.max(1, ...counts);
   const near = suggested.flatMap((pods) => [pods - 1, pods, pods + 1]).filter((pods) => pods > 0 && pods <= most);
   // A budget that held a resize back was used up by it. Those well above what was used are all alike, so one stands for them.
-const reach = Math.max(0, ...suggested) + SPARE_PODS;
-const fewest = Math.min(...counts.filter((replicas) => replicas > 0), most);
-const likely = [...upTo(0, Math.min(most, EVERY_COUNT)), ...near, ...PERCENTAGES].filter((form) => podsOf(form, fewest, round) <= reach);
-const forms = ['25%', ...likely, '100%'];
+  const reach = Math.max(0, ...suggested) + SPARE_PODS;
+  const fewest = Math.min(...counts.filter((replicas) => replicas > 0), most);
+  const likely = [...upTo(0, Math.min(most, EVERY_COUNT)), ...near, ...PERCENTAGES].filter(
+    (form) => podsOf(form, fewest, round) <= reach,
+  );
+  const forms = ['25%', ...likely, '100%'];
   const [only = 0] = counts;
   return uniqueBy(forms, (form) =>
     counts.length === 1 ? podsOf(form, only, round) : counts.map((replicas) => podsOf(form, replicas, round)).join(),

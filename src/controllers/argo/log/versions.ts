@@ -35,6 +35,7 @@ export function versionsOf(syncs: readonly Sync[], controller: readonly Observat
       else if (before?.fact.type !== 'release') run = { ...UNKNOWN };
     }
     for (const { fact } of sync.lines) learn(fact.versions);
+    for (const { lines } of sync.repeats) for (const { fact } of lines) learn(fact.versions);
     for (const { fact } of linesOf(sync, 'patch')) {
       learn(releasesOfStatus(fact.status));
       if (fact.status.abortedAt !== undefined) abortTimes = fact.status.abortedAt ? abortTimes + 1 : 0;

@@ -1,4 +1,5 @@
 // A replayed history is a series of frames. They are all that rules, outputs and the database know of a controller.
+import type { Damage } from './damage.js';
 import type { FrameEvent, SourceNote } from './events.js';
 import { type Range, UNKNOWN } from './range.js';
 import type { Basis, SourceRef } from './record.js';
@@ -23,6 +24,8 @@ export interface Frame {
   decisions: readonly CheckedDecision[];
   events: readonly FrameEvent[];
   violations: readonly Violation[];
+  /** Each piece of damage is on every frame from its own until the record states again what it touched. */
+  damage: readonly Damage[];
   /** The controller's writes other than decisions. A loop may consist of either. */
   statusWrites: readonly StatusWrite[];
   /** What the update has gone past at this moment, if anything. */
@@ -232,6 +235,7 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
   decisions: fields.decisions ?? NONE,
   events: fields.events ?? NONE,
   violations: fields.violations ?? NONE,
+  damage: fields.damage ?? NONE,
   statusWrites: fields.statusWrites ?? NONE,
   advance: fields.advance ?? null,
   checked: fields.checked ?? false,
@@ -245,6 +249,18 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
 
 /** The state of a frame at another place in the record, with only what `changes` gives happening there. */
 export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame {
-  const { at, controller, progress, capacity, labels, spec, modelVersion, routes, wait } = frame;
-  return createFrame({ at, controller, progress, capacity, labels, spec, modelVersion, routes, wait, ...changes });
+  const { at, controller, progress, capacity, damage, labels, spec, modelVersion, routes, wait } = frame;
+  return createFrame({
+    at,
+    controller,
+    progress,
+    capacity,
+    damage,
+    labels,
+    spec,
+    modelVersion,
+    routes,
+    wait,
+    ...changes,
+  });
 }

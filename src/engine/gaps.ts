@@ -63,6 +63,12 @@ function bridged(state: GapState, progress: UpdateProgress): UpdateProgress {
   return resumes && settled ? { ...same, reason: 'It ended during a gap in the recording.', endedAt: undefined } : same;
 }
 
+/** The model cannot be held to a state that the record does not show. */
+const withoutDivergence = ({ decisions, damage }: Frame): Frame['decisions'] =>
+  damage.some(({ touches }) => touches.length)
+    ? decisions.map((decision) => (decision.result === 'diverged' ? { ...decision, result: 'undetermined' } : decision))
+    : decisions;
+
 export function replayAcrossGaps(
   controller: WorkloadController,
   state: GapState,
@@ -72,6 +78,7 @@ export function replayAcrossGaps(
 ): void {
   const unreported: Violation[] = [];
   function onFrame(frame: Frame): void {
+    if (frame.damage.length) frame.decisions = withoutDivergence(frame);
     frame.progress &&= bridged(state, frame.progress);
     if (unreported.length) frame.violations = [...unreported.splice(0), ...frame.violations];
     state.last = frame;

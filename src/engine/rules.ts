@@ -3,6 +3,7 @@ import type { Frame } from '../core/frame.js';
 import type { RuleConfig } from '../core/policy.js';
 import type { TracedUpdate } from '../core/segment.js';
 import type { Instant } from '../core/time.js';
+import { weighDoubt } from '../rules/doubt.js';
 import { RULES } from '../rules/index.js';
 import type { RawFinding, RuleContext, TrackedUpdate } from '../rules/rule.js';
 import { type Triggers, noTriggers, noteTriggers, triggersBefore } from '../rules/triggers.js';
@@ -37,9 +38,9 @@ export const initRules = (): RulesState => ({
 
 /** One context for each rule, which reports into `findings`. */
 export const contextsFor = (config: RuleConfig, findings: RuleFinding[], triggers = noTriggers()): RuleContext[] =>
-  RULES.map(({ id }) => ({
+  RULES.map((rule) => ({
     config,
-    report: (finding) => void findings.push({ rule: id, finding }),
+    report: (finding) => void findings.push({ rule: rule.id, finding: weighDoubt(rule, finding) }),
     triggers: (frame) => triggersBefore(triggers, frame),
   }));
 

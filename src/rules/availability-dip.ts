@@ -1,5 +1,6 @@
 import { raiseBar } from '../core/bar.js';
 import { sum } from '../core/collections.js';
+import { type Damage, damageTo } from '../core/damage.js';
 import type { Frame, Loss } from '../core/frame.js';
 import { isSameRecord } from '../core/record.js';
 import type { Cause, Severity } from '../core/report.js';
@@ -16,6 +17,8 @@ interface Dip {
   fromLog: boolean;
   /** It is bad enough for an error under every floor that the evidence allows. */
   proven: boolean;
+  /** The damage that it rests on; null once a whole stretch of the record has shown it as bad as it is. */
+  doubt: Damage | null | undefined;
   lowest: RawEvidence & { available: number };
   triggers: RawEvidence[];
   losses: Loss[];
@@ -59,6 +62,7 @@ export const availabilityDip: Rule<Availability> = {
       guessed: floor.min < promised,
       fromLog: frame.capacity.from === 'log',
       proven: false,
+      doubt: undefined,
       lowest,
       triggers: context.triggers(frame),
       losses: [],
@@ -72,7 +76,10 @@ export const availabilityDip: Rule<Availability> = {
     // Without evidence of it, no budget is presumed that lets every pod go.
     const certainBar = Math.min(bar, Math.max(floor.min, 1));
     const byController = frame.losses.some(({ cause }) => cause === 'controller');
-    dip.proven ||= isDeep(available, certainBar) || (byController && available < certainBar);
+    const proves = isDeep(available, certainBar) || (byController && available < certainBar);
+    const doubt = damageTo(frame.damage, ['pods']) ?? null;
+    if (dip.doubt === undefined || (proves && !dip.proven) || (!doubt && proves === dip.proven)) dip.doubt = doubt;
+    dip.proven ||= proves;
   },
   tick({ dip }, now, { report }) {
     if (dip) report(findingOf(dip, now, null, null));
@@ -122,6 +129,7 @@ function findingOf(dip: Dip, end: Instant | null, recovery: RawEvidence | null, 
   );
   return {
     began,
+    doubt: dip.doubt,
     severity,
     cause,
     message: describe(lowest.available, bar, atLowest, seconds, recovery === null),

@@ -42,6 +42,7 @@ const ADVANCES: Record<Advance['past'], string> = {
 
 export const gateBypassed: Rule<Gates> = {
   id: 'gate-bypassed',
+  restsOn: ['status'],
   init: () => ({
     updateKey: undefined,
     wasPaused: false,

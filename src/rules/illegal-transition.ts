@@ -12,6 +12,7 @@ const FATE: Record<Basis, string> = {
 
 export const illegalTransition: Rule<Repeats> = {
   id: 'illegal-transition',
+  restsOn: ['status', 'sizes'],
   init: () => new Map(),
   frame(open, frame, context) {
     closeQuiet(open, frame, context);

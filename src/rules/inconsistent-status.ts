@@ -5,6 +5,7 @@ import type { Rule } from './rule.js';
 
 export const inconsistentStatus: Rule<Repeats> = {
   id: 'inconsistent-status',
+  restsOn: ['status'],
   init: () => new Map(),
   frame(open, frame, context) {
     closeQuiet(open, frame, context);

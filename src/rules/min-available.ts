@@ -1,5 +1,6 @@
 // The part of `policy` that holds a workload to the user's own floor.
 import { raiseBar } from '../core/bar.js';
+import { damageTo } from '../core/damage.js';
 import type { Frame, Loss } from '../core/frame.js';
 import type { Range } from '../core/range.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
@@ -129,6 +130,7 @@ function findingOf(
   return {
     began,
     key: 'minAvailable',
+    doubt: damageTo(began.damage, ['pods']),
     severity: 'error',
     cause,
     message: `Availability was as low as ${lowest.available}, and under the policy’s ${required}${share} ${lasted}.`,

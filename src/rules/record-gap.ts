@@ -1,15 +1,27 @@
 // A stretch, a kind of line or a part of an input that is missing, and that the verdict would have needed.
+import type { Damage } from '../core/damage.js';
+import type { Frame } from '../core/frame.js';
 import { DAMAGE } from '../core/limits.js';
-import type { Source, SourceRef } from '../core/record.js';
+import { type Source, type SourceRef, isSameRecord } from '../core/record.js';
 import { plural } from '../core/words.js';
 import { type Repeats, closeQuiet, foldViolation, reportAll } from './repeats.js';
 import { type RawFinding, type Rule, cite, originAt } from './rule.js';
 
-export const recordGap: Rule<Repeats> = {
+interface Gaps {
+  open: Repeats;
+  /** The damage of the frame before, which has been counted. */
+  counted: readonly Damage[];
+}
+
+export const recordGap: Rule<Gaps> = {
   id: 'record-gap',
-  init: () => new Map(),
-  frame(open, frame, context) {
+  init: () => ({ open: new Map(), counted: [] }),
+  frame(state, frame, context) {
+    const { open, counted } = state;
     closeQuiet(open, frame, context);
+    for (const damage of frame.damage)
+      if (!counted.some((other) => isSameDamage(other, damage))) countDamage(open, damage, frame);
+    state.counted = frame.damage;
     for (const violation of frame.violations) {
       if (violation.rule !== 'record-gap') continue;
       const { key, basis, severity = 'warning', message, shows = 'the record from here on' } = violation;
@@ -17,11 +29,32 @@ export const recordGap: Rule<Repeats> = {
       foldViolation(open, `${key} ${basis}`, frame, { ...violation, shows }, { severity, message });
     }
   },
-  tick: reportAll,
+  tick: ({ open }, now, context) => reportAll(open, now, context),
   input(source, { report }) {
     if (source.role === 'records' && (source.truncated || lostMuch(source))) report(unreadPart(source));
   },
 };
+
+const isSameDamage = (a: Damage, b: Damage): boolean => a.text === b.text && isSameRecord(a.ref, b.ref);
+
+/** All the damage that one fetch would mend is one finding. It is a note if all of it could be repaired. */
+function countDamage(open: Repeats, { text, advice, ref, touches }: Damage, frame: Frame): void {
+  const violation = {
+    key: 'damage',
+    message: '',
+    shows: text,
+    advice,
+    cause: 'unknown',
+    basis: 'stored',
+    ref,
+  } as const;
+  const finding = foldViolation(open, advice, frame, violation, { severity: 'note', message: '' });
+  if (touches.length) finding.severity = 'warning';
+  const { times } = finding.facts;
+  const places = times > 1 ? ` in ${plural(times, 'place')}, the first` : '';
+  const result = finding.severity === 'note' ? 'The replay could make up for it.' : 'What that hides was not judged.';
+  finding.message = `The record is damaged${places}: ${finding.evidence[0]?.text}. ${result}`;
+}
 
 /** A heading or two above a log hides nothing. */
 const HARMLESS_LINES = 5;

@@ -37,7 +37,7 @@ export function foldViolation(
   frame: Frame,
   violation: Omit<Violation, 'rule'>,
   wording: Pick<RawFinding, 'severity' | 'message'>,
-): void {
+): Repeated {
   const { key, cause, advice, ref, basis, tags, because = [], repeated, shows = 'the write in question' } = violation;
   const { at } = frame;
   const finding = open.get(occasion) ?? {
@@ -57,6 +57,7 @@ export function foldViolation(
   if (repeated && finding.facts.times > 1) finding.message = repeated.replace('{times}', String(finding.facts.times));
   keepFew(finding.evidence, cite('symptom', { ref, at, text: shows }), 4);
   open.set(occasion, finding);
+  return finding;
 }
 
 /** One check that fails in one update is one finding. */

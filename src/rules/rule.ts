@@ -1,3 +1,4 @@
+import type { Aspect, Damage } from '../core/damage.js';
 import type { SourceNote } from '../core/events.js';
 import type { Frame } from '../core/frame.js';
 import type { Observation } from '../core/observation.js';
@@ -11,6 +12,8 @@ import type { Instant } from '../core/time.js';
 /** One invariant. `State` is data that `structuredClone` copies; it is bounded, and saved with each checkpoint. */
 export interface Rule<State = unknown> {
   id: string;
+  /** A finding that begins where the record of one of these is damaged is no error. */
+  restsOn?: readonly Aspect[];
   init(): State;
   /** It is also given the frames of syncs that only repeat the one before. */
   readsRepeats?: true;
@@ -34,15 +37,16 @@ export interface RuleContext {
 }
 
 /** A place in a workload's history. */
-export interface Origin extends Pick<Frame, 'at' | 'ref' | 'update'> {
+export interface Origin extends Pick<Frame, 'at' | 'ref' | 'update' | 'damage'> {
   updateKey: string | undefined;
   versions: Range;
 }
 
-export const originOf = ({ at, ref, update, progress, controller }: Frame): Origin => ({
+export const originOf = ({ at, ref, update, damage, progress, controller }: Frame): Origin => ({
   at,
   ref: refOf(ref),
   update,
+  damage,
   updateKey: progress?.key,
   versions: controller.versions,
 });
@@ -52,6 +56,7 @@ export const originAt = (ref: SourceRef, at: Instant | null): Origin => ({
   at,
   ref,
   update: null,
+  damage: [],
   updateKey: undefined,
   versions: UNKNOWN,
 });
@@ -65,6 +70,8 @@ export interface TrackedUpdate extends TracedUpdate {
 /** A finding, before it has an id, paths and a known fault. */
 export interface RawFinding {
   began: Origin;
+  /** The damage that its proof rests on, or null for none. By default that is looked for where it began. */
+  doubt?: Damage | null;
   /** Tells it from other findings of the rule that begin in the same second. */
   key?: string;
   severity: Severity;

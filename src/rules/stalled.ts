@@ -40,6 +40,7 @@ interface Waiting {
 /** The controller has a move to make and does not make it; or an expected wait lasts long. */
 export const stalled: Rule<{ waiting: Waiting | null }> = {
   id: 'stalled',
+  restsOn: ['pods', 'sizes', 'status'],
   readsRepeats: true,
   init: () => ({ waiting: null }),
   frame(state, frame, context) {

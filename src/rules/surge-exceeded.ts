@@ -6,6 +6,7 @@ type Overshoot = RawFinding & { facts: { ceiling: number; highest: number } };
 /** The controller asks for more pods than the ceiling. Only growing counts: lowering the ceiling breaks nothing. */
 export const surgeExceeded: Rule<{ open: Overshoot | null }> = {
   id: 'surge-exceeded',
+  restsOn: ['sizes'],
   init: () => ({ open: null }),
   frame(state, frame, { report }) {
     const { at, capacity, decisions } = frame;

@@ -12,6 +12,7 @@ interface Expiring {
 
 export const surplusPods: Rule<Map<string, Expiring>> = {
   id: 'surplus-pods',
+  restsOn: ['sizes'],
   init: () => new Map(),
   frame(expiring, frame, context) {
     const { groups } = frame.capacity;

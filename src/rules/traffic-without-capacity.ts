@@ -92,6 +92,7 @@ interface Traffic {
 /** Traffic goes to a Service or subset with no available pod, or under half of those that its share needs. */
 export const trafficWithoutCapacity: Rule<Traffic> = {
   id: 'traffic-without-capacity',
+  restsOn: ['pods', 'sizes', 'status'],
   init: () => ({ last: new Map(), gaps: new Map(), lastRouting: [] }),
   frame(state, frame, context) {
     for (const gap of state.gaps.values()) closeIfMended(state, gap, frame, context);

@@ -97,6 +97,7 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
     decisions: snapshot.decisions,
     events,
     violations: broken.length ? [...snapshot.violations, ...broken] : snapshot.violations,
+    damage: snapshot.damage,
     statusWrites: snapshot.statusWrites,
     advance: past && { past, basis },
     checked: lastStep !== undefined && lastStep !== status.currentStepIndex,

@@ -32,6 +32,7 @@ export interface RolloutSnapshot extends Pick<
   | 'decisions'
   | 'events'
   | 'violations'
+  | 'damage'
   | 'statusWrites'
   | 'sync'
   | 'labels'

@@ -152,6 +152,7 @@ export function apiSnapshots(
       decisions: [],
       events: stored && isWriteOf(write, 'AnalysisRun') ? analysesIn(write) : actions,
       violations: [],
+      damage: [],
       statusWrites: statusWritesIn(write),
       sync: undefined,
       routing,

@@ -184,6 +184,7 @@ export function logSnapshots(
       decisions: inference.decisionsAt(i),
       events: analysesIn(view, dryRuns).concat(editsIn(state, view, previous, bounds.settings.replicas, sources)),
       violations: gapsIn(view, previous, recorded).concat(note?.view === view ? note.violation : []),
+      damage: [],
       statusWrites: statusWritesIn(view),
       sync: summaryOf(view),
       routing,

@@ -1,5 +1,6 @@
 // Sums up the frames of a window as a segment, and a workload's segments as its part of the report.
 import { compareText } from '../core/collections.js';
+import { damageTo } from '../core/damage.js';
 import { DECISION_KINDS } from '../core/decisions.js';
 import { describeController, isEventful, listEvents } from '../core/describe.js';
 import type { SourceNote } from '../core/events.js';
@@ -56,6 +57,8 @@ export function summarize(frames: readonly Frame[], pathOf: (source: number) => 
     segment.from ??= at;
     segment.to = later(segment.to, at);
   }
+  // A record that is damaged more often than not supports no verdict.
+  if (2 * frames.filter(({ damage }) => damageTo(damage, ['pods'])).length > frames.length) segment.judged = false;
   return segment;
 }
 

@@ -80,6 +80,9 @@ export const availabilityDip: Rule<Availability> = {
     const doubt = damageTo(frame.damage, ['pods']) ?? null;
     if (dip.doubt === undefined || (proves && !dip.proven) || (!doubt && proves === dip.proven)) dip.doubt = doubt;
     dip.proven ||= proves;
+    // The resizes that a damaged record lacks would have given the budget.
+    const budgetUnseen = !dip.proven && isDeep(available, bar) && damageTo(frame.damage, ['sizes']);
+    if (budgetUnseen) Object.assign(dip, { proven: true, doubt: budgetUnseen });
   },
   tick({ dip }, now, { report }) {
     if (dip) report(findingOf(dip, now, null, null));

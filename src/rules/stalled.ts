@@ -1,3 +1,4 @@
+import type { Damage } from '../core/damage.js';
 import { describeWait } from '../core/describe.js';
 import type { Wait } from '../core/frame.js';
 import type { Thresholds } from '../core/policy.js';
@@ -35,6 +36,8 @@ interface Waiting {
   /** The latest sync that ran to its end and left the move unmade. */
   passedOver: RawEvidence | null;
   timedOut: boolean;
+  /** As the latest frame has it: a wait that began in a damaged stretch may have been confirmed since. */
+  damage: readonly Damage[];
 }
 
 /** The controller has a move to make and does not make it; or an expected wait lasts long. */
@@ -46,6 +49,7 @@ export const stalled: Rule<{ waiting: Waiting | null }> = {
   frame(state, frame, context) {
     const { wait, sync, ref, at, progress, update } = frame;
     if (state.waiting && wait?.key !== state.waiting.wait.key) {
+      if (frame.damage.length) state.waiting.damage = frame.damage;
       reportIfLong(state.waiting, at, false, context);
       state.waiting = null;
     }
@@ -59,8 +63,10 @@ export const stalled: Rule<{ waiting: Waiting | null }> = {
       triggers: context.triggers(frame),
       passedOver: null,
       timedOut: false,
+      damage: [],
     };
     state.waiting.wait = wait;
+    state.waiting.damage = frame.damage;
     state.waiting.timedOut = update !== null && progress?.outcome === 'failed';
   },
   tick({ waiting }, now, context) {
@@ -75,7 +81,7 @@ function reportIfLong(waiting: Waiting, end: Instant | null, ongoing: boolean, {
 }
 
 function findingOf(
-  { began, first, wait, triggers, passedOver }: Waiting,
+  { began, first, wait, triggers, passedOver, damage }: Waiting,
   end: Instant | null,
   seconds: number,
   ongoing: boolean,
@@ -92,7 +98,7 @@ function findingOf(
     ? `The controller has yet to ${text}, ${length} after it could have.`
     : `The controller took ${length} to ${text}.`;
   return {
-    began,
+    began: { ...began, damage },
     severity:
       isMove && certain && ongoing && (passedOver !== null || seconds >= thresholds.moveWaitSeconds)
         ? 'error'

@@ -75,6 +75,7 @@ const SYNCS: readonly LogPattern[] = [
   pattern(/^Rollout Patch: (.*)/s, patch(false), FIRST),
   pattern(/^Rollout Condition Patch: (.*)/s, patch(true), releases(null, '0.9')),
   marker(/^Patch status successfully/, 'status-hidden', FIRST),
+  marker(/^No status changes\. Skipping patch/, 'status-unchanged'),
   marker(/^No reconciliation as rollout marked for deletion/, 'deleted'),
   marker(/^Syncing replicas only \(userPaused true, isScaling: false/, 'user-paused', releases(null, '1.1')),
   marker(/^Syncing replicas only \(userPaused \w+, isScaling: true/, 'scaling-event', releases(null, '1.1')),

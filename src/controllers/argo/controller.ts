@@ -19,6 +19,7 @@ import { type FrameState, frameOf, initFrames } from './frames.js';
 import { joinSnapshots } from './join.js';
 import { syncDirection } from './log/direction.js';
 import type { LogFact } from './log/facts.js';
+import { withoutResent } from './log/resent.js';
 import { type LogState, logSnapshots } from './log/snapshots.js';
 import type { SyncLine } from './log/syncs.js';
 import type { Rollout } from './objects.js';
@@ -137,7 +138,7 @@ export const rolloutController: WorkloadController<RolloutReplayState> = {
     return [...runs, ...rolloutsIn(api).flatMap(namedBy), ...relatedSubjects(api)];
   },
   order(observations) {
-    const lines = orderLog<Observation>(linesIn(observations), syncDirection);
+    const lines = orderLog<Observation>(withoutResent(linesIn(observations)), syncDirection);
     const records = order(observations.filter(isApiFact).filter(isOwn));
     return lines.length && records.length ? byTime([lines, records]) : lines.concat(records);
   },

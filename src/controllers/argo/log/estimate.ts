@@ -9,13 +9,12 @@ import type { Sized } from '../snapshot.js';
 import { isFullyPromoted } from '../status.js';
 import { openedAvailable, openingOf } from './opening.js';
 import { type Allocations, type PodAllocation, beamSearchAllocations } from './pod-allocation.js';
-import { foldRepeats } from './repeats.js';
 import { type ReplicaInterval, segmentByReplicas } from './replicas.js';
 import { type RunPhases, trackRunPhases } from './run-phases.js';
 import { type Sizing, openingSets, trackSizes } from './sizes.js';
 import { type InitialState, type SyncStatus, foldStatuses, hidesStatus } from './statuses.js';
 import { type StepList, stepListsOf } from './step-lists.js';
-import { type SyncLine, assembleSyncs, lineOf, linesOf } from './syncs.js';
+import { type Sync, lineOf, linesOf } from './syncs.js';
 import { versionsOf } from './versions.js';
 
 export interface SyncState extends SyncStatus {
@@ -103,11 +102,10 @@ export interface Estimate {
 }
 
 export function estimateState(
-  lines: readonly SyncLine[],
+  syncs: readonly Sync[],
   { process, release, spec }: Sources,
   carried: EstimateState | null,
 ): Estimate {
-  const syncs = foldRepeats(assembleSyncs(lines));
   const versions = release ? syncs.map(() => release) : versionsOf(syncs, process, carried?.versions ?? UNKNOWN);
   const readings = foldStatuses(syncs, carried ?? openingOf(syncs));
   const strategies = strategiesOf(readings, carried?.strategy ?? null, spec);

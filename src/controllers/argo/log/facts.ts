@@ -33,6 +33,8 @@ export type Marker =
   | 'timed-out'
   | 'pod-restarted'
   | 'status-hidden'
+  | 'status-unchanged'
+  | 'resent'
   | 'event-only'
   | 'deleted'
   | 'version';

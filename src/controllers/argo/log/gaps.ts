@@ -1,8 +1,12 @@
 // What a log lacks, and where a manifest does not fit it.
 import type { Violation } from '../../../core/frame.js';
 import type { SourceRef } from '../../../core/record.js';
+import { hasEnded } from '../analyses.js';
 import type { RolloutSpec } from '../rollout.js';
+import type { RolloutSnapshot } from '../snapshot.js';
+import { waitIn } from '../waits.js';
 import type { SyncState } from './estimate.js';
+import { FETCH_WHOLE_LOG } from './flaws.js';
 import type { Inference } from './inference.js';
 import { lineOf, linesOf, markerLine } from './syncs.js';
 
@@ -19,12 +23,14 @@ const gap = (key: string, message: string, advice: string, ref: SourceRef): Viol
 const searchDrops = (lines: string): string =>
   `Fetch the controller’s whole log. A search for the rollout’s name drops ${lines}: filter with --workload instead.`;
 
-/** `recorded` are the analysis runs whose own lines are in the log. */
-export function gapsIn(
-  { sync, sizing }: SyncState,
-  previous: SyncState | undefined,
-  recorded: ReadonlySet<string>,
-): Violation[] {
+/** The kinds of line that a search for the Rollout's name drops, as far as the log has them. */
+export interface KindsOfLine {
+  /** The analysis runs whose own lines are there. */
+  analyses: ReadonlySet<string>;
+  echoes: boolean;
+}
+
+export function gapsIn({ sync, read, partial }: SyncState, { analyses }: KindsOfLine): Violation[] {
   const gaps: Violation[] = [];
   const hidden = markerLine(sync, 'status-hidden');
   if (hidden && !lineOf(sync, 'patch')) {
@@ -39,21 +45,24 @@ export function gapsIn(
     );
   }
   const event = markerLine(sync, 'event-only');
-  const unrecorded = linesOf(sync, 'run').find(({ fact }) => fact.phase === 'Successful' && !recorded.has(fact.run));
-  if (sizing.untold) {
-    const message = 'The log lacks the lines that give the sizes, so its resizes cannot be replayed.';
-    const advice = searchDrops('its Event lines');
-    gaps.push({
-      ...gap('sizes-missing', message, advice, sync.lines[0] as SourceRef),
-      shows: 'a sync resizes, and no line says to what',
-    });
+  const unrecorded = linesOf(sync, 'run').find(({ fact }) => hasEnded(fact.phase ?? '') && !analyses.has(fact.run));
+  const done = lineOf(sync, 'step-done');
+  if (
+    done?.fact.step?.analysis &&
+    !partial &&
+    !event &&
+    !read.canary?.currentStepAnalysisRunStatus &&
+    !lineOf(sync, 'run')
+  ) {
+    const message = `Step ${done.fact.index} is an analysis, and the log lacks every line of it, so its result could not be checked.`;
+    gaps.push({ ...gap('analysis-missing', message, FETCH_WHOLE_LOG, done), shows: 'the analysis step is done' });
   }
   if (unrecorded && !event) {
     const message = `The log lacks the lines of analysis ${unrecorded.fact.run} itself, so a failed metric in it would not show.`;
     const advice = searchDrops('the analysis lines');
     gaps.push({
       ...gap('analysis-lines-missing', message, advice, unrecorded),
-      shows: 'the rollout is told that the analysis succeeded',
+      shows: 'the rollout is told how the analysis ended',
     });
   }
   if (event) {
@@ -65,15 +74,16 @@ export function gapsIn(
         event,
       ),
     );
-  } else if (sizing.gap) {
-    const { hash, from } = sizing.gap.fact;
-    const last = previous?.sizing.after.find((set) => set.hash === hash)?.size;
-    const message = `ReplicaSet ${hash} went from ${last} to ${from} with no line to say so: the log has a hole, or something else resized it.`;
-    gaps.push(
-      gap('resize-missing', message, 'Export the log again with no line limit, from every controller pod.', sizing.gap),
-    );
   }
   return gaps;
+}
+
+/** A stall is measured up to the log's last line, and a search for the Rollout's name drops all that came after its own. */
+export function unseenEnd(last: RolloutSnapshot, { echoes }: KindsOfLine): Violation[] {
+  const wait = !echoes && last.sync?.ms != null && waitIn(last);
+  if (!wait || wait.kind !== 'move' || last.decisions.length) return [];
+  const message = `The controller has yet to ${wait.text} when the log ends, and the log does not show how long it ran on.`;
+  return [{ ...gap('end-unseen', message, searchDrops('the lines that would'), last.ref), shows: 'the last sync' }];
 }
 
 /** The first thing in the manifest that the log contradicts. The log is then believed. */

@@ -124,8 +124,11 @@ export function beamSearchAllocations(
 ): (Allocations | null)[] {
   let paths: BeamPath[] = [{ allocation: opening ?? [], lost: 0, earlier: null }];
   let last: { reading: SyncStatus; sets: readonly Sized[]; total: number } | undefined;
+  // A counter that no patch has shown has not changed, unless a patch is lost.
+  let unchanged = opening && totalOf(opening);
   const steps = readings.map((reading, i) => {
-    const total = reading.status.availableReplicas ?? (opening && totalOf(opening));
+    if (reading.sync.flaw?.kind === 'status') unchanged = null;
+    const total = reading.status.availableReplicas ?? unchanged;
     const { before: sets, known } = sizings[i] as Sizing;
     if (total === null) return null;
     if (last?.total === total && last.sets === sets && countsTheSame(last.reading, reading)) return paths;

@@ -106,6 +106,7 @@ export function trackPods(state: PodState, view: SyncState): AvailablePods {
   if (sync.markers.includes('pod-restarted'))
     state.restarts.push(...linesOf(sync, 'marker').filter(({ fact }) => fact.marker === 'pod-restarted'));
   state.restarting ||= state.restarts.length > 0;
+  if (sync.flaw?.kind === 'status') state.available = null;
   const allocation = cached(state, view);
   if (!allocation)
     return { available: null, groups: groupsOf(view, sizing.after, null), losses: [], restarting: state.restarting };

@@ -16,6 +16,7 @@ const STANDING = new Set<Marker>([
   'no-steps-remain',
   'abort-delay',
   'timed-out',
+  'status-unchanged',
   'version',
 ]);
 
@@ -36,10 +37,19 @@ function changesOnlyCounters({ fact }: SyncLine): boolean {
 }
 
 const hasMarkersOf = ({ markers }: Sync, other: Sync): boolean =>
-  other.markers.every((marker) => marker === 'version' || markers.includes(marker));
+  other.markers.every((marker) => marker === 'version' || marker === 'status-unchanged' || markers.includes(marker));
 
 function repeats(sync: Sync, before: Sync): boolean {
-  if (!sync.start || !sync.end || !before.start || !before.end || !sync.lines.every(isQuiet)) return false;
+  if (
+    sync.flaw ||
+    before.flaw ||
+    !sync.start ||
+    !sync.end ||
+    !before.start ||
+    !before.end ||
+    !sync.lines.every(isQuiet)
+  )
+    return false;
   return (
     (sync.at === before.at || (sync.at !== null && before.at !== null && sync.at / SECOND === before.at / SECOND)) &&
     sync.start.fact.generation === before.start.fact.generation &&

@@ -13,8 +13,7 @@ export interface Sizing {
   writes: { hash: string; from: number | null; to: number; ref: SourceRef }[];
   /** No size is a mere guess. */
   known: boolean;
-  /** A resize that starts from another size than the last one left, so that one in between is missing. */
-  gap: SyncLine<'resized'> | null;
+
   /** The sync says that it resized, and the event that gives the size is not in the log. */
   untold: boolean;
 }
@@ -90,13 +89,12 @@ export function trackSizes(
     }
     const writes: Sizing['writes'] = [];
     const resized = linesOf(sync, 'resized');
-    let gap: Sizing['gap'] = null;
-    for (const [n, line] of resized.entries()) {
-      const { fact } = line;
+
+    for (const [n, { fact }] of resized.entries()) {
       const first = resized.findIndex((other) => other.fact.hash === fact.hash) === n;
       if (!first || fact.from === null || (find(fact.hash)?.size ?? fact.from) === fact.from) continue;
       // 1.7 patches over a conflict, and so may write from a size that is a sync old.
-      if (known && !readings[i - 1]?.sync.lines.some((last) => last.fact.type === 'resized')) gap = line;
+
       change(fact.hash, { size: fact.from });
     }
     // Once one ReplicaSet has all the pods, its size is plain to see.
@@ -139,6 +137,6 @@ export function trackSizes(
         change(fact.hash, { revision: lineOf(sync, 'revision')?.fact.revision ?? 0 });
       }
     }
-    return { before, after: sets, writes, known, gap, untold };
+    return { before, after: sets, writes, known, untold };
   });
 }

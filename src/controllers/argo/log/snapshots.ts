@@ -5,7 +5,8 @@
 //
 // 1. Assemble syncs (syncs.ts). Lines are grouped by the sync that wrote them. An Event is logged twice, once in place
 //    and once later by another thread, so the copies are paired and the late one is dropped. A sync that
-//    only repeats the one before is folded into it (repeats.ts).
+//    only repeats the one before is folded into it (repeats.ts). A sync that lacks its status is marked (flaws.ts), and
+//    the log is cut wherever whole syncs are missing (holes.ts). Each part then goes through the next stages alone.
 //
 // 2. Estimate the state that each sync read (estimate.ts). These passes are heuristics, and ask no model:
 //      opening.ts         what stood before the first line, from what later lines give away
@@ -30,21 +31,25 @@
 import type { Action } from '../../../core/events.js';
 import type { Capacity } from '../../../core/frame.js';
 import { ofType, partsOf } from '../../../core/observation.js';
-import { type Range, exactValue } from '../../../core/range.js';
+import { type Range, UNKNOWN, exactValue } from '../../../core/range.js';
 import { refOf } from '../../../core/record.js';
 import { roleOf } from '../scale-downs.js';
 import { type RolloutSnapshot, carryForward, deletion } from '../snapshot.js';
 import { stableHash } from '../status.js';
 import type { SpecBounds } from './bounds.js';
 import { type EstimateState, type Sources, type SyncState, estimateState, stateAfter } from './estimate.js';
-import { gapsIn, manifestNote } from './gaps.js';
+import { damageIn, markFlaws } from './flaws.js';
+import { type KindsOfLine, gapsIn, manifestNote, unseenEnd } from './gaps.js';
+import { type Statements, markHoles, splitAtHoles } from './holes.js';
 import { inferSpec } from './inference.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
 import { type AvailablePods, type PodState, initPods, trackPods } from './pods.js';
+import { foldRepeats } from './repeats.js';
 import { revisionsIn } from './revisions.js';
 import { type RoutingState, initRouting, trackRouting } from './routing.js';
 import { analysesIn, statusWritesIn, summaryOf } from './summary.js';
-import { type SyncLine, lineOf, linesOf } from './syncs.js';
+import { type Sync, type SyncLine, assembleSyncs, lineOf, linesOf } from './syncs.js';
+import { versionsOf } from './versions.js';
 
 function capacityOf(
   { partial }: SyncState,
@@ -87,8 +92,8 @@ function openingSnapshot(
   };
 }
 
-/** What one window of a log leaves for the next. */
-export interface LogState {
+/** What an unbroken run of syncs leaves for the next. */
+interface RunState {
   estimate: EstimateState;
   pods: PodState;
   routing: RoutingState;
@@ -98,7 +103,7 @@ export interface LogState {
 
 /** Edits of the spec that a sync's lines imply. `replicas` are those inferred for this sync. */
 function editsIn(
-  state: Pick<LogState, 'restartDue' | 'replicas'>,
+  state: Pick<RunState, 'restartDue' | 'replicas'>,
   view: SyncState,
   previous: SyncState | undefined,
   replicas: Range,
@@ -128,19 +133,50 @@ function editsIn(
   }));
 }
 
+export interface LogState {
+  stated: Statements;
+  run: RunState | null;
+}
+
 export function logSnapshots(
   lines: readonly SyncLine[],
   sources: Sources,
   carried: LogState | null,
   onSnapshot: (snapshot: RolloutSnapshot) => void,
-): LogState | null {
-  const { views, opening } = estimateState(lines, sources, carried?.estimate ?? null);
+): LogState {
+  const { process, release } = sources;
+  const state = carried ?? { stated: new Map(), run: null };
+  const syncs = assembleSyncs(lines);
+  markFlaws(syncs, () =>
+    release ? syncs.map(() => release) : versionsOf(syncs, process, state.run?.estimate.versions ?? UNKNOWN),
+  );
+  markHoles(syncs, state.stated);
+  const recorded = new Set(lines.filter(ofType('run-synced')).map(({ subject }) => partsOf(subject).name));
+  const present = { analyses: recorded, echoes: lines.some(({ fact }) => fact.copy === 'echo') };
+  for (const run of splitAtHoles(foldRepeats(syncs))) {
+    let followsHole = run[0]?.flaw?.kind === 'hole';
+    state.run = replayRun(run, sources, present, followsHole ? null : state.run, (snapshot) => {
+      onSnapshot(followsHole ? { ...snapshot, sourceBoundary: true } : snapshot);
+      followsHole = false;
+    });
+  }
+  return state;
+}
+
+function replayRun(
+  syncs: readonly Sync[],
+  sources: Sources,
+  present: KindsOfLine,
+  carried: RunState | null,
+  onSnapshot: (snapshot: RolloutSnapshot) => void,
+): RunState | null {
+  const { views, opening } = estimateState(syncs, sources, carried?.estimate ?? null);
+  const damage = damageIn(views);
   const inference = inferSpec(views, sources.spec, sources.explains);
   const note = carried ? null : manifestNote(views, inference, sources.spec);
   const state = carried ?? { pods: initPods(opening), routing: initRouting(), restartDue: false, replicas: undefined };
   const revisions = revisionsIn(views);
   const dryRuns = new Set(sources.process.flatMap(({ fact }) => (fact.type === 'dry-run' ? fact.metric : [])));
-  const recorded = new Set(lines.filter(ofType('run-synced')).map(({ subject }) => partsOf(subject).name));
   const inherited = views[0]?.read.currentPodHash;
   let last: RolloutSnapshot | undefined;
   function emit(snapshot: RolloutSnapshot): RolloutSnapshot {
@@ -183,13 +219,14 @@ export function logSnapshots(
       losses: pods.losses,
       decisions: inference.decisionsAt(i),
       events: analysesIn(view, dryRuns).concat(editsIn(state, view, previous, bounds.settings.replicas, sources)),
-      violations: gapsIn(view, previous, recorded).concat(note?.view === view ? note.violation : []),
-      damage: [],
+      violations: gapsIn(view, present).concat(note?.view === view ? note.violation : []),
+      damage: damage[i] ?? [],
       statusWrites: statusWritesIn(view),
       sync: summaryOf(view),
       routing,
       model: inference.modelAt(view),
     };
+    if (i === views.length - 1) snapshot.violations = snapshot.violations.concat(unseenEnd(snapshot, present));
     if (remade) last = emit(deletion(snapshot, sync.at, snapshot.ref));
     else if (!last && !carried && inherited !== undefined) last = emit(openingSnapshot(view, snapshot, opening));
     if (last && !remade && read !== last.status)

@@ -1,7 +1,7 @@
 // The Rollout's status at each sync: the logged patches folded, and the writes that are never logged filled in.
 import { type JsonObject, isObject, mergePatch } from '../../../core/json.js';
 import type { RolloutStatus } from '../rollout.js';
-import { progressReason, stableHash } from '../status.js';
+import { isFullyPromoted, progressReason, stableHash } from '../status.js';
 import { type Sync, lineOf, linesOf } from './syncs.js';
 
 export interface SyncStatus {
@@ -122,6 +122,23 @@ function patchFromLines(sync: Sync, template: string | null, last: RolloutStatus
   return patch;
 }
 
+/** The sync's other lines tell what it decided. Its counters and conditions are unknown until they next change. */
+function withLostPatch(sync: Sync, template: string | null, last: RolloutStatus): RolloutStatus {
+  const status = patched(last, patchFromLines(sync, template, last));
+  const index = lineOf(sync, 'step-done')?.fact.index;
+  return {
+    ...status,
+    replicas: undefined,
+    updatedReplicas: undefined,
+    availableReplicas: undefined,
+    conditions: undefined,
+    phase: undefined,
+    message: undefined,
+    // A promotion or a return to the stable template jumps to the last step, whose number no line gives.
+    currentStepIndex: index ?? (isFullyPromoted(status) ? undefined : status.currentStepIndex),
+  };
+}
+
 export function foldStatuses(syncs: readonly Sync[], opening: InitialState): SyncStatus[] {
   let { template } = opening;
   let status = opening.status === BLANK ? BLANK : Object.assign({ ...UNSHOWN }, opening.status);
@@ -131,6 +148,7 @@ export function foldStatuses(syncs: readonly Sync[], opening: InitialState): Syn
     const named =
       lineOf(sync, 'revision') ?? lineOf(sync, 'template') ?? (hidesStatus(sync) ? lineOf(sync, 'created') : undefined);
     const hidden = hidesStatus(sync) && !patches.length;
+    const lost = sync.flaw?.kind === 'status';
     // The log has no uid. A Rollout that is made again shows as a new revision 1, or as a whole new status.
     const first =
       lineOf(sync, 'revision')?.fact.revision === 1 ||
@@ -154,10 +172,12 @@ export function foldStatuses(syncs: readonly Sync[], opening: InitialState): Syn
     status = hidden
       ? { ...patched(read, patchFromLines(sync, template, read)), availableReplicas: undefined }
       : patches.reduce((sofar, patch) => patched(sofar, patch.status), read);
+    if (lost) status = withLostPatch(sync, template, status);
     // Blue-green promotes only what is active, which a log that begins after the switch never shows.
     if (main?.stableRS && read.blueGreen?.activeSelector)
       status = { ...status, blueGreen: { ...status.blueGreen, activeSelector: main.stableRS } };
     const whole =
+      !lost &&
       sync.end !== null &&
       !sync.error &&
       !sync.markers.includes('scaling-event') &&

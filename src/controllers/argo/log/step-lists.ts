@@ -1,6 +1,8 @@
 // What the log reveals of a canary's steps. A step is named only once it ends, so this looks ahead.
+import { parseDuration, secondsBetween } from '../../../core/time.js';
+import { pauseEnd } from '../model/steps.js';
 import type { Step } from '../rollout.js';
-import { isFullyPromoted } from '../status.js';
+import { isFullyPromoted, modelStatus } from '../status.js';
 import type { SyncStatus } from './statuses.js';
 import { lineOf, linesOf } from './syncs.js';
 
@@ -38,8 +40,21 @@ function learn(list: StepList, { sync, read, status }: SyncStatus): void {
     list.count ??= read.currentStepIndex ?? null;
 }
 
+const lastsAsLong = ({ pause: seen }: Step, { pause: given }: Step): boolean =>
+  seen?.duration === undefined || parseDuration(seen.duration) === parseDuration(given?.duration ?? '');
+
+/** Before 1.0 a pause's length is not logged. The controller's word that it is over counts for more than a manifest. */
+function endsPauseSooner({ sync, read }: SyncStatus, given: readonly Step[]): boolean {
+  if (!sync.markers.includes('pause-waited') || lineOf(sync, 'step-done')?.fact.step) return false;
+  const status = modelStatus(read);
+  return secondsBetween(sync.at, pauseEnd(given[status.stepIndex] ?? {}, status)) > 1;
+}
+
 const agrees = (seen: Step, given: Step | undefined): boolean =>
-  given !== undefined && seen.setWeight === given.setWeight && Object.keys(seen).every((kind) => kind in given);
+  given !== undefined &&
+  seen.setWeight === given.setWeight &&
+  lastsAsLong(seen, given) &&
+  Object.keys(seen).every((kind) => kind in given);
 
 /** A manifest's steps are taken where nothing in the log differs; after an edit, only if the log confirms their number. */
 function fitsManifest({ count, steps }: StepList, given: readonly Step[], edited: boolean): boolean {
@@ -67,7 +82,8 @@ export function stepListsOf(
     return list;
   });
   for (const [i, each] of [...new Set(lists)].entries()) {
-    if (given && !each.given && fitsManifest(each, given, i > 0))
+    if (!given || each.given || !fitsManifest(each, given, i > 0)) continue;
+    if (!readings.some((reading, n) => lists[n] === each && endsPauseSooner(reading, given)))
       Object.assign(each, { count: given.length, steps: [...given], given: true });
   }
   return lists;

@@ -2,6 +2,7 @@
 import type { Observation } from '../../../core/observation.js';
 import { type Instant, later, secondsBetween } from '../../../core/time.js';
 import type { LogFact, Marker } from './facts.js';
+import type { Flaw } from './flaws.js';
 
 export type SyncLine<T extends LogFact['type'] = LogFact['type']> = Observation<Extract<LogFact, { type: T }>>;
 
@@ -18,6 +19,8 @@ export interface Sync {
   types: LogFact['type'][];
   /** The idle syncs that follow it and tell nothing new. */
   repeats: Sync[];
+  /** What the log lacks of it, or before it. */
+  flaw: Flaw | null;
 }
 
 const NONE: readonly never[] = [];
@@ -92,7 +95,7 @@ export function assembleSyncs(lines: readonly SyncLine[]): Sync[] {
   let last: Sync | null = null;
   let now: Instant | null = null;
   const begin = (start: Sync['start']): Sync => {
-    const sync = { at: now, start, end: null, error: null, markers: [], lines: [], types: [], repeats: [] };
+    const sync = { at: now, start, end: null, error: null, markers: [], lines: [], types: [], repeats: [], flaw: null };
     syncs.push(sync);
     return sync;
   };
@@ -106,7 +109,7 @@ export function assembleSyncs(lines: readonly SyncLine[]): Sync[] {
       fact.copy === 'echo' ||
       fact.type === 'panic' ||
       (fact.type === 'sync-error' && fact.late) ||
-      (fact.type === 'marker' && fact.marker === 'version');
+      (fact.type === 'marker' && (fact.marker === 'version' || fact.marker === 'resent'));
     const sync: Sync = open ?? (trailing ? last : null) ?? begin(null);
     if (!sync.start && isRolloutLine(line) && !trailing) open = sync;
     last = open ?? last;
@@ -114,6 +117,8 @@ export function assembleSyncs(lines: readonly SyncLine[]): Sync[] {
     if (fact.type === 'resized' && fact.copy === 'echo')
       echoes.push([line as SyncLine<'resized'>, syncs.lastIndexOf(sync)]);
     else add(sync, line);
+    // A throttled sync writes long after it began.
+    if (fact.copy === 'in-place') sync.at = now;
     if (fact.type === 'marker') sync.markers.push(fact.marker);
     else if (fact.type === 'sync-error') sync.error ??= line as SyncLine<'sync-error'>;
     else if (fact.type === 'sync-end') {

@@ -31,8 +31,8 @@ function owesStatus(sync: Sync, versions: Range): boolean {
   if (types.includes('panic') || !intersect(versions, LOGS_STATUS)) return false;
   if (markers.includes('pod-restarted') || markers.includes('deleted')) return false;
   const stoppedEarly = types.includes('created') || types.includes('revision') || types.includes('patch');
-  // One with nothing between its two ends only set a default.
-  return sync.lines.some(isOwnWork) && !(stoppedEarly && intersect(versions, STOPS_EARLY));
+  const setsDefault = sync.start?.fact.generation === 1 && sync.end !== null && !sync.lines.some(isOwnWork);
+  return !setsDefault && !(stoppedEarly && intersect(versions, STOPS_EARLY));
 }
 
 const isOwnWork = ({ subject, fact }: SyncLine): boolean =>
@@ -92,11 +92,12 @@ export function markFlaws(syncs: readonly Sync[], versionsOfAll: () => readonly 
 export function damageIn(views: readonly SyncState[]): (readonly Damage[])[] {
   return scan(views, [] as readonly Damage[], (last, { sync, status, sizing }) => {
     const resent = markerLine(sync, 'resent');
+    if (sync.flaw?.kind === 'order') return [sync.flaw.damage];
     if (!last.length && !sync.flaw && !sizing.untold && !resent) return last;
     const stated: Record<Aspect, boolean> = {
-      pods: status.availableReplicas !== undefined && sync.flaw?.kind !== 'order',
-      status: linesOf(sync, 'patch').length > 0 && sync.flaw?.kind !== 'order',
-      sizes: sizing.known && sync.flaw?.kind !== 'order',
+      pods: status.availableReplicas !== undefined,
+      status: linesOf(sync, 'patch').length > 0,
+      sizes: sizing.known,
     };
     const standing = last
       .map((damage) => ({ ...damage, touches: damage.touches.filter((aspect) => !stated[aspect]) }))

@@ -30,7 +30,7 @@ export interface KindsOfLine {
   echoes: boolean;
 }
 
-export function gapsIn({ sync, read, partial }: SyncState, { analyses }: KindsOfLine): Violation[] {
+export function gapsIn({ sync, read, partial, runPhases }: SyncState, { analyses }: KindsOfLine): Violation[] {
   const gaps: Violation[] = [];
   const hidden = markerLine(sync, 'status-hidden');
   if (hidden && !lineOf(sync, 'patch')) {
@@ -45,16 +45,13 @@ export function gapsIn({ sync, read, partial }: SyncState, { analyses }: KindsOf
     );
   }
   const event = markerLine(sync, 'event-only');
-  const unrecorded = linesOf(sync, 'run').find(({ fact }) => hasEnded(fact.phase ?? '') && !analyses.has(fact.run));
+  const unrecorded = [...linesOf(sync, 'run'), ...linesOf(sync, 'run-replaced')].find(
+    ({ fact }) => hasEnded(fact.phase ?? '') && !analyses.has(fact.run),
+  );
   const done = lineOf(sync, 'step-done');
-  if (
-    done?.fact.step?.analysis &&
-    !partial &&
-    !event &&
-    !read.canary?.currentStepAnalysisRunStatus &&
-    !lineOf(sync, 'run')
-  ) {
-    const message = `Step ${done.fact.index} is an analysis, and the log lacks every line of it, so its result could not be checked.`;
+  const result = runPhases[read.canary?.currentStepAnalysisRunStatus?.name ?? ''];
+  if (done?.fact.step?.analysis && !result && !partial && !event && !lineOf(sync, 'run')?.fact.phase) {
+    const message = `The analysis of step ${done.fact.index} was passed, and the log lacks the lines with its result.`;
     gaps.push({ ...gap('analysis-missing', message, FETCH_WHOLE_LOG, done), shows: 'the analysis step is done' });
   }
   if (unrecorded && !event) {

@@ -3,6 +3,7 @@
 import type { Damage } from '../../../core/damage.js';
 import { refOf } from '../../../core/record.js';
 import { secondsBetween } from '../../../core/time.js';
+import type { RolloutStatus } from '../rollout.js';
 import { FETCH_WHOLE_LOG } from './flaws.js';
 import type { Sync, SyncLine } from './syncs.js';
 
@@ -12,7 +13,7 @@ interface Statement {
   index: number;
 }
 
-/** By subject: `template`, `revision`, a counter, or `size HASH`. */
+/** By subject: `template`, `revision`, `step`, `active`, a field of the status, `size HASH` or `deadline HASH`. */
 export type Statements = Map<string, Statement>;
 
 /** A line that contradicts the last statement about a subject. */
@@ -23,48 +24,88 @@ interface Contradiction {
   certain: boolean;
 }
 
-const COUNTERS = ['availableReplicas', 'updatedReplicas'] as const;
+/** Only the controller writes these, so they change only by its patches. */
+const OWN_FIELDS = ['availableReplicas', 'updatedReplicas', 'controllerPause'] as const;
 
-function contradictionIn({ fact }: SyncLine, stated: Statements, index: number): Contradiction | null {
-  const valueOf = (subject: string): Statement['value'] | undefined => stated.get(subject)?.value;
+type ValueOf = (subject: string) => Statement['value'] | undefined;
+
+const likely = (subject: string, text: string): Contradiction => ({ subject, text, certain: false });
+
+/** A patch holds only what differs from the status that the sync read. */
+function inPatch(patch: RolloutStatus, valueOf: ValueOf): Contradiction | null {
+  const same = OWN_FIELDS.find((name) => patch[name] !== undefined && Number(patch[name]) === valueOf(name));
+  if (same) return likely(same, `a patch changes ${same} to what it was already`);
+  const size = `size ${patch.currentPodHash ?? valueOf('template')}`;
+  const most = Math.max(Number(valueOf(size) ?? Infinity), Number(valueOf('updatedReplicas') ?? Infinity));
+  return (patch.updatedReplicas ?? 0) > most
+    ? likely(size, 'the new ReplicaSet has more pods than any line gave it')
+    : null;
+}
+
+function contradictionIn({ fact }: SyncLine, valueOf: ValueOf): Contradiction | null {
   const isOther = (subject: string, value: Statement['value'] | null): boolean =>
     value !== null && (valueOf(subject) ?? value) !== value;
-
-  if (fact.type === 'resized' && isOther(`size ${fact.hash}`, fact.from)) {
-    const subject = `size ${fact.hash}`;
-    const text = `ReplicaSet ${fact.hash} went from ${valueOf(subject)} to ${fact.from} with no line to say so`;
-    // 1.7 patches over a conflict, and so may write from a size that is a sync old.
-    return { subject, text, certain: (stated.get(subject)?.index ?? -1) < index - 1 || index === 0 };
+  const next = (subject: string): number => Number(valueOf(subject) ?? Infinity) + 1;
+  const skipped = (): Contradiction => ({
+    subject: 'revision',
+    text: `no line begins revision ${next('revision')}`,
+    certain: true,
+  });
+  switch (fact.type) {
+    case 'patch':
+      return fact.conditionsOnly ? null : inPatch(fact.status, valueOf);
+    case 'revision':
+      return fact.revision > next('revision') ? skipped() : null;
+    case 'resized': {
+      if ((fact.revision ?? 0) >= next('revision')) return skipped();
+      const subject = `size ${fact.hash}`;
+      const text = `no line takes ReplicaSet ${fact.hash} from ${valueOf(subject)} to ${fact.from}`;
+      return isOther(subject, fact.from) ? { subject, text, certain: true } : null;
+    }
+    case 'resizing':
+    case 'promoted':
+      return isOther('template', fact.hash) ? likely('template', `no line changes the template to ${fact.hash}`) : null;
+    case 'active':
+      return isOther('active', fact.hash) ? likely('active', `no line promotes ${fact.hash}`) : null;
+    case 'on-step':
+    case 'step-done': {
+      // A person can skip one step without a line.
+      const index = fact.index - Number(fact.type === 'step-done');
+      return index > next('step') ? likely('step', `no line ends step ${next('step')}`) : null;
+    }
+    case 'deadline': {
+      const isDue = fact.change === 'pending' || fact.change === 'reached';
+      const subject = `deadline ${fact.hash}`;
+      return isDue && isOther(subject, 'set')
+        ? likely(subject, `no line sets the scale-down deadline of ${fact.hash}`)
+        : null;
+    }
+    default:
+      return null;
   }
-  const revision = 'revision' in fact ? (fact.revision ?? 0) : 0;
-  const last = Number(valueOf('revision') ?? Infinity);
-  if (revision > last + Number(fact.type === 'revision'))
-    return { subject: 'revision', text: `revision ${last + 1} begins with no line to say so`, certain: true };
-  const template = fact.type === 'resizing' || fact.type === 'promoted' ? fact.hash : null;
-  if (isOther('template', template))
-    return { subject: 'template', text: `the template became ${template} with no line to say so`, certain: false };
-  if (fact.type !== 'patch' || fact.conditionsOnly) return null;
-
-  // A patch holds only what differs from the status that the sync read.
-  const same = COUNTERS.find((name) => fact.status[name] !== undefined && (fact.status[name] ?? 0) === valueOf(name));
-  if (same) return { subject: same, text: `${same} changes to what it was already`, certain: false };
-  const size = `size ${fact.status.currentPodHash ?? valueOf('template')}`;
-  const updated = fact.status.updatedReplicas ?? 0;
-  if (updated > Math.max(Number(valueOf(size) ?? Infinity), Number(valueOf('updatedReplicas') ?? Infinity)))
-    return { subject: size, text: 'the new ReplicaSet has more pods than any line gave it', certain: false };
-  return null;
 }
 
 function note({ fact }: SyncLine, stated: Statements, index: number): void {
   const state = (subject: string, value: Statement['value']): void => void stated.set(subject, { value, index });
   if (fact.type === 'template' || fact.type === 'revision') state('template', fact.hash);
-  if (fact.type === 'revision') state('revision', fact.revision);
-  else if (fact.type === 'resized') state(`size ${fact.hash}`, fact.to);
-  else if (fact.type === 'created') stated.delete(`size ${fact.hash}`);
+  if (fact.type === 'revision') {
+    state('revision', fact.revision);
+    if (fact.revision === 1) state('controllerPause', 0);
+  } else if (fact.type === 'resized') state(`size ${fact.hash}`, fact.to);
+  else if (fact.type === 'created') {
+    stated.delete(`size ${fact.hash}`);
+    state(`deadline ${fact.hash}`, 'removed');
+  } else if (fact.type === 'deadline') state(`deadline ${fact.hash}`, fact.change === 'removed' ? 'removed' : 'set');
+  else if (fact.type === 'on-step' || fact.type === 'step-done') state('step', fact.index);
+  else if (fact.type === 'active') state('active', fact.hash);
+  else if (fact.type === 'selector' || fact.type === 'promoted') stated.delete('active');
   else if (fact.type === 'marker' && fact.marker === 'deleted') stated.clear();
   else if (fact.type === 'patch') {
-    if (fact.status.currentPodHash) state('template', fact.status.currentPodHash);
-    for (const name of COUNTERS) if (fact.status[name] !== undefined) state(name, fact.status[name] ?? 0);
+    const { currentPodHash, currentStepIndex } = fact.status;
+    if (fact.status.stableRS ?? fact.status.blueGreen?.activeSelector) stated.delete('active');
+    if (currentPodHash) state('template', currentPodHash);
+    if (currentStepIndex !== undefined) state('step', currentStepIndex ?? 0);
+    for (const name of OWN_FIELDS) if (fact.status[name] !== undefined) state(name, Number(fact.status[name]));
   }
 }
 
@@ -87,22 +128,42 @@ function silencesIn(syncs: readonly Sync[], from: number, to: number): Sync[] {
   return found;
 }
 
+const EVERYTHING: Damage['touches'] = ['pods', 'sizes', 'status'];
+
+/** A sync that lacks its status and one of its ends, with a silence on that side, is the edge of a hole. */
+function markHoleBeside(syncs: readonly Sync[], index: number): void {
+  const { flaw, start, end } = syncs[index] as Sync;
+  if (flaw?.kind !== 'status' || (start && end)) return;
+  const after = start ? index + 1 : index;
+  const [place] = after < syncs.length ? silencesIn(syncs, after - 1, after) : [];
+  if (place)
+    place.flaw = {
+      kind: 'hole',
+      damage: { ...flaw.damage, text: 'a sync is cut off by a silence', touches: EVERYTHING },
+    };
+}
+
 /** Sets the `flaw` of the syncs that follow a hole, and leaves in `stated` what the next window needs. */
 export function markHoles(syncs: readonly Sync[], stated: Statements): void {
+  const valueOf: ValueOf = (subject) => stated.get(subject)?.value;
   for (const [index, sync] of syncs.entries()) {
     if (sync.flaw?.kind === 'order') continue;
-    if (sync.flaw) for (const name of COUNTERS) stated.delete(name);
+    markHoleBeside(syncs, index);
+    if (sync.flaw?.kind === 'hole') stated.clear();
+    else if (sync.flaw) for (const name of [...OWN_FIELDS, 'step', 'active']) stated.delete(name);
     for (const line of sync.lines) {
-      const found = contradictionIn(line, stated, index);
-      const silences = found ? silencesIn(syncs, stated.get(found.subject)?.index ?? -1, index) : [];
-      if (found && (found.certain || silences.length)) {
+      const found = contradictionIn(line, valueOf);
+      const since = (found && stated.get(found.subject)?.index) ?? -1;
+      const silences = found ? silencesIn(syncs, since, index) : [];
+      // 1.7 patches over a conflict, and so may write from a size that is a sync old.
+      if (found && (silences.length || (found.certain && since < index - 1))) {
         const places = silences.length ? silences : [sync];
         const { text } = found;
         const damage: Damage = {
           text,
           ref: refOf(line),
           at: sync.at,
-          touches: ['pods', 'sizes', 'status'],
+          touches: EVERYTHING,
           advice: FETCH_WHOLE_LOG,
         };
         for (const place of places) place.flaw = { kind: 'hole', damage };
@@ -112,8 +173,11 @@ export function markHoles(syncs: readonly Sync[], stated: Statements): void {
     }
   }
   for (const [subject, statement] of stated) {
-    if (statement.value === 0 && subject.startsWith('size ')) stated.delete(subject);
-    else statement.index = -1;
+    statement.index = -1;
+    if (!subject.startsWith('size ') || statement.value !== 0) continue;
+    // A long history has many empty ReplicaSets.
+    stated.delete(subject);
+    stated.delete(subject.replace('size', 'deadline'));
   }
 }
 

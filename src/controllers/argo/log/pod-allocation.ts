@@ -92,10 +92,23 @@ const surprise = ({ size, was, kept }: PodBounds, now: number): number =>
 const samePods = (a: PodAllocation, b: PodAllocation): boolean =>
   a.length === b.length && a.every(({ pods }, i) => pods === b[i]?.pods);
 
-function advance(paths: readonly BeamPath[], reading: SyncStatus, sets: readonly Sized[], total: number): BeamPath[] {
+/** While the counters were unknown, the scale-downs will have taken their pods. */
+const afterCuts = (allocation: PodAllocation, sets: readonly Sized[]): PodAllocation =>
+  allocation.map(({ hash, pods }) => ({
+    hash,
+    pods: Math.min(pods, sets.find((set) => set.hash === hash)?.size ?? 0),
+  }));
+
+function advance(
+  paths: readonly BeamPath[],
+  reading: SyncStatus,
+  sets: readonly Sized[],
+  total: number,
+  resumes: boolean,
+): BeamPath[] {
   const next: BeamPath[] = [];
   for (const earlier of paths) {
-    const bounds = boundsOf(reading, sets, earlier.allocation, total);
+    const bounds = boundsOf(reading, sets, resumes ? afterCuts(earlier.allocation, sets) : earlier.allocation, total);
     for (let first = 0; first < Math.max(1, bounds.length); first++) {
       const allocation = shifted(bounds, total, first);
       const lost = bounds.reduce((sofar, bound, i) => sofar + surprise(bound, allocation[i]?.pods ?? 0), earlier.lost);
@@ -130,11 +143,15 @@ export function beamSearchAllocations(
     if (reading.sync.flaw?.kind === 'status') unchanged = null;
     const total = reading.status.availableReplicas ?? unchanged;
     const { before: sets, known } = sizings[i] as Sizing;
-    if (total === null) return null;
+    if (total === null) {
+      last = undefined;
+      return null;
+    }
     if (last?.total === total && last.sets === sets && countsTheSame(last.reading, reading)) return paths;
+    const resumes = i > 0 && !last;
     last = { reading, sets, total };
     const sized = known ? sets : sets.map((set) => ({ ...set, size: set.size || total }));
-    paths = advance(paths, reading, sized, total);
+    paths = advance(paths, reading, sized, total, resumes);
     return paths;
   });
 

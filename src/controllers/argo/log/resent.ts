@@ -1,25 +1,33 @@
 // A collector that delivers at least once sends a batch again. Equal lines are common, so a copy is known by a line
-// that cannot recur: a sync's duration is logged to the nanosecond.
+// that cannot recur.
 import { textOf } from '../../../core/json.js';
 import type { SyncLine } from './syncs.js';
 
 const isSameLine = (a: SyncLine | undefined, b: SyncLine | undefined): boolean =>
   a !== undefined && b !== undefined && a.at === b.at && textOf(a.fact) === textOf(b.fact);
 
-/** The pairs of lines that close one and the same sync. */
+/** A duration or a clock to the nanosecond, or the making of a ReplicaSet. Null for a line that may well come twice. */
+function uniquePart({ fact }: SyncLine): number | bigint | string | null {
+  if (fact.type === 'sync-end') return Number.isInteger(fact.ms * 1000) ? null : fact.ms;
+  if (fact.type === 'sync-start' || fact.type === 'run-synced')
+    return fact.clock && fact.clock % 1000n ? fact.clock : null;
+  return fact.type === 'created' && fact.size === null ? fact.hash : null;
+}
+
 function twinsIn(lines: readonly SyncLine[]): [first: SyncLine, copy: SyncLine][] {
-  const ends = new Map<number, SyncLine>();
+  const firsts = new Map<unknown, SyncLine>();
   const twins: [SyncLine, SyncLine][] = [];
   for (const line of lines) {
-    if (line.fact.type !== 'sync-end' || Number.isInteger(line.fact.ms)) continue;
-    const first = ends.get(line.fact.ms);
+    const key = uniquePart(line);
+    if (key === null) continue;
+    const first = firsts.get(key);
     if (first?.source === line.source && first.at === line.at) twins.push([first, line]);
-    else ends.set(line.fact.ms, line);
+    else firsts.set(key, line);
   }
   return twins;
 }
 
-/** Drops each run that repeats an earlier one, line for line, round such a pair. A marker stays in its place. */
+/** Drops each run that repeats an earlier one, line for line, round such a twin. A marker stays in its place. */
 export function withoutResent(lines: readonly SyncLine[]): readonly SyncLine[] {
   const twins = twinsIn(lines);
   if (!twins.length) return lines;
@@ -41,7 +49,8 @@ export function withoutResent(lines: readonly SyncLine[]): readonly SyncLine[] {
       }
     }
   }
+  const marker = (line: SyncLine): SyncLine => ({ ...line, fact: { type: 'marker', marker: 'resent' } });
   return lines
     .filter((line) => marked.has(line) || !copies.has(line))
-    .map((line) => (marked.has(line) ? { ...line, fact: { type: 'marker', marker: 'resent' } } : line));
+    .map((line) => (marked.has(line) ? marker(line) : line));
 }

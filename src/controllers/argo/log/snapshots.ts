@@ -29,7 +29,7 @@
 // Stage 2 is kept apart from stage 3 because a faithful model explains a faulty release perfectly: the pods that a
 // scale-down cost (pods.ts) have to be counted without asking whether the model approves of it.
 import type { Action } from '../../../core/events.js';
-import type { Capacity } from '../../../core/frame.js';
+import { type Capacity, NO_CAPACITY } from '../../../core/frame.js';
 import { ofType, partsOf } from '../../../core/observation.js';
 import { type Range, UNKNOWN, exactValue } from '../../../core/range.js';
 import { refOf } from '../../../core/record.js';
@@ -91,6 +91,17 @@ function openingSnapshot(
     routing: {},
   };
 }
+
+/** Patches that are folded in the wrong order give a state that never was. What single lines tell still stands. */
+const withoutState = (snapshot: RolloutSnapshot): RolloutSnapshot => ({
+  ...carryForward(snapshot, snapshot.at, snapshot.ref),
+  events: snapshot.events.filter(({ type }) => type === 'analysis'),
+  template: null,
+  status: {},
+  paused: false,
+  capacity: NO_CAPACITY,
+  model: null,
+});
 
 /** What an unbroken run of syncs leaves for the next. */
 interface RunState {
@@ -180,7 +191,7 @@ function replayRun(
   const inherited = views[0]?.read.currentPodHash;
   let last: RolloutSnapshot | undefined;
   function emit(snapshot: RolloutSnapshot): RolloutSnapshot {
-    onSnapshot(snapshot);
+    onSnapshot(syncs[0]?.flaw?.kind === 'order' ? withoutState(snapshot) : snapshot);
     return snapshot;
   }
 

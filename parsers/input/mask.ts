@@ -1,114 +1,12 @@
-// Environment values and credentials become digests: a change still shows, and the value does not.
-import { createHash } from 'node:crypto';
-import { type JsonObject, isObject } from '../../src/core/json.js';
-import { jsonSpans } from './envelopes/json-spans.js';
+// What may be a credential becomes a digest: a change still shows, and the value does not.
+import type { JsonObject } from '../../src/core/json.js';
+import { maskByName } from './masking/names.js';
+import { maskByPosition } from './masking/positions.js';
 
-const MASKED = /^masked:[0-9a-f]{8}$/;
-const CREDENTIAL = /token|passw|secret|key|authorization/i;
-/** Fields that hold a credential themselves. Most fields with such a word, like `secretName`, only point to one. */
-const CREDENTIAL_FIELDS = new Set(['token', 'password', 'clientSecret', 'apiKey', 'authorization', 'Authorization']);
-const FLAG = /^(--?[\w.-]+=)(.+)$/s;
-
-/** RFC 6902 paths: to a list of variables or one of them; and to a value whose name the patch does not give. */
-const ENV_PATH = /\/env(?:\/[^/]+)?$/;
-const VALUE_PATH = /\/(?:env|args|headers)\/[^/]+\/value$/;
-
-/** Text that does not match has nothing to mask. */
-const SUSPECT = new RegExp(`(?:value|${[...CREDENTIAL_FIELDS].join('|')})\\\\*"|EnvVar\\{|"--?[\\w.-]+=`);
-/** Any `"value":"…"`, however often it was quoted. */
-const ANY_VALUE = /((\\{0,15})"value\2": ?\2")(.*?)(?=(?<!\\)\2"[,}]|$)/gs;
-/** As Go prints a variable, in the API server's errors. */
-const GO_ENV_VAR = /(EnvVar\{Name:[^,]{0,256}, ?Value:)(.*?)(?=, ?ValueFrom:|$)/gs;
-
-/** Masking twice is masking once. A document is changed in place. */
-export function mask(content: string | JsonObject): string | JsonObject {
-  if (typeof content === 'string') return maskText(content);
-  maskObject(content);
-  return content;
-}
-
-function digest(value: unknown): unknown {
-  if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean') return value;
-  // YAML may hold as a number what the API holds as a string.
-  const text = String(value);
-  if (text === '' || MASKED.test(text)) return value;
-  return `masked:${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
-}
-
-function maskObject(object: JsonObject): void {
-  for (const key in object) {
-    const value = object[key];
-    if (typeof value === 'string') {
-      const masked = maskField(object, key, value);
-      if (masked !== value) object[key] = masked;
-    } else if (typeof value === 'object' && key !== 'managedFields') {
-      if (key === 'env') maskVariables(value);
-      maskNested(value);
-    }
-  }
-  if (object.value !== undefined) maskPair(object);
-}
-
-function maskNested(value: unknown): void {
-  if (isObject(value)) return maskObject(value);
-  if (!Array.isArray(value)) return;
-  value.forEach((element: unknown, index) => {
-    if (typeof element === 'string') value[index] = maskArgument(element);
-    else maskNested(element);
-  });
-}
-
-function maskField(object: JsonObject, key: string, text: string): unknown {
-  if (CREDENTIAL_FIELDS.has(key)) return digest(text);
-  if (key !== 'patch' || !('allowed' in object)) return maskText(text);
-  const patch = Buffer.from(text, 'base64').toString();
-  const masked = maskText(patch);
-  return masked === patch ? maskText(text) : Buffer.from(masked).toString('base64');
-}
-
-function maskVariables(variables: unknown): void {
-  for (const variable of [variables].flat()) {
-    if (isObject(variable) && variable.value !== undefined) variable.value = digest(variable.value);
-  }
-}
-
-/** An argument, a header or an operation of a patch: something with a `value` that a field beside it describes. */
-function maskPair(pair: JsonObject): void {
-  const name = pair.name ?? pair.key;
-  const path = typeof pair.path === 'string' ? pair.path : '';
-  if (ENV_PATH.test(path)) maskVariables(pair.value);
-  else if (VALUE_PATH.test(path) || (typeof name === 'string' && CREDENTIAL.test(name))) {
-    pair.value = digest(pair.value);
-  }
-}
-
-function maskArgument(argument: string): string {
-  const [, flag = '', value] = FLAG.exec(argument) ?? [];
-  return CREDENTIAL.test(flag) ? `${flag}${String(digest(value))}` : maskText(argument);
-}
-
-/** Masks the JSON within text, quoted or not, and leaves the rest as it is. */
-function maskText(text: string): string {
-  if (!text.includes('{') || !SUSPECT.test(text)) return text;
-  let masked = '';
-  let done = 0;
-  for (const [from, to] of jsonSpans(text)) {
-    masked += text.slice(done, from) + maskJson(text.slice(from, to));
-    done = to;
-  }
-  return (masked + text.slice(done)).replace(GO_ENV_VAR, (_, field: string, value) => field + String(digest(value)));
-}
-
-function maskJson(json: string): string {
-  let holder: JsonObject;
-  try {
-    holder = { json: JSON.parse(json) };
-  } catch {
-    // Cut short, or quoted in a way that only Go knows. There is no telling which values are harmless.
-    return json.replace(ANY_VALUE, (_, field: string, _quoting, value) => field + String(digest(value)));
-  }
-  const before = JSON.stringify(holder.json);
-  maskObject(holder);
-  const after = JSON.stringify(holder.json);
-  return after === before ? json : after;
-}
+/**
+ * Masking twice is masking once. A document is changed in place.
+ *
+ * Older databases and recordings were masked by name alone. That pass comes first, and a new rule never goes into it,
+ * so that masking their records again gives the text that their originals give.
+ */
+export const mask = (content: string | JsonObject): string | JsonObject => maskByPosition(maskByName(content));

@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../src/core/json.js';
 import type { InputRecord } from '../../src/core/record.js';
 
-export const recordText = ({ content }: InputRecord): string =>
+export const recordText = ({ content }: Pick<InputRecord, 'content'>): string =>
   typeof content === 'string' ? content : JSON.stringify(content);
 
 export const contentOf = (text: string): string | JsonObject =>

@@ -5,8 +5,9 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '../core/errors.js';
-import { markCurrent, resetDerived } from './derived.js';
+import { isCurrent, markCurrent, resetDerived } from './derived.js';
 import { withEngine } from './duckdb.js';
+import { maskAgain } from './mask-again.js';
 import { MIGRATIONS } from './migrations.js';
 import { quoted } from './table.js';
 
@@ -62,6 +63,7 @@ export const writing = <T>(path: string, work: Work<T>): Promise<T> =>
     }
     // With no records, there is nothing to derive.
     if (format === BLANK) await markCurrent(connection);
+    else if (!(await isCurrent(connection))) await maskAgain(connection);
     const result = await work(connection);
     await connection.run('COMMIT');
     return result;

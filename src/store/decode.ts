@@ -7,6 +7,8 @@ import type { InputRecord, Source } from '../core/record.js';
 import type { Instant } from '../core/time.js';
 import type { ObservationBuffer } from '../engine/buffer.js';
 import { reading } from './database.js';
+import { isCurrent } from './derived.js';
+import { maskedText } from './mask-again.js';
 import { type StoredRecord, storedClusters, storedEnds, storedRecords, storedSources } from './recall.js';
 import { type Cluster, ofCluster } from './schema.js';
 
@@ -22,14 +24,16 @@ export const gatherStored = (
 ): Promise<{ sources: Source[]; ends: Map<string, Instant> }> =>
   reading(db, async (connection) => {
     const sources = await storedSources(connection, cluster, firstId);
-    await decodeStored(
-      storedRecords(connection, ofCluster(cluster), firstId),
-      sources,
-      (each) => buffer.add(each),
-      onItem,
-    );
+    const isMasked = await isCurrent(connection);
+    const stored = storedRecords(connection, ofCluster(cluster), firstId);
+    await decodeStored(isMasked ? stored : maskedAgain(stored), sources, (each) => buffer.add(each), onItem);
     return { sources, ends: await storedEnds(connection, cluster) };
   });
+
+/** A reader cannot change what another build stored, and has to join it with files that are masked today. */
+async function* maskedAgain(batches: AsyncIterable<StoredRecord[]>): AsyncGenerator<StoredRecord[]> {
+  for await (const batch of batches) yield batch.map((record) => ({ ...record, text: maskedText(record.text) }));
+}
 
 export async function decodeStored(
   batches: AsyncIterable<StoredRecord[]>,

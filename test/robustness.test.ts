@@ -8,6 +8,7 @@ import { progressLine } from '../src/cli/progress.js';
 import { printableJson } from '../src/output/printable.js';
 import { reportAsText } from '../src/output/text/report.js';
 import { folderWith } from './parsers/input/fixtures.js';
+import { wrap } from '../src/output/text/layout.js';
 
 const LOG = readFileSync('samples/argo/outage/controller.log', 'utf8');
 const fileWith = (content: string | Buffer): string => join(folderWith({ input: content }), 'input');
@@ -65,6 +66,12 @@ describe('text stays text', () => {
     expect(spoilt).not.toBe(LOG);
     expect(await story(spoilt)).toBe(await story(LOG));
     expect({}).not.toHaveProperty('abort');
+  });
+
+  it('with workflow commands in a message, wherever its lines break', () => {
+    const text = wrap('fails ::error::a \u00a0 ::stop-commands::b ##[error]c ##vso[task.complete]d at ::1', 9);
+    expect(text.join('\n')).not.toMatch(/^\s*::[a-z]|##(?:vso)?\[/m);
+    expect(text.join(' ')).toMatch(/:error::a.*:stop-commands::b.*\[error\]c.*d at ::1$/);
   });
 
   it('with escape sequences in a name', async () => {

@@ -30,7 +30,8 @@ export function wrap(text: string, width: number): string[] {
     if (last !== undefined && last.length + 1 + word.length <= width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
   }
-  return lines;
+  // A break may have brought a workflow command to the start of a line.
+  return lines.map(printable);
 }
 
 export function clip(text: string, width: number): string {

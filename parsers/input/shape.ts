@@ -87,9 +87,11 @@ const isTimelinePiece = (value: JsonObject): boolean =>
   isDeployment(value) ||
   (isObject(field(value, REFUSALS_KEY)) && Object.keys(value).length === 1);
 
+const ROW_FIELD = /^\s*(?:service|revision|status|desired|available)\s*$/i;
+
 /** One field may be missing, so that the decoder can name it. */
 const isTimelineRow = (value: JsonObject): boolean =>
-  ['service', 'revision', 'status', 'desired', 'available'].filter((key) => key in value).length >= 4;
+  Object.keys(value).filter((key) => ROW_FIELD.test(key)).length >= 4;
 
 /** Null if it is no payload. */
 export function shapeOf(content: string | JsonObject): Shape | null {

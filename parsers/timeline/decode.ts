@@ -12,12 +12,14 @@ import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { parseTime } from '../../src/core/time.js';
+import { lettersOf, withoutZeroFraction } from './spelling.js';
 
 const integer = z.union(
   [
     z.int(),
     z
       .string()
+      .overwrite(withoutZeroFraction)
       .regex(/^-?\d{1,15}$/)
       .transform(Number),
   ],
@@ -69,8 +71,6 @@ const countersSchema = z.object(
 const stageSchema = z.object({ at_utc: stamp, deployment: deploymentSchema, tasks: z.array(taskSchema).nullable() });
 
 const refusalsSchema = z.object({ negative_cases: z.record(z.string(), z.string()) });
-
-const lettersOf = (key: string): string => key.toLowerCase().replace(/[_ -]/g, '');
 
 const KEYS = new Map(
   [deploymentSchema, taskSchema, countersSchema, stageSchema, refusalsSchema]

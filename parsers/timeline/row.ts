@@ -1,10 +1,12 @@
 // The open timeline. schemas/timeline.schema.json is generated from the schema here.
 import { z } from 'zod';
 import { ROW_STATUSES } from '../../src/controllers/timeline/facts.js';
+import { type JsonObject, isObject } from '../../src/core/json.js';
 import { type Decoded, observed, subjectOf } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { parseTime } from '../../src/core/time.js';
 import type { Budget } from '../../src/kubernetes/budgets.js';
+import { lettersOf, withoutZeroFraction } from './spelling.js';
 
 const TIME = 'expected a time with a zone, such as 2026-03-02T10:00:00Z';
 const COUNT = 'expected a whole number, 0 or more';
@@ -38,13 +40,36 @@ export const rowSchema = z.looseObject({
   maxSurge: budget.nullish().describe('How far total may rise above desired. Holds until it is restated.'),
 });
 
+const FIELDS = new Map(Object.keys(rowSchema.shape).map((field) => [lettersOf(field), field]));
+const STATUSES = new Map(ROW_STATUSES.map((status) => [lettersOf(status), status]));
+const NAMES = ['time', 'service', 'namespace', 'revision'];
+
+function respelledValue(field: string, value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  const text = value.trim();
+  if (text === '') return undefined;
+  if (field === 'status') return STATUSES.get(lettersOf(text)) ?? text;
+  return NAMES.includes(field) ? text : withoutZeroFraction(text.replace(' %', '%'));
+}
+
+/** The row as the schema spells it. Where it has a field in two spellings, the schema's counts. */
+function respelled(row: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(row).flatMap(([written, value]) => {
+      const field = FIELDS.get(lettersOf(written));
+      return field && (field === written || !(field in row)) ? [[field, respelledValue(field, value)]] : [];
+    }),
+  );
+}
+
 function budgetOf(written: number | string | null | undefined): Budget | null {
   if (written == null) return null;
   return String(written).endsWith('%') ? written : Number(written);
 }
 
 export function decodeRow(record: InputRecord): Decoded {
-  const { data, error } = rowSchema.safeParse(record.content);
+  const { content } = record;
+  const { data, error } = rowSchema.safeParse(isObject(content) ? respelled(content) : content);
   if (error) return { skipped: `timeline row, at ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}` };
   const fact = {
     type: 'row',

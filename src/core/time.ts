@@ -23,10 +23,16 @@ let lastParsed: { text: string; at: Instant | null } = { text: '', at: null };
 function parseText(text: string): Instant | null {
   const match = RFC_3339.exec(text);
   if (!match) return null;
-  const [, date, clock, fraction, zone = ''] = match;
+  const [, date = '', clock, fraction, zone = ''] = match;
   const ms = Date.parse(`${date}T${clock}${zone.length === 5 ? `${zone.slice(0, 3)}:${zone.slice(3)}` : zone}`);
-  if (!(ms > 0)) return null;
+  if (!(ms > 0) || !isRealDay(date)) return null;
   return BigInt(ms) * 1_000_000n + (fraction ? BigInt(fraction.padEnd(9, '0')) : 0n);
+}
+
+/** `Date.parse` takes 31 February for a day in March. */
+function isRealDay(date: string): boolean {
+  const day = Number(date.slice(8));
+  return day <= 28 || new Date(date).getUTCDate() === day;
 }
 
 const twoDigits = (value: number): string => (value < 10 ? '0' : '') + Math.floor(value);

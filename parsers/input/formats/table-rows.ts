@@ -21,7 +21,7 @@ export function columnOf(header: string): TableColumn {
 }
 
 function valueOf(cell: string, textual: boolean): unknown {
-  if (/^[[{"]/.test(cell)) return parseJson(cell) ?? cell;
+  if (/^ *[[{"]/.test(cell)) return parseJson(cell.trimStart()) ?? cell;
   if (textual || cell.length > 9) return cell;
   if (/^(?:0|-?[1-9]\d*)$/.test(cell)) return Number(cell);
   // A condition's `True` is text, and a spreadsheet's `TRUE` is not.

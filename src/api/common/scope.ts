@@ -19,7 +19,7 @@ export interface Scope {
 export function timeOption(text: string): Instant {
   const at = ['', 'Z', ':00Z', 'T00:00:00Z'].map((rest) => parseTime(text + rest)).find((parsed) => parsed !== null);
   if (at === undefined)
-    throw new InputError(`"${text}" is not a time: write it as 2026-03-02 or 2026-03-02T10:00:00Z.`);
+    throw new InputError(`"${text}" is not a time on the calendar: write it as 2026-03-02 or 2026-03-02T10:00:00Z.`);
   return at;
 }
 

@@ -45,6 +45,8 @@ export type Phase = number | string;
 
 /** A model, with what an environment needs to run it without knowing its controller. No argument is changed. */
 export interface ClosedLoop<Spec, State> extends Model<Spec, State> {
+  /** What a later release does is not known. */
+  newestRelease?: Release;
   /** `template` is the id of the group that the spec asks for. With no release, the newest is meant. */
   resolve(written: WrittenSpec, template: string, release: Release | undefined): Spec;
   /** Where in a written spec a setting such as `maxSurge` lies; null if this spec's strategy has no such setting. */

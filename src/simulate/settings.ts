@@ -3,6 +3,8 @@ import { InputError } from '../core/errors.js';
 import type { WrittenSpec } from '../core/frame.js';
 import { isObject } from '../core/json.js';
 import type { ClosedLoop } from '../core/model.js';
+import type { Strategy } from '../core/report.js';
+import { listed } from '../core/words.js';
 
 const COUNT = /^\d{1,5}$/;
 const BUDGET = /^(\d{1,5}|\d{1,3}%)$/;
@@ -21,6 +23,18 @@ const SETTABLE: Record<string, [pattern: RegExp, example: string]> = {
   scaleDownDelaySeconds: [COUNT, '30'],
   abortScaleDownDelaySeconds: [COUNT, '30'],
 };
+
+/** Settings that a spec may hold and only some strategies act on. */
+const ACTED_ON_BY = new Map<string | undefined, Strategy[]>([
+  ['maxSurge', ['canary', 'rolling']],
+  ['maxUnavailable', ['canary', 'routed-canary', 'rolling']],
+  ['dynamicStableScale', ['routed-canary']],
+  ['minPodsPerReplicaSet', ['routed-canary']],
+  ['scaleDownDelaySeconds', ['routed-canary', 'blue-green']],
+  ['abortScaleDownDelaySeconds', ['routed-canary', 'blue-green']],
+]);
+
+const BUDGETS = ['maxSurge', 'maxUnavailable'];
 
 export interface SettingChange {
   path: string[];
@@ -55,15 +69,42 @@ function withValue(target: unknown, [key, ...rest]: string[], value: unknown): u
   return steps.with(Number(key), withValue(step, rest, value));
 }
 
+/** A simulation that ignored a setting would seem to show that it does not help. `strategies` are the workload's. */
+export function refuseIgnored(settings: readonly SettingChange[], strategies: readonly Strategy[]): void {
+  for (const {
+    path: [name],
+  } of settings) {
+    const acting = ACTED_ON_BY.get(name);
+    if (!acting || !strategies.length || strategies.some((strategy) => acting.includes(strategy))) continue;
+    throw new InputError(
+      `--set ${name}: the ${strategies.at(-1)} strategy has no such setting. It applies to ${listed(acting)}.`,
+    );
+  }
+}
+
+function refuseZeroBudgets(spec: WrittenSpec, model: ClosedLoop<unknown, unknown>): void {
+  const valueOf = (name: string): unknown =>
+    [...(model.settingPath(spec, name) ?? []), name].reduce<unknown>(
+      (outer, key) => (isObject(outer) ? outer[key] : undefined),
+      spec,
+    );
+  if (BUDGETS.every((name) => /^0+%?$/.test(String(valueOf(name)))))
+    throw new InputError(
+      '--set leaves maxSurge and maxUnavailable both at 0, so no pod could be replaced. Set one above 0.',
+    );
+}
+
 export function applySettings(
   spec: WrittenSpec,
   settings: readonly SettingChange[],
   model: ClosedLoop<unknown, unknown>,
 ): WrittenSpec {
-  return settings.reduce((changed, { path, value }) => {
+  const applied = settings.reduce((changed, { path, value }) => {
     const [name = ''] = path;
     const within = name === 'replicas' ? [] : model.settingPath(changed, name);
     if (!within) throw new InputError(`--set ${path.join('.')}: this workload’s strategy has no such setting.`);
     return withValue(changed, [...within, ...path], value) as WrittenSpec;
   }, spec);
+  if (settings.some(({ path: [name = ''] }) => BUDGETS.includes(name))) refuseZeroBudgets(applied, model);
+  return applied;
 }

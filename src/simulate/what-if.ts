@@ -8,7 +8,7 @@ import type { PodLevel, PodSeries, WhatIf } from '../core/simulation.js';
 import { secondsBetween, timeOrNull } from '../core/time.js';
 import { runLoop } from './loop.js';
 import { scenarioOf } from './scenario.js';
-import { type SettingChange, applySettings } from './settings.js';
+import { type SettingChange, applySettings, refuseIgnored } from './settings.js';
 
 export interface Changes {
   version?: Release;
@@ -84,6 +84,17 @@ export function whatIf(
       `${workload} cannot be simulated: the record never shows its sizes and available pods together.`,
     );
 
+  refuseIgnored(
+    settings,
+    frames.flatMap(({ progress }) => progress?.strategy ?? []),
+  );
+  const { newestRelease = Infinity } = model;
+  if (version !== undefined && version > newestRelease) {
+    const newest = formatVersion(newestRelease).replace(/\d+$/, 'x');
+    throw new InputError(
+      `--as-version ${formatVersion(version)}: the newest release that can be simulated is ${newest}.`,
+    );
+  }
   const release = version ?? frames.at(-1)?.modelVersion;
   const resolve = (written: WrittenSpec, template: string): unknown =>
     model.resolve(applySettings(written, settings, model), template, release);

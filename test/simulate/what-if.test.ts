@@ -4,6 +4,8 @@ import { stepThrough } from '../../src/api/replay.js';
 import { type WhatIfOptions, simulate } from '../../src/api/what-if.js';
 import { check } from '../../src/index.js';
 import { HEALTHY, OUTAGE, RECORDINGS, logPath, screenOf } from '../recordings.js';
+import { rolloutLoop } from '../../src/controllers/argo/closed-loop.js';
+import { simulable, whatIf } from '../../src/simulate/what-if.js';
 
 const watchOf = (recording: string): string => join(RECORDINGS, recording, 'watch.jsonl.gz');
 const sample = (path: string): string => join(import.meta.dirname, '../../samples', path);
@@ -78,6 +80,10 @@ test.each<[string, WhatIfOptions, RegExp]>([
   [logPath(OUTAGE), { set: ['steps.9.setWeight=5'] }, /step 9, counted from 0, is no setWeight step/],
   [logPath(OUTAGE), { asVersion: 'latest' }, /"latest" is not a version/],
   [BLUE_GREEN, { set: ['maxSurge=1'] }, /strategy has no such setting/],
+  [logPath(OUTAGE), { set: ['dynamicStableScale=true'] }, /the canary strategy has no such setting/],
+  [logPath('argo-routed-healthy-v1.9.1'), { set: ['maxSurge=1'] }, /It applies to canary and rolling/],
+  [logPath(HEALTHY), { set: ['maxSurge=0%', 'maxUnavailable=0'] }, /both at 0/],
+  [DEPLOYMENT, { set: ['maxUnavailable=0', 'maxSurge=0'] }, /both at 0/],
   [DEPLOYMENT, { asVersion: '1.9.1' }, /leave out --as-version/],
   [sample('job/legal-review.json'), {}, /only Rollouts and Deployments/],
 ])('refuses what cannot be simulated (%#)', async (input, options, message) => {
@@ -85,6 +91,14 @@ test.each<[string, WhatIfOptions, RegExp]>([
     name: 'InputError',
     message: expect.stringMatching(message),
   });
+});
+
+test('refuses a release that is newer than the model', async () => {
+  const { workload, frames } = await stepThrough([logPath(OUTAGE)], {});
+  const model = { ...rolloutLoop, newestRelease: 1_009_999 };
+  const as = (version: number) => whatIf(workload, model, simulable(frames), { version });
+  expect(() => as(7_000_000)).toThrow('the newest release that can be simulated is 1.9.x');
+  expect(as(1_009_005).simulated.lowestAvailable).toBe(10);
 });
 
 test('check cites a simulation only where one showed the fix', async () => {

@@ -12,12 +12,32 @@ export function chance(seed) {
 }
 
 const NUMBERS = ['0', '-1', '1', '101', '0.5', '5000', '1000000000', '9007199254740993', '1e308'];
-const WORDS = ['__proto__', 'constructor', 'toString', 'length', '', 'x\\u001b[2J', 'x\\u009b2J'];
+const WORDS = ['__proto__', 'constructor', 'toString', 'length', '', 'x\\u001b[2J', 'x\\u009b2J', 'x ::error::y'];
 const VALUES = [null, true, {}, [], [null], [[]], '9999-12-31T23:59:59Z', '0001-01-01T00:00:00Z', '1000000000%'].concat(
   NUMBERS.map(Number),
   WORDS.map((word) => JSON.parse(`"${word}"`)),
 );
-const RUNS = [' ', '"', '\\', '\\"', '{', '[', '{"a":', '(', '0', 'a', 'a=', 'a-', "'", '\x1b[', ': ', ',', '\t'];
+const RUNS = [
+  ' ',
+  '"',
+  '\\',
+  '\\"',
+  '{',
+  '[',
+  '{"a":',
+  '(',
+  '0',
+  'a',
+  'a=',
+  'a-',
+  "'",
+  '\x1b[',
+  ': ',
+  ',',
+  '\t',
+  '://a:',
+  '"args":[',
+];
 
 const splice = (text, at, length, added) => text.slice(0, at) + added + text.slice(at + length);
 

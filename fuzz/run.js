@@ -1,12 +1,11 @@
 // npm run fuzz [seconds] [seed]: spoils the samples and fixtures, and expects a report or an InputError, soon.
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { gunzipSync, gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
-import { chance, MUTATIONS } from './mutate.js';
+import { writeCase } from './cases.js';
 
 const PATIENCE_SECONDS = 5;
 const HEAP_MB = 512;
@@ -16,41 +15,6 @@ const [seconds = 60, firstSeed = Date.now() % 1e9] = process.argv.slice(2).map(N
 if (!(seconds >= 0 && Number.isInteger(firstSeed))) {
   console.error('Usage: npm run fuzz [seconds] [seed]');
   process.exit(2);
-}
-
-const textOf = (path) => String(path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path));
-const corpus = ['samples', 'test/fixtures']
-  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-  .filter((path) => /\.(?:log|jsonl?)(?:\.gz)?$/.test(path))
-  .sort()
-  .map((path) => {
-    const manifest = join(dirname(path), 'manifest.yaml');
-    return { path, text: textOf(path), manifest: existsSync(manifest) ? textOf(manifest) : null };
-  });
-// There are many logs and few documents, so the kind is chosen first.
-const kinds = ['.log', '.jsonl', '.json'].map((kind) =>
-  corpus.filter(({ path }) => path.replace('.gz', '').endsWith(kind)),
-);
-
-/** Writes the case of a seed into a folder. */
-function writeCase(seed, folder) {
-  const random = chance(seed);
-  const { path, text, manifest } = random.pick(random.pick(kinds));
-  const names = Array.from({ length: 1 + random.below(5) }, () => random.pick(Object.keys(MUTATIONS)));
-  const spoil = (original) =>
-    names.reduce((spoilt, name) => MUTATIONS[name](spoilt, random, random.pick(corpus).text), original);
-
-  let bytes = Buffer.from(spoil(text));
-  if (!random.below(20)) {
-    bytes = gzipSync(bytes);
-    bytes[random.below(bytes.length)] = random.below(256);
-  }
-  const inputs = [join(folder, 'input')];
-  const spec = manifest && random.below(2) ? [join(folder, 'spec')] : [];
-  mkdirSync(folder);
-  writeFileSync(inputs[0], bytes);
-  for (const file of spec) writeFileSync(file, random.below(2) ? spoil(manifest) : manifest);
-  return { inputs, spec, story: `${path}: ${names.join(', ')}` };
 }
 
 // A thread can be stopped in the middle of an endless loop, and can run out of memory by itself.

@@ -5,9 +5,10 @@ import type { InputRecord, Source } from '../src/core/record.js';
 import { later } from '../src/core/time.js';
 import { VOCABULARY, decodeBatch } from './decode.js';
 import { STDIN, UnusableInput, filesIn } from './input/files.js';
+import { printoutIn } from './input/printouts.js';
 import { refuseNewerRecording } from './input/recording-format.js';
 import { newSource, readRecords, skip } from './input/records.js';
-import { LogIdentity, refuseContainer } from './input/wrong-files.js';
+import { LogIdentity, refuseContainer, refuseDocument } from './input/wrong-files.js';
 
 /** Reading counts bytes, and replaying counts workloads. A pipe has no total. */
 export interface Progress {
@@ -55,6 +56,7 @@ export async function* readInputs(inputs: readonly string[], options: ReadOption
         const onRead = (): void =>
           options.onProgress?.({ stage: 'reading', done: done + (source.bytesRead ?? 0), total });
         try {
+          if (folder) refuseDocument(path);
           yield* readSource(source, onRead, options);
           id++;
         } catch (error) {
@@ -80,12 +82,14 @@ async function sizeOf(inputs: readonly string[]): Promise<number | null> {
 async function* readSource(source: Source, onRead: () => void, options: ReadOptions): AsyncGenerator<Batch> {
   refuseContainer(source.path);
   const identity = new LogIdentity();
+  let head: readonly string[] = [];
   const onGuessedZone = (line: number): void =>
     options.onNotice?.(`${source.path}:${line}: times with no zone were read as UTC; --time-zone names another.`);
   for await (const records of readRecords(source, {
     vocabulary: VOCABULARY,
     timeZone: options.timeZone,
     onGuessedZone,
+    onHead: (lines) => (head = lines),
   })) {
     const items = await understood(records, source);
     for (const {
@@ -96,9 +100,16 @@ async function* readSource(source: Source, onRead: () => void, options: ReadOpti
     onRead();
     if (items.length > 0) yield { source, items, last: false };
   }
-  if (source.records === 0) throw new UnusableInput(source.path, whyNothing(source));
-  if (identity.doubt)
-    options.onNotice?.(`${source.path === STDIN ? 'Standard input' : source.path} ${identity.doubt}.`);
+  const printout = source.skipped > 0 || !identity.namesWorkload ? printoutIn(head) : null;
+  if (source.records === 0) {
+    throw new UnusableInput(
+      source.path,
+      printout ? `looks like ${printout.what}, which is not read` : whyNothing(source),
+      printout?.wayOut,
+    );
+  }
+  const doubt = printout ? `holds ${printout.what}, which is not read; ${printout.wayOut}` : identity.doubt;
+  if (doubt) options.onNotice?.(`${source.path === STDIN ? 'Standard input' : source.path} ${doubt}.`);
   yield { source, items: [], last: true };
 }
 

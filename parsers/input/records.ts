@@ -15,6 +15,8 @@ export interface ScanOptions {
   timeZone?: string;
   /** Hears the first line, if any, whose time was taken as UTC for want of a zone. */
   onGuessedZone?: (line: number) => void;
+  /** Is shown the first lines, which are not masked. */
+  onHead?: (head: readonly string[]) => void;
 }
 
 export const newSource = (id: number, path: string, role: Source['role']): Source => ({
@@ -58,5 +60,5 @@ export async function* readRecords(source: Source, options: ScanOptions = {}): A
   };
 
   const unwrapper = new Unwrapper(new Messages(sink, options.vocabulary));
-  yield* scan(source, unwrapper, () => records.splice(0));
+  yield* scan(source, unwrapper, () => records.splice(0), options.onHead);
 }

@@ -9,11 +9,18 @@ import { type Lines, readLines } from './lines.js';
 import { looksPasted, repairPaste } from './paste/repair.js';
 
 /** After each batch of lines, yields what `collect` gives: the unwrapper's sink has then been told of all they hold. */
-export async function* scan<T>(source: Source, unwrapper: Unwrapper, collect: () => T): AsyncGenerator<T> {
+export async function* scan<T>(
+  source: Source,
+  unwrapper: Unwrapper,
+  collect: () => T,
+  onHead?: (head: readonly string[]) => void,
+): AsyncGenerator<T> {
   const batches = readLines(source, (why, line) => unwrapper.sink.skip(why, line));
   try {
     const opening = await openingOf(batches);
-    const scanner = joiningParts(await scannerOf(opening, unwrapper));
+    const head = headOf(opening);
+    onHead?.(head);
+    const scanner = joiningParts(await scannerOf(head, opening.isSmall, unwrapper));
     for (const some of [opening.batches, batches]) {
       for await (const { lines, part } of some) {
         for (const line of lines) scanner.scan(line, ++source.lines);
@@ -51,7 +58,7 @@ async function openingOf(all: AsyncIterator<Lines>): Promise<Opening> {
   return { batches, isSmall: false };
 }
 
-async function scannerOf({ batches, isSmall }: Opening, unwrapper: Unwrapper): Promise<Scanner> {
+function headOf({ batches }: Opening): string[] {
   const head: string[] = [];
   let length = 0;
   for (const line of batches.flatMap(({ lines }) => lines)) {
@@ -59,6 +66,10 @@ async function scannerOf({ batches, isSmall }: Opening, unwrapper: Unwrapper): P
     head.push(line);
     length += line.length + 1;
   }
+  return head;
+}
+
+async function scannerOf(head: readonly string[], isSmall: boolean, unwrapper: Unwrapper): Promise<Scanner> {
   if (isSmall || looksPasted(head)) return repairPaste(head, unwrapper);
   return scannerFor(head, unwrapper, await loadFormats(head));
 }

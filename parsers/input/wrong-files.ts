@@ -18,7 +18,15 @@ export function refuseContainer(path: string): void {
     if (suffix.test(path)) throw new UnusableInput(path, `is ${what}`, wayOut);
 }
 
-const FETCH = 'kubectl logs -n argo-rollouts deploy/argo-rollouts';
+const DOCUMENT = /\.(?:md|markdown|mdx|rst|adoc|html?)$|(?:^|[\\/])(?:readme|notes|changelog)(?:\.txt)?$/i;
+
+/** What a folder's README quotes is an example, or a copy of the records beside it. */
+export function refuseDocument(path: string): void {
+  if (DOCUMENT.test(path)) throw new UnusableInput(path, 'is a document', 'name it to read the records that it quotes');
+}
+
+/** A selector reaches the leader as well as the standby, but gives ten lines of each unless `--tail` says otherwise. */
+const FETCH = 'kubectl logs -n argo-rollouts -l app.kubernetes.io/name=argo-rollouts --tail=-1 --prefix';
 const ARGO_CD = /\b(?:application|app-namespace|dest-server|grpc\.service)(?:=|":)|ArgoCD|argocd-/;
 const OF_ROLLOUT = /\b(?:rollout|analysisrun|experiment)(?:=|":)|Argo Rollouts/;
 const INFORMS = /\blevel(?:=|":")(?:info|debug)|^(?:INFO|DEBU)\[/;
@@ -42,6 +50,10 @@ export class LogIdentity {
       seen.warning ||= WARNS.test(line);
       this.isRight = seen.rollouts && seen.info;
     } else this.isRight = namesWorkload;
+  }
+
+  get namesWorkload(): boolean {
+    return this.isRight || this.seen.rollouts;
   }
 
   /** Completes a sentence that begins with the file's name. Null if nothing is amiss. */

@@ -14,7 +14,7 @@ export function register(program: Command): void {
     .addHelpText(
       'after',
       examples(
-        'kubectl logs -n argo-rollouts deploy/argo-rollouts | rollout-replay check -',
+        'kubectl logs -n argo-rollouts -l app.kubernetes.io/name=argo-rollouts --tail=-1 --prefix | rollout-replay check -',
         'rollout-replay check incident/ --workload shop/cart',
         'rollout-replay check controller.log --spec rollout.yaml --format json',
         'rollout-replay check deploy.jsonl.gz --output junit=junit.xml --output sarif=rollout.sarif',

@@ -9,7 +9,7 @@ import { complain } from './terminal.js';
 const EXAMPLES = examples(
   'rollout-replay ingest controller.log --db history.duckdb',
   'rollout-replay ingest logs/ --spec manifests/ --cluster prod-eu --db history.duckdb',
-  'kubectl logs -n argo-rollouts deploy/argo-rollouts | rollout-replay ingest - --db history.duckdb',
+  'kubectl logs -n argo-rollouts -l app.kubernetes.io/name=argo-rollouts --tail=-1 --prefix | rollout-replay ingest - --db history.duckdb',
 );
 
 export function register(program: Command): void {

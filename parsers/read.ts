@@ -89,7 +89,9 @@ async function* readSource(source: Source, onRead: () => void, options: ReadOpti
     vocabulary: VOCABULARY,
     timeZone: options.timeZone,
     onGuessedZone,
-    onHead: (lines) => (head = lines),
+    onHead(lines) {
+      head = lines;
+    },
   })) {
     const items = await understood(records, source);
     for (const {

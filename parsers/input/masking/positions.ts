@@ -26,7 +26,7 @@ const POSITIONS = new Map<string, Position>([
 /** Annotations of the controllers, of the API server's audit, and of the routers that carry weights. */
 const KEPT_ANNOTATION = new RegExp(
   [
-    /^(?:rollouts?|argo-rollouts|experiment)\.argoproj\.io\//,
+    /^(?:rollouts?|argo-rollouts|analysisrun|experiment)\.argoproj\.io\//,
     /^(?:deployment|batch|controller)\.kubernetes\.io\//,
     /^(?:authorization|audit|[\w.]+\.admission)\.k8s\.io\//,
     /^(?:scale-down-deadline|deprecated\.daemonset\.template\.generation)$/,
@@ -102,8 +102,6 @@ function maskArgument(argument: string): string {
 }
 
 const KEYS = `(?:${[...POSITIONS.keys()].join('|')})`;
-/** Nearly every line of a log ends its masking here. */
-const SUSPECT = /:\/\/|\{|map\[/;
 const NAMES_POSITION = new RegExp(`${KEYS}(?:\\\\*"|/)`);
 /** Broken JSON does not show where a position ends, so all that follows goes, but for a closing quote. */
 const BROKEN_TAIL = new RegExp(`("${KEYS}\\\\*": ?[[{])(.*?)(?=(?<!\\\\)"$|$)`, 's');
@@ -114,10 +112,12 @@ const GO_ANNOTATIONS = /(subsFromAnnotations: map\[)(.*(?=\](?:"|\s{2}|$))|.*)/s
 
 const keepingName = (_: string, name: string, value: string): string => name + digestOfText(value);
 
+/** Each search begins with a rare character, so a plain line of a log costs next to nothing. */
 function maskText(text: string): string {
-  if (!SUSPECT.test(text)) return text;
-  const masked = NAMES_POSITION.test(text)
-    ? maskJsonIn(text, maskObject, (json) => json.replace(BROKEN_TAIL, keepingName))
-    : text;
-  return maskUrls(masked.replace(GO_ANNOTATIONS, keepingName).replace(GO_FIELD, keepingName));
+  let masked = text;
+  if (text.includes('{') && NAMES_POSITION.test(text))
+    masked = maskJsonIn(masked, maskObject, (json) => json.replace(BROKEN_TAIL, keepingName));
+  if (text.includes('[') && (text.includes(']string{') || text.includes('map[')))
+    masked = masked.replace(GO_ANNOTATIONS, keepingName).replace(GO_FIELD, keepingName);
+  return text.includes('//') ? maskUrls(masked) : masked;
 }

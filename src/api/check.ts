@@ -86,6 +86,8 @@ async function judgeAll(
       }
       report.inputs = report.inputs.concat(sources.filter(({ role }) => role === 'records').map(inputOf));
       report.findings = report.findings.concat(engine.general());
+      const latest = workloadsIn(history).length ? [] : engine.latest();
+      if (latest.length) report.latest = latest;
     });
   }
   if (!policy) return focus(narrow(report, during));

@@ -57,7 +57,15 @@ export function listEvents({ at, events, decisions, losses, violations, capacity
       violation,
     })),
     ...(error
-      ? [{ type: 'error' as const, text: `the sync fails: ${error.text}`, ref: error.ref, at, kind: error.kind }]
+      ? [
+          {
+            type: 'error' as const,
+            text: `the sync fails${error.retries ? ` at retry ${error.retries}` : ''}: ${error.text}`,
+            ref: error.ref,
+            at,
+            kind: error.kind,
+          },
+        ]
       : []),
   ];
 }

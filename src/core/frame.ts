@@ -23,6 +23,8 @@ export interface Frame {
   losses: readonly Loss[];
   decisions: readonly CheckedDecision[];
   events: readonly FrameEvent[];
+  /** What the controller states outright, beside its decisions and events. Only a window's last frames have them. */
+  remarks: readonly SourceNote[];
   violations: readonly Violation[];
   /** Each piece of damage is on every frame from its own until the record states again what it touched. */
   damage: readonly Damage[];
@@ -88,6 +90,8 @@ export interface SyncError {
   text: string;
   ref: SourceRef;
   kind: 'conflict' | 'panic' | 'withheld' | 'invalid' | 'other';
+  /** How often the controller says that it has queued the sync again. */
+  retries?: number;
 }
 
 export interface SyncSummary {
@@ -234,6 +238,7 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
   losses: fields.losses ?? NONE,
   decisions: fields.decisions ?? NONE,
   events: fields.events ?? NONE,
+  remarks: fields.remarks ?? NONE,
   violations: fields.violations ?? NONE,
   damage: fields.damage ?? NONE,
   statusWrites: fields.statusWrites ?? NONE,

@@ -17,6 +17,8 @@ export interface Report {
   workloads: Workload[];
   /** Those about no one workload. */
   findings: Finding[];
+  /** Where the records name no workload: the last few things that the controller logged. */
+  latest?: Omit<Evidence, 'role'>[];
 }
 
 export interface Input {

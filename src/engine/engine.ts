@@ -4,19 +4,20 @@ import { CONTROLLERS, controllerOf } from '../controllers/registry.js';
 import { memoize } from '../core/collections.js';
 import type { WorkloadController } from '../core/controller.js';
 import type { History } from '../core/history.js';
-import { CONTROLLER } from '../core/observation.js';
+import { CONTROLLER, ofType } from '../core/observation.js';
 import type { Policy } from '../core/policy.js';
 import type { Range } from '../core/range.js';
 import type { Source } from '../core/record.js';
-import type { Finding } from '../core/report.js';
+import type { Finding, Workload } from '../core/report.js';
 import type { Checkpoint, Segment } from '../core/segment.js';
 import { type Instant, compareTimes, later } from '../core/time.js';
 import { termsFor } from '../policy/terms.js';
 import { RULES } from '../rules/index.js';
 import type { RuleContext } from '../rules/rule.js';
-import { finishFindings } from './findings.js';
+import { evidenceOf, finishFindings } from './findings.js';
 import { orderedSlices, ownSlices } from './ordering.js';
 import { type RuleFinding, contextsFor } from './rules.js';
+import { lastFew } from './segments.js';
 import { isManifest, manifestSubjects } from './subjects.js';
 import { type WorkloadState, flush, initWorkload, push } from './workload.js';
 
@@ -35,6 +36,8 @@ export interface Engine {
   segments(id: string, checkpoint: Checkpoint | null, related?: Iterable<string>): Segment[];
   /** The findings about no one workload. */
   general(): Finding[];
+  /** The last few things that the controllers logged about no workload. */
+  latest(): Workload['latest'];
 }
 
 export function createEngine(history: History, sources: readonly Source[], options: EngineOptions): Engine {
@@ -85,5 +88,15 @@ export function createEngine(history: History, sources: readonly Source[], optio
     return finishFindings({ workload: CONTROLLER, cluster }, findings, pathOf);
   }
 
-  return { segments, general };
+  function latest(): Workload['latest'] {
+    const said = CONTROLLERS.flatMap((controller) => processOf(controller)).filter(ofType('error', 'remark'));
+    const notes = said.map((line) => ({
+      ref: line,
+      at: line.at,
+      text: line.fact.type === 'error' ? `the controller logs an error: ${line.fact.text}` : line.fact.text,
+    }));
+    return lastFew(notes).map((note) => evidenceOf(note, pathOf));
+  }
+
+  return { segments, general, latest };
 }

@@ -1,5 +1,5 @@
 // Sums up the frames of a window as a segment, and a workload's segments as its part of the report.
-import { compareText } from '../core/collections.js';
+import { compareText, uniqueBy } from '../core/collections.js';
 import { damageTo } from '../core/damage.js';
 import { DECISION_KINDS } from '../core/decisions.js';
 import { describeController, isEventful, listEvents } from '../core/describe.js';
@@ -12,21 +12,27 @@ import { verdictOf } from '../core/verdict.js';
 import { evidenceOf } from './findings.js';
 
 /** How many of the last things that happened a report tells. */
-const LATEST = 5;
+const LATEST = 8;
 
 const noDecisions = (): Workload['replay'] =>
   Object.fromEntries(
     DECISION_KINDS.map((kind) => [kind, { reproduced: 0, diverged: 0, undetermined: 0 }]),
   ) as Workload['replay'];
 
+/** The last few in order of time, and of those that say the same only the last. */
+export const lastFew = (notes: readonly SourceNote[]): SourceNote[] =>
+  uniqueBy(notes.toSorted((a, b) => (a.at && b.at ? compareTimes(a.at, b.at) : 0)).reverse(), ({ text }) => text)
+    .slice(0, LATEST)
+    .reverse();
+
 function latestIn(frames: readonly Frame[]): SourceNote[] {
   const latest: SourceNote[] = [];
-  for (let i = frames.length - 1; i >= 0 && latest.length < LATEST; i--) {
+  for (let i = frames.length - 1; i >= 0 && latest.length < 8 * LATEST; i--) {
     const frame = frames[i] as Frame;
-    if (isEventful(frame))
-      latest.unshift(...listEvents(frame).filter(({ type }) => type !== 'loss' && type !== 'violation'));
+    const listed = isEventful(frame) ? listEvents(frame) : [];
+    latest.unshift(...frame.remarks, ...listed.filter(({ type }) => type !== 'loss' && type !== 'violation'));
   }
-  return latest.slice(-LATEST);
+  return lastFew(latest);
 }
 
 /** It has no updates, findings or frames yet. */

@@ -10,6 +10,7 @@ import type {
   KnownFault,
   Report,
   Setting,
+  Tally,
   Update,
   Workload,
 } from '../core/report.js';
@@ -59,13 +60,22 @@ export function countsInWords(findings: readonly Finding[]): string {
 
 export function replayInWords(workloads: readonly Workload[]): string | null {
   const nouns = { resize: 'resize', step: 'step', traffic: 'traffic change', status: 'status change' } as const;
-  const parts = DECISION_KINDS.flatMap((kind) => {
-    const reproduced = sum(workloads, ({ replay }) => replay[kind].reproduced);
-    const total = reproduced + sum(workloads, ({ replay }) => replay[kind].diverged + replay[kind].undetermined);
-    return total ? `${reproduced} of ${plural(total, nouns[kind])}` : [];
+  const count = (kind: keyof typeof nouns, result: keyof Tally): number =>
+    sum(workloads, ({ replay }) => replay[kind][result]);
+  const checked = DECISION_KINDS.flatMap((kind) => {
+    const total = count(kind, 'reproduced') + count(kind, 'diverged');
+    return total ? `${count(kind, 'reproduced')} of ${plural(total, nouns[kind])}` : [];
   });
-  const diverged = sum(workloads, ({ replay }) => sum(Object.values(replay), (tally) => tally.diverged));
-  return parts.length ? `${parts.join(', ')} reproduced${diverged ? `; ${diverged} diverged` : ''}` : null;
+  const unchecked = DECISION_KINDS.flatMap((kind) =>
+    count(kind, 'undetermined') ? plural(count(kind, 'undetermined'), nouns[kind]) : [],
+  );
+  const diverged = sum(DECISION_KINDS, (kind) => count(kind, 'diverged'));
+  const parts = [
+    checked.length && `${checked.join(', ')} reproduced`,
+    diverged && `${diverged} diverged`,
+    unchecked.length && `${listed(unchecked)} could not be checked`,
+  ];
+  return parts.filter(Boolean).join('; ') || null;
 }
 
 function rangeInWords({ value, min, max }: Setting): string {

@@ -1,9 +1,9 @@
 import type { SyncError } from '../core/frame.js';
-import type { Observation } from '../core/observation.js';
+import { type Observation, ofType } from '../core/observation.js';
 import type { ProcessFact } from '../core/process.js';
 import type { Severity } from '../core/report.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
-import { plural } from '../core/words.js';
+import { plural, sentence } from '../core/words.js';
 import {
   type Origin,
   type RawEvidence,
@@ -41,7 +41,8 @@ export const controllerError: Rule<{ streak: Streak | null }> = {
     }
     state.streak ??= { began: originOf(frame), failure, syncs: 0, last: at, evidence: [] };
     const { streak } = state;
-    if (streak.failure.kind !== 'panic') streak.failure = failure;
+    if (streak.failure.kind !== 'panic')
+      streak.failure = { ...failure, retries: failure.retries ?? streak.failure.retries };
     streak.syncs++;
     streak.last = at;
     keepFew(streak.evidence, cite('symptom', { ref: failure.ref, at, text: failure.text.slice(0, 200) }), 3);
@@ -54,18 +55,29 @@ export const controllerError: Rule<{ streak: Streak | null }> = {
     for (const line of lines) {
       const { fact } = line;
       if (fact.type === 'panic') context.report(crash(line, fact.text));
+      else if (fact.type === 'fatal') context.report(exit(line, fact.text));
       else if (fact.type === 'leader') noteLeader(leadership, line, fact, context);
       else if (fact.type === 'process' && fact.change === 'stop') leadership.stopped ??= line;
       else if (fact.type === 'process' && fact.change === 'working') noteStart(leadership, line, context);
     }
+    reportStandby(lines, context);
   },
 };
+
+/** The controller's count includes ordinary requeues, so a routine conflict can reach a dozen. */
+const MANY_RETRIES = 20;
+
+const isRetriedOften = ({ retries = 0 }: SyncError): boolean => retries >= MANY_RETRIES;
 
 /** A conflict that a retry settles is routine. */
 function reportIfPersistent(streak: Streak, ongoing: boolean, { report, config: { thresholds } }: RuleContext): void {
   const { began, failure, syncs, last } = streak;
   const heldItUp = failure.kind !== 'conflict' && secondsBetween(began.at, last) >= thresholds.failureStreakSeconds;
-  if (failure.kind === 'panic' || (syncs >= thresholds.failedSyncs && (ongoing || heldItUp)))
+  if (
+    failure.kind === 'panic' ||
+    (ongoing && isRetriedOften(failure)) ||
+    (syncs >= thresholds.failedSyncs && (ongoing || heldItUp))
+  )
     report(findingOf(streak, ongoing));
 }
 
@@ -76,10 +88,12 @@ const ADVICE: Partial<Record<SyncError['kind'], string>> = {
     'Find the other writer of that object in an audit log. If there is none, the controller’s cache is stuck: restart it.',
 };
 
-function findingOf({ began, failure: { kind, text }, syncs, last, evidence }: Streak, ongoing: boolean): RawFinding {
+function findingOf({ began, failure, syncs, last, evidence }: Streak, ongoing: boolean): RawFinding {
+  const { kind, text, retries } = failure;
   const seconds = secondsBetween(began.at, last);
   const streak = `${plural(syncs, 'sync')}${syncs > 1 ? ' in a row' : ''} failed${seconds ? ` over ${formatDuration(seconds)}` : ''}`;
   const since = ongoing ? ', and none has succeeded since' : '';
+  const count = isRetriedOften(failure) ? ` The controller has retried it ${retries} times.` : '';
   return {
     began,
     severity: 'warning',
@@ -87,12 +101,12 @@ function findingOf({ began, failure: { kind, text }, syncs, last, evidence }: St
     message:
       kind === 'panic'
         ? `This workload made the controller panic (${text}): ${streak}${since}.`
-        : `${streak} with ${kind === 'conflict' ? text : `“${text}”`}${since}.`,
+        : `${streak} with ${kind === 'conflict' ? text : `“${text}”`}${since}.${count}`,
     advice: ADVICE[kind] ?? 'Fix what the error names; the controller then goes on by itself.',
     from: began.at,
     to: ongoing ? null : last,
     ongoing,
-    facts: { kind, syncs, seconds },
+    facts: { kind, syncs, seconds, ...(count && { retries }) },
     evidence,
   };
 }
@@ -122,6 +136,27 @@ function aboutProcess(
 function crash(line: Observation, text: string): RawFinding {
   const advice = 'The stack trace after that line names the code. Report it to the controller’s maintainers.';
   return aboutProcess('crash', 'warning', `The controller crashed: ${text}.`, advice, [symptom(line, 'it panics')]);
+}
+
+function exit(line: Observation, text: string): RawFinding {
+  const advice = 'Fix what the error names. While no controller runs, no workload moves.';
+  return aboutProcess('fatal', 'warning', sentence(`the controller exited with a fatal error: ${text}`), advice, [
+    symptom(line, 'it exits'),
+  ]);
+}
+
+/** A pod that starts, sees another elected and never starts work has none of the workloads' lines. */
+function reportStandby(lines: readonly Observation[], { report }: RuleContext): void {
+  const changes = lines.filter(ofType('leader', 'process'));
+  const first = (change: string) => changes.find(({ fact }) => fact.change === change);
+  const own = new Set(changes.flatMap(({ fact }) => (fact.change === 'candidate' ? fact.id : [])));
+  const elected = lines.filter(ofType('leader')).findLast(({ fact }) => fact.change === 'elected');
+  if (!elected || own.has(elected.fact.id) || first('won') || first('working')) return;
+
+  const isSure = own.size > 0 || first('start');
+  const message = `This log ${isSure ? 'is' : 'may be'} from a standby pod, which syncs nothing: the leader is ${elected.fact.id}.`;
+  const advice = 'Fetch the log of the leader, or of all the controller’s pods.';
+  report(aboutProcess('standby', 'note', message, advice, [symptom(elected, 'a leader is elected')]));
 }
 
 function noteLeader(

@@ -1,27 +1,32 @@
 import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
 import { DAMAGE } from '../../../src/core/limits.js';
-import { CONTROLLER, type Decoded, observed, subjectOf } from '../../../src/core/observation.js';
+import { type Decoded, type Observation, CONTROLLER, observed, subjectOf } from '../../../src/core/observation.js';
 import type { InputRecord } from '../../../src/core/record.js';
 import { type Instant, SECOND, parseTime } from '../../../src/core/time.js';
+import { type Echo, echoIn } from './echo.js';
 import { type LogEntry, entryOfJson, entryOfText } from './entry.js';
 import { EVENTS } from './events.js';
 import { copyString, memoizeBounded } from './memory.js';
-import { ANALYSIS_LINES, CONTROLLER_LINES, PANICS } from './other-lines.js';
+import { ANALYSIS_LINES, CONTROLLER_LINES, EXPERIMENT_LINES, PANICS, RUN_EVENTS } from './other-lines.js';
 import { matcher, openingsOf } from './patterns.js';
+import { parentOf, remark, resultInWords, troubleIn } from './remarks.js';
 import { ROLLOUT_LINES } from './rollout-lines.js';
 
 const events = matcher(EVENTS);
 export const rollouts = matcher([...EVENTS, ...ROLLOUT_LINES, ...PANICS]);
 const analyses = matcher(ANALYSIS_LINES);
+const runEvents = matcher(RUN_EVENTS);
+const experiments = matcher(EXPERIMENT_LINES);
 export const controller = matcher(CONTROLLER_LINES);
 
-export const ECHO =
-  /^Event\(v1\.ObjectReference\{Kind:"Rollout", Namespace:"([^"]*)", Name:"([^"]*)",[^}]*\}\): type: '\w*' reason: '[^']*' /;
 const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector', 'promoted']);
 
 /** The commonest lines, which are never Events. */
 const OWN_TYPES = new Set<LogFact['type']>(['sync-start', 'sync-end', 'patch']);
-const wanted = openingsOf([...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...CONTROLLER_LINES], /Event\(/);
+const wanted = openingsOf(
+  [...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...RUN_EVENTS, ...EXPERIMENT_LINES, ...CONTROLLER_LINES],
+  /Event\(/,
+);
 
 export const timeOf = memoizeBounded(parseTime);
 
@@ -41,24 +46,72 @@ function refine(logged: Instant | null, collected: Instant | null): Instant | nu
 }
 
 /** The fact is null if the line is damaged, and undefined if it says nothing of use. */
-function interpret(entry: LogEntry): { subject: string; fact: LogFact | null | undefined } {
-  const { message } = entry;
-  const echo = message.startsWith('Event(') ? ECHO.exec(message) : null;
-  if (echo) {
-    const fact = events.read(message.slice(echo[0].length), entry);
-    return { subject: rolloutIn(echo[1] ?? '')(echo[2] ?? ''), fact: fact && { copy: 'echo', ...fact } };
+type Said = [subject: string, fact: LogFact | null | undefined];
+
+/** Early releases give a Rollout's key for its name. */
+function rolloutOf(entry: LogEntry, rollout: string): string {
+  const namespace = entry.field('namespace');
+  const slash = namespace === null ? rollout.indexOf('/') : -1;
+  return slash < 0 ? rolloutIn(namespace ?? '')(rollout) : rolloutIn(rollout.slice(0, slash))(rollout.slice(slash + 1));
+}
+
+/** It is told with the Rollout that the object is named after, or else with the controller's own lines. */
+function toldOf(namespace: string, name: string, text: string): Said {
+  const parent = parentOf(name);
+  return [parent ? rolloutIn(namespace)(parent.rollout) : CONTROLLER, remark(text)];
+}
+
+function ofChild(kind: string, namespace: string, name: string, text: string, entry: LogEntry): Said[] {
+  if (kind === 'Experiment') {
+    const fact = experiments.read(text, entry);
+    return fact?.type === 'remark' ? [toldOf(namespace, name, `experiment ${name} ${fact.text}`)] : [];
   }
+  const fact = runEvents.read(text, entry);
+  const words = fact && resultInWords(fact, name);
+  return words ? [toldOf(namespace, name, words)] : [];
+}
+
+function ofEcho({ kind, namespace, name, warning, reason, text }: Echo, entry: LogEntry): Said[] {
+  const space = namespace ?? entry.field('namespace') ?? '';
+  if (kind !== 'Rollout') return name ? ofChild(kind, space, name, text, entry) : [];
+  const rollout = name ?? entry.field('rollout');
+  if (rollout === null) return [];
+  const fact = events.read(text, entry) ?? (warning ? remark(`${reason}: ${text}`) : undefined);
+  return [[rolloutIn(space)(rollout), fact && { copy: 'echo', ...fact }]];
+}
+
+/** A result also names the run to its Rollout, whose own lines an excerpt may lack. */
+function ofRun(run: string, entry: LogEntry): Said[] {
+  const namespace = entry.field('namespace') ?? '';
+  const fact = analyses.read(entry.message, entry);
+  if (!fact) return ofChild('AnalysisRun', namespace, run, entry.message, entry);
+  const own: Said = [runIn(namespace)(run), fact];
+  const words = resultInWords(fact, run);
+  if (!words) return [own];
+  const parent = parentOf(run);
+  if (!parent?.direct) return [own, toldOf(namespace, run, words)];
+  const mention: LogFact = { type: 'run', run: copyString(run), role: null, phase: null, aside: true };
+  return [own, [rolloutIn(namespace)(parent.rollout), mention]];
+}
+
+function interpret(entry: LogEntry): Said[] {
+  const { message } = entry;
+  const echo = echoIn(message);
+  if (echo) return ofEcho(echo, entry);
+
   const rollout = entry.field('rollout');
   if (rollout) {
-    const subject = rolloutIn(entry.field('namespace') ?? '')(rollout);
     const fact = rollouts.read(message, entry);
+    if (fact === undefined) return [[rolloutOf(entry, rollout), troubleIn(entry, true)]];
     // Up to 0.10 a few events are logged in place too, as plain lines.
     const isEvent = fact && !OWN_TYPES.has(fact.type) && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'));
-    return { subject, fact: isEvent ? { copy: 'in-place', ...fact } : fact };
+    return [[rolloutOf(entry, rollout), isEvent ? { copy: 'in-place', ...fact } : fact]];
   }
   const run = entry.field('analysisrun');
-  if (run) return { subject: runIn(entry.field('namespace') ?? '')(run), fact: analyses.read(message, entry) };
-  return { subject: CONTROLLER, fact: controller.read(message, entry) };
+  if (run) return ofRun(run, entry);
+  const experiment = entry.field('experiment');
+  if (experiment) return ofChild('Experiment', entry.field('namespace') ?? '', experiment, message, entry);
+  return [[CONTROLLER, controller.read(message, entry) ?? troubleIn(entry, false)]];
 }
 
 /** What the message of an Event on a Rollout says. */
@@ -71,9 +124,10 @@ export function decodeLogLine(record: InputRecord): Decoded {
   const entry = typeof content === 'string' ? entryOfText(content, wanted) : entryOfJson(content);
   if (entry === 'cut') return { skipped: DAMAGE.cutLine };
   if (!entry) return [];
-  const { subject, fact } = interpret(entry);
-  if (fact === null) return { skipped: DAMAGE.brokenPatch };
-  if (!fact) return [];
-  const at = refine(timeOf(entry.field('time') ?? ''), time);
-  return [observed(record, subject, at, fact)];
+  const observations: Observation[] = [];
+  for (const [subject, fact] of interpret(entry)) {
+    if (fact === null) return { skipped: DAMAGE.brokenPatch };
+    if (fact) observations.push(observed(record, subject, refine(timeOf(entry.field('time') ?? ''), time), fact));
+  }
+  return observations;
 }

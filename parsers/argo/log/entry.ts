@@ -96,6 +96,21 @@ class TextEntry implements LogEntry {
 
 const TERMINAL = /^(?:DEBU|INFO|WARN|ERRO|FATA|PANI)\[([^\]]{0,40})\] ?/;
 const KLOG = /^[IWEF]\d{4} [\d:.]+ +\d+ [^\s\]]+\] /;
+const LEVELS: Record<string, string> = { W: 'warning', E: 'error', F: 'fatal', P: 'panic' };
+/** The end of a level above info, which makes any message worth reading. */
+const ALARM = /(?:rning|error|fatal|panic) msg=/y;
+
+function isAlarm(line: string, messageAt: number): boolean {
+  ALARM.lastIndex = Math.max(0, messageAt - 'error msg='.length);
+  return ALARM.test(line);
+}
+
+const levelOf = (line: string): string => LEVELS[line.charAt(0)] ?? 'info';
+
+const bareEntry = (line: string): LogEntry => ({
+  message: line.replace(KLOG, ''),
+  field: (name) => (name === 'level' && KLOG.test(line) ? levelOf(line) : null),
+});
 
 function terminalEntry(line: string, head: RegExpExecArray): LogEntry {
   const rest = line.slice(head[0].length);
@@ -103,23 +118,26 @@ function terminalEntry(line: string, head: RegExpExecArray): LogEntry {
   const fields = split < 0 ? rest.length : split;
   return {
     message: rest.slice(0, fields).trimEnd(),
-    field: (name) => (name === 'time' ? (head[1] ?? null) : fieldIn(rest, name, fields, rest.length)),
+    field(name) {
+      if (name === 'level') return levelOf(line);
+      return name === 'time' ? (head[1] ?? null) : fieldIn(rest, name, fields, rest.length);
+    },
   };
 }
 
 /**
- * `wanted` is asked about the message's first characters, before any work is spent on the line.
+ * `wanted` is asked about the message's first characters, before any work is spent on a line at level info.
  * Null: not wanted. `cut`: the line ends inside its message, or before it has said whom that is about.
  */
 export function entryOfText(line: string, wanted: (text: string, at: number) => boolean): LogEntry | 'cut' | null {
   UP_TO_MESSAGE.lastIndex = 0;
   if (!UP_TO_MESSAGE.test(line)) {
     const terminal = TERMINAL.exec(line);
-    const entry = terminal ? terminalEntry(line, terminal) : { message: line.replace(KLOG, ''), field: () => null };
-    return wanted(entry.message, 0) ? entry : null;
+    const entry = terminal ? terminalEntry(line, terminal) : bareEntry(line);
+    return wanted(entry.message, 0) || (entry.field('level') ?? 'info') !== 'info' ? entry : null;
   }
   const start = UP_TO_MESSAGE.lastIndex;
-  if (!wanted(line, line.charCodeAt(start) === QUOTE ? start + 1 : start)) return null;
+  if (!wanted(line, line.charCodeAt(start) === QUOTE ? start + 1 : start) && !isAlarm(line, start)) return null;
   const end = endOfMessage(line, start);
   if (end < 0) return 'cut';
   if (line.endsWith('...') || line.endsWith('…')) {

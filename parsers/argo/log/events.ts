@@ -4,7 +4,7 @@ import type { RunRole } from '../../../src/controllers/argo/model/state.js';
 import type { Step } from '../../../src/controllers/argo/rollout.js';
 import { releases } from '../../../src/core/release.js';
 import { copyString } from './memory.js';
-import { type LogPattern, hashOf, marker, numberOrNull, pattern } from './patterns.js';
+import { type LogPattern, detailed, hashOf, marker, numberOrNull, pattern } from './patterns.js';
 
 const ROLES: Record<string, RunRole> = {
   Step: 'step',
@@ -57,13 +57,18 @@ export const EVENTS: readonly LogPattern[] = [
     releases(null, '0.10'),
   ),
   pattern(
-    /^Created ReplicaSet (\S+) \(revision \d+\) with size (\d+)/,
-    ([name, size]) => ({ type: 'created', hash: hashOf(name), size: Number(size) }),
+    /^Created ReplicaSet (\S+) \(revision (\d+)\) with size (\d+)/,
+    ([name, revision, size]) => ({
+      type: 'created',
+      hash: hashOf(name),
+      size: Number(size),
+      revision: Number(revision),
+    }),
     releases('1.0', '1.0.4'),
   ),
   pattern(
-    /^Created ReplicaSet (\S+) \(revision \d+\)/,
-    ([name]) => ({ type: 'created', hash: hashOf(name), size: 0 }),
+    /^Created ReplicaSet (\S+) \(revision (\d+)\)/,
+    ([name, revision]) => ({ type: 'created', hash: hashOf(name), size: 0, revision: Number(revision) }),
     releases('1.0.5'),
   ),
   pattern(
@@ -98,8 +103,16 @@ export const EVENTS: readonly LogPattern[] = [
     ([revision, hash = '', why = '']) => ({ type: 'promoted', hash, revision: Number(revision), why: copyString(why) }),
     V1,
   ),
-  marker(/^Skipping all steps because/, 'steps-skipped'),
-  marker(/^Rollback to (stable|active)/, 'steps-skipped'),
+  detailed(/^Skipping all steps because the newRS is the (stable)/, 'steps-skipped'),
+  detailed(/^Rollback to (stable|active)/, 'steps-skipped'),
+  detailed(/^Rollout is paused \((\w+)\)/, 'paused', copyString, V1),
+  marker(/^Rollout is resumed/, 'resumed', V1),
+  pattern(/^ReplicaSet "[^"]*" has timed out progressing/, () => ({ type: 'marker', marker: 'timed-out' })),
+  pattern(
+    /^Rollout updated to revision (\d+)/,
+    ([revision]) => ({ type: 'remark', text: `revision ${revision} begins`, aside: true }),
+    V1,
+  ),
   pattern(
     /^Rollout aborted update to revision (\d+)(?:: (.*))?/s,
     ([revision, cause]) => ({ type: 'aborted', revision: Number(revision), cause: cause ? copyString(cause) : null }),

@@ -3,6 +3,7 @@ import { parseVersion, releases } from '../../../src/core/release.js';
 import { parseTime } from '../../../src/core/time.js';
 import { copyString } from './memory.js';
 import { type LogPattern, pattern } from './patterns.js';
+import { remark } from './remarks.js';
 
 const measured: LogPattern['read'] = ([phase = ''], entry) => ({
   type: 'measured',
@@ -17,6 +18,8 @@ const erred: LogPattern['read'] = ([error = ''], entry) => ({
   error: copyString(error.slice(0, 300)),
 });
 const runEnded: LogPattern['read'] = ([phase = '']) => ({ type: 'run-ended', phase });
+const assessed: LogPattern['read'] = ([phase, why], entry) =>
+  remark(`metric ${entry.field('metric') ?? ''} is assessed ${phase}: ${why}`);
 
 export const ANALYSIS_LINES: readonly LogPattern[] = [
   pattern(/^Started syncing Analysis at \((\S+ \S+ [+-]\d{4})/, ([clock]) => ({
@@ -38,6 +41,16 @@ export const ANALYSIS_LINES: readonly LogPattern[] = [
   ),
   pattern(/^analysis (?:transitioned from \w* ->|completed) (Successful|Failed|Inconclusive|Error)/, runEnded),
   pattern(/^Analysis Completed\. Result: (\w+)/, runEnded),
+];
+
+export const EXPERIMENT_LINES: readonly LogPattern[] = [
+  pattern(/^Experiment transitioned from \w* -> (.*)/s, ([phase]) => remark(`is ${phase}`)),
+  pattern(/^Template '([^']+)' transitioned from \w* -> (.*)/s, ([name, phase]) =>
+    remark(`has template ${name} ${phase}`),
+  ),
+  pattern(/^AnalysisRun '([^']+)' transitioned from \w* -> (.*)/s, ([name, phase]) =>
+    remark(`has analysis ${name} ${phase}`),
+  ),
 ];
 
 const leader =
@@ -70,5 +83,23 @@ export const CONTROLLER_LINES: readonly LogPattern[] = [
     type: 'dry-run',
     metric: copyString(metric),
   })),
+  pattern(/^Metric Assessment Result - (Failed|Inconclusive|Error): (.*)/, assessed),
+  pattern(/^metric assessed (Failed|Inconclusive|Error): (.*)/, assessed),
   ...PANICS,
+];
+
+/** The Events on an AnalysisRun. They repeat its own lines, which an excerpt may lack. */
+export const RUN_EVENTS: readonly LogPattern[] = [
+  pattern(/^Metric '([^']+)' Completed\. Result: (\w+)/, ([metric = '', phase = '']) => ({
+    type: 'metric-ended',
+    metric,
+    phase,
+  })),
+  pattern(/^metric '([^']+)' completed (\w+)/, ([metric = '', phase = '']) => ({
+    type: 'metric-ended',
+    metric,
+    phase,
+  })),
+  pattern(/^Analysis Completed\. Result: (\w+)/, runEnded),
+  pattern(/^analysis completed (\w+)/, runEnded),
 ];

@@ -2,7 +2,7 @@ import type { LogFact, Marker } from '../../../src/controllers/argo/log/facts.js
 import { groupBy } from '../../../src/core/collections.js';
 import type { Range } from '../../../src/core/range.js';
 import type { LogEntry } from './entry.js';
-import { memoizeBounded } from './memory.js';
+import { copyString, memoizeBounded } from './memory.js';
 
 /** One kind of message, and what it says. */
 export interface LogPattern {
@@ -22,6 +22,10 @@ export const pattern = (pattern: RegExp, read: LogPattern['read'], versions?: Ra
 
 export const marker = (regex: RegExp, name: Marker, versions?: Range): LogPattern =>
   pattern(regex, () => ({ type: 'marker', marker: name }), versions);
+
+/** A marker that keeps the pattern's first group, or what `pick` makes of it. */
+export const detailed = (regex: RegExp, name: Marker, pick = copyString, versions?: Range): LogPattern =>
+  pattern(regex, ([text = '']) => ({ type: 'marker', marker: name, detail: pick(text) }), versions);
 
 /** A ReplicaSet is named `<rollout>-<hash>`. */
 export const hashOf = (replicaSet = ''): string => replicaSet.slice(replicaSet.lastIndexOf('-') + 1);

@@ -5,7 +5,7 @@ import type { ControllerLine } from '../../../src/core/log-line.js';
 import { CONTROLLER, type Fact, subjectOf } from '../../../src/core/observation.js';
 import { type InputRecord, refOf } from '../../../src/core/record.js';
 import { parseTime, wholeSecond } from '../../../src/core/time.js';
-import { ECHO } from './decode.js';
+import { type Echo, echoIn } from './echo.js';
 import { type LogEntry, entryOfJson, entryOfText } from './entry.js';
 
 /** Where a line with no `level` field has its level. */
@@ -34,11 +34,12 @@ const ROUTINE = new Set<Fact['type']>([
   'floor',
   'restarting',
   'run-synced',
+  'remark',
 ]);
 
-function subjectIn(entry: LogEntry, echo: RegExpExecArray | null): string {
-  const namespace = echo?.[1] ?? entry.field('namespace') ?? '';
-  const rollout = echo?.[2] ?? entry.field('rollout');
+function subjectIn(entry: LogEntry, echo: Echo | null): string {
+  const namespace = echo?.namespace ?? entry.field('namespace') ?? '';
+  const rollout = echo?.name ?? entry.field('rollout');
   if (rollout) return subjectOf('Rollout', namespace, rollout);
   const run = entry.field('analysisrun');
   return run ? subjectOf('AnalysisRun', namespace, run) : CONTROLLER;
@@ -55,11 +56,12 @@ export function readableLine(record: InputRecord, fact: Fact | undefined): Contr
   const { content, time } = record;
   const entry = typeof content === 'string' ? entryOfText(content, () => true) : entryOfJson(content);
   if (!entry || entry === 'cut') return null;
-  const echo = ECHO.exec(entry.message);
+  const event = echoIn(entry.message);
+  const echo = event?.kind === 'Rollout' ? event : null;
   const opening = (typeof content === 'string' && OPENING.exec(content)?.[0]) || '';
   const logged = parseTime(entry.field('time'));
   const metric = entry.field('metric');
-  const parts = [metric && `metric ${metric}`, entry.message.slice(echo?.[0].length).trimEnd(), entry.field('error')];
+  const parts = [metric && `metric ${metric}`, (echo?.text ?? entry.message).trimEnd(), entry.field('error')];
   return {
     ...refOf(record),
     at: time !== null && (logged === null || wholeSecond(time) === logged) ? time : logged,
@@ -67,7 +69,7 @@ export function readableLine(record: InputRecord, fact: Fact | undefined): Contr
     subject: subjectIn(entry, echo),
     message: parts.filter(Boolean).join(': '),
     fact,
-    informative: fact !== undefined && !ROUTINE.has(fact.type),
+    informative: fact !== undefined && !ROUTINE.has(fact.type) && !('retries' in fact),
     clock: fact && 'clock' in fact ? fact.clock : null,
     patch: fact?.type === 'patch' ? (fact.status as JsonObject) : null,
     copy: copyOf(entry, echo !== null, opening),

@@ -7,7 +7,7 @@ import { parseTime } from '../../../src/core/time.js';
 import type { LogEntry } from './entry.js';
 import { copyString } from './memory.js';
 import { statusOfPatch } from './patch.js';
-import { type LogPattern, hashOf, marker, numberOrNull, pattern } from './patterns.js';
+import { type LogPattern, detailed, hashOf, marker, numberOrNull, pattern } from './patterns.js';
 
 const V0 = releases(null, '0.10');
 const V1 = releases('1.0');
@@ -39,7 +39,11 @@ const onStep =
   (step: Step): LogPattern['read'] =>
   ([index, count]) => ({ type: 'on-step', index: Number(index), count: numberOrNull(count), step });
 
-const withheld: LogPattern['read'] = ([why = '']) => ({ type: 'switch-withheld', why: copyString(why) });
+const withheld: LogPattern['read'] = ([why = ''], entry) => ({
+  type: 'switch-withheld',
+  why: copyString(why),
+  service: copyString(entry.field('service') ?? '') || null,
+});
 
 /** The flags that the line lists, newest first, each with the release that added it. */
 const SKIP_FLAGS = { isFastRollback: '1.10', isRollbackWithinWindow: '1.7.2' };
@@ -48,9 +52,8 @@ function skippedAnalysis([flags = '']: readonly string[]): LogFact {
   const [, since = '1.0'] = Object.entries(SKIP_FLAGS).find(([flag]) => flags.includes(flag)) ?? [];
   const versions = releases(since);
   if (flags.includes('promoteFull: true')) return { type: 'marker', marker: 'promote-full', versions };
-  const fast =
-    /(rollbackToScaleDownDelay|isRollbackWithinWindow|isFastRollback): true/.test(flags) &&
-    !flags.includes('isAborted: true');
+  if (flags.includes('isAborted: true')) return { type: 'marker', marker: 'is-aborted', versions };
+  const fast = /(rollbackToScaleDownDelay|isRollbackWithinWindow|isFastRollback): true/.test(flags);
   return { type: 'marker', marker: fast ? 'fast-rollback' : 'version', versions };
 }
 
@@ -69,6 +72,11 @@ const SYNCS: readonly LogPattern[] = [
   pattern(/^newRolloutContext err (.*)/s, failed(false)),
   pattern(/^The Rollout "[^"]*" (is invalid: .*)/s, failed(false)),
   pattern(/^rollout syncHandler error: (.*)/s, failed(true), releases('0.9.1')),
+  pattern(
+    /^rollout syncHandler queue retries: (\d+)/,
+    ([retries]) => ({ type: 'sync-error', text: '', late: true, retries: Number(retries) }),
+    releases('1.0.2'),
+  ),
   pattern(/^Error (?:updating (?:application|rollout)|patching rollout): (.*)/s, failed(false)),
   pattern(/^Patched: (.*)/s, patch(false), releases('0.9.1')),
   pattern(/^Patched conditions: (.*)/s, patch(true), releases('0.10')),
@@ -77,6 +85,7 @@ const SYNCS: readonly LogPattern[] = [
   marker(/^Patch status successfully/, 'status-hidden', FIRST),
   marker(/^No status changes\. Skipping patch/, 'status-unchanged'),
   marker(/^No reconciliation as rollout marked for deletion/, 'deleted'),
+  marker(/^Rollout \S+ has been deleted/, 'deleted'),
   marker(/^Syncing replicas only \(userPaused true, isScaling: false/, 'user-paused', releases(null, '1.1')),
   marker(/^Syncing replicas only \(userPaused \w+, isScaling: true/, 'scaling-event', releases(null, '1.1')),
   marker(/^Syncing replicas only due to scaling event/, 'scaling-event', releases('1.2')),
@@ -134,12 +143,16 @@ const REPLICA_SETS: readonly LogPattern[] = [
   pattern(/^Remov(?:ing|ed) 'scale-down-deadline' annotation (?:on|from) RS '([^']+)'/, deadline('removed')),
   pattern(/^RS '([^']+)' has not reached the scaleDownTime/, deadline('pending')),
   pattern(/^RS '([^']+)' has reached the scaleDownTime/, deadline('reached')),
-  marker(/^Scale down new rs '/, 'abort-delay', releases('1.1')),
-  pattern(/^Reconcile pod restart \(replicas:(\d+),.{0,80}? maxUnavailable:(\d+)/, ([replicas, budget]) => ({
-    type: 'restarting',
-    replicas: Number(replicas),
-    maxUnavailable: Number(budget),
-  })),
+  detailed(/^Scale down new rs '([^']+)'/, 'abort-delay', hashOf, releases('1.1')),
+  pattern(
+    /^Reconcile pod restart \(replicas:(\d+),(?:.{0,40}? available:(\d+))?.{0,80}? maxUnavailable:(\d+)/,
+    ([replicas, available, budget]) => ({
+      available: numberOrNull(available),
+      type: 'restarting',
+      replicas: Number(replicas),
+      maxUnavailable: Number(budget),
+    }),
+  ),
   marker(/^restarting Pod that's older/, 'pod-restarted'),
 ];
 
@@ -165,16 +178,20 @@ const STRATEGIES: readonly LogPattern[] = [
   marker(/^No TrafficRouting Reconcilers found/, 'basic', releases('1.2')),
   marker(/^Skipping canary\/stable ReplicaSet reconciliation: user paused/, 'user-paused', releases('1.2')),
   marker(/^Skipping canary\/stable ReplicaSet reconciliation: inconclusive/, 'inconclusive', releases('1.2')),
-  marker(/^Adding pause reason/, 'pause-added'),
+  detailed(/^Adding pause reason (\w*)/, 'pause-added'),
+  detailed(/^pause incomplete/, 'paused', () => 'BlueGreenPause'),
+  detailed(/^Enqueueing Rollout in (\d[\dhm]*)(?:\.\d+)?s /, 'pause-timed', (left) => `${left}s`),
   marker(/^Rollout has been unpaused/, 'unpaused'),
   marker(/^Rollout has waited the duration/, 'pause-waited'),
   marker(/^pause completed/, 'pause-waited'),
   pattern(/^Reconciling stable ReplicaSet '([^']+)'/, ([name]) => ({ type: 'active', hash: hashOf(name) })),
-  marker(/^New RS '[^']+' is not (ready to pause|fully saturated)/, 'preview-unready'),
+  detailed(/^New RS '([^']+)' is not (?:ready to pause|fully saturated)/, 'preview-unready', hashOf),
   marker(/^Updating (active|preview) selector/, 'blue-green', releases('0.9.2')),
   marker(/^Detected scale down annotation for ReplicaSet/, 'fast-rollback'),
   pattern(/^delaying ((?:fully promoted )?service switch .*)/, withheld, releases('1.2')),
   pattern(/^skipping (active service switch.*)/, withheld),
+  pattern(/^delaying (destination rule switch.*)/, withheld),
+  marker(/^Rollback within the window/, 'fast-rollback', releases('1.4')),
   pattern(/^Skipping analysis: (.*)/, skippedAnalysis),
   pattern(/^Created (AnalysisRun for step|background|Pre Promotion|Post Promotion)/, ([kind = ''], entry) => ({
     type: 'run',

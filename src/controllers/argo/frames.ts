@@ -66,9 +66,11 @@ function advanceIn(
 function updateProgress(state: FrameState, snapshot: RolloutSnapshot, events: readonly FrameEvent[]): void {
   const { before } = state;
   const update = nextUpdate(state.update, before, snapshot, events, state.stable);
-  if (snapshot.sync || snapshot.model !== before?.model) state.wait = waitIn(snapshot);
+  if (snapshot.sync || snapshot.model !== before?.model || snapshot.standing !== before.standing)
+    state.wait = waitIn(snapshot);
+  const isUnseen = snapshot.standing?.state === 'unseen' && state.progress === null;
   // Once an update has settled, nothing that happens at rest changes how it ended.
-  if (update && !update.settled) state.progress = progressOf(snapshot, update, state.wait);
+  if (update && !update.settled && !isUnseen) state.progress = progressOf(snapshot, update, state.wait);
   state.update = update && state.progress?.settled && !update.settled ? { ...update, settled: true } : update;
 }
 
@@ -96,6 +98,7 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
     losses: snapshot.losses,
     decisions: snapshot.decisions,
     events,
+    remarks: snapshot.remarks,
     violations: broken.length ? [...snapshot.violations, ...broken] : snapshot.violations,
     damage: snapshot.damage,
     statusWrites: snapshot.statusWrites,

@@ -10,7 +10,12 @@ import { isFullyPromoted, progressReason, recordedWeight, stableHash } from './s
 import type { RolloutUpdate } from './updates.js';
 
 /** Whether the ReplicaSet that should carry the load has all its pods; true where the record cannot tell. */
-function isCarried({ capacity, settings, status, strategy }: RolloutSnapshot, hash: string | undefined): boolean {
+function isCarried(
+  { capacity, settings, status, strategy, standing }: RolloutSnapshot,
+  hash: string | undefined,
+): boolean {
+  // Whose the pods are is then a guess, and only their sum is stated.
+  if (standing?.state === 'promoted') return (status.availableReplicas ?? Infinity) >= settings.replicas.min;
   const carrier = capacity.groups.find(({ id }) => id === hash);
   if (strategy === 'blue-green' && status.blueGreen?.activeSelector !== hash) return false;
   if ((carrier?.available ?? capacity.available ?? Infinity) < settings.replicas.min) return false;
@@ -19,9 +24,9 @@ function isCarried({ capacity, settings, status, strategy }: RolloutSnapshot, ha
     : !recordedWeight(status) || isFullyPromoted(status);
 }
 
-function abortReason({ status }: RolloutSnapshot, { intervention, providerError }: RolloutUpdate): string {
+function abortReason({ status, standing }: RolloutSnapshot, { intervention, providerError }: RolloutUpdate): string {
   if (intervention && !intervention.automatic) return `${intervention.actor ?? 'A person or a tool'} aborted it.`;
-  const message = conditionOf(status, 'Progressing')?.message ?? '';
+  const message = standing ? (standing.message ?? '') : (conditionOf(status, 'Progressing')?.message ?? '');
   const [, metric, what, count = '', limit] =
     /etric "(.{0,253}?)" assessed \w+ due to (\w+) \((\d+)\) > \w+ \((\d+)\)/.exec(message) ?? [];
   if (what === 'consecutiveErrors') {
@@ -56,33 +61,40 @@ function standingOf(
   update: RolloutUpdate,
   wait: Wait | null,
 ): [Outcome, string, settled?: boolean] {
-  const { status, template } = snapshot;
+  const { status, template, standing } = snapshot;
+  const said = standing?.state;
+  const waiting = wait ? ` ${sentence(describeWait(wait))}` : '';
+  if (said === 'deleted') return ['unknown', 'The Rollout was deleted.'];
+
   const invalid = conditionOf(status, 'InvalidSpec');
   const current = status.currentPodHash === template;
-  if (status.abort && current) {
+  if ((status.abort && current) || said === 'aborted') {
     const restored = status.abortedAt !== undefined && isCarried(snapshot, stableHash(status));
+    return ['aborted', abortReason(snapshot, update) + (restored ? '' : waiting), restored];
+  }
+  if (invalid?.status === 'True' || said === 'invalid')
     return [
-      'aborted',
-      abortReason(snapshot, update) + (restored || !wait ? '' : ` ${sentence(describeWait(wait))}`),
-      restored,
+      'failed',
+      sentence(`its spec is invalid: ${(standing?.message ?? invalid?.message)?.replace(/^.*?is invalid: /, '')}`),
     ];
-  }
-  if (invalid?.status === 'True')
-    return ['failed', sentence(`its spec is invalid: ${invalid.message?.replace(/^.*?is invalid: /, '')}`)];
-  if (progressReason(status) === 'ProgressDeadlineExceeded') {
+  if (progressReason(status) === 'ProgressDeadlineExceeded' || said === 'timed-out') {
     const last = update.lastProgress ? `; its last progress was at ${update.lastProgress}` : '';
-    return ['failed', `Its progress deadline passed${last}.${wait ? ` ${sentence(describeWait(wait))}` : ''}`];
+    return ['failed', `Its progress deadline passed${last}.${waiting}`];
   }
-  if (isFullyPromoted(status) && current && isCarried(snapshot, template ?? undefined)) {
+  if (said === 'unseen' || said === 'unknown')
+    return ['unknown', `The lines do not show how the update stands.${waiting}`];
+  const isPromoted = said === 'promoted' || (isFullyPromoted(status) && current && said !== 'paused');
+  if (isPromoted && isCarried(snapshot, template ?? undefined)) {
     return [update.kind === 'rollback' ? 'rolled-back' : 'completed', completionReason(snapshot, update), true];
   }
   return [
-    status.pauseConditions?.length || snapshot.paused ? 'paused' : 'in-progress',
-    wait ? sentence(describeWait(wait)) : 'It is under way.',
+    (standing ? said === 'paused' : status.pauseConditions?.length) || snapshot.paused ? 'paused' : 'in-progress',
+    waiting.trim() || (update.kind === 'rollback' ? 'It is rolling back to an earlier revision.' : 'It is under way.'),
   ];
 }
 
-function stepOf({ status, steps, stepCount, strategy, template }: RolloutSnapshot): UpdateProgress['step'] {
+function stepOf({ status, steps, stepCount, strategy, template, standing }: RolloutSnapshot): UpdateProgress['step'] {
+  if (standing && status.currentStepIndex === undefined) return undefined;
   const index = status.currentStepIndex ?? 0;
   if (
     strategy === 'blue-green' ||

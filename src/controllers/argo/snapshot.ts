@@ -1,4 +1,4 @@
-import type { Frame, Settings } from '../../core/frame.js';
+import type { Frame, Settings, Wait } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
 import type { Basis, SourceRef } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
@@ -20,6 +20,21 @@ export type Sized = Pick<ReplicaSetState, 'hash' | 'revision' | 'size' | 'scaleD
 export interface Routing extends Selectors {
   /** The canary's weight at the router itself. */
   weight?: number;
+}
+
+/** These stand for the hashes of ReplicaSets that a log never names. No hash has brackets. */
+export const UNNAMED = '(current)';
+export const UNNAMED_STABLE = '(stable)';
+
+export const isNamed = (hash: string): boolean => hash !== UNNAMED && hash !== UNNAMED_STABLE;
+
+/** How a log's lines say that the Rollout stands, where they show too little of its status to tell. */
+export interface Standing {
+  /** `unseen`: nothing shows an update. `unknown`: something does, and nothing shows its state. */
+  state: 'unseen' | 'unknown' | 'moving' | 'paused' | 'aborted' | 'timed-out' | 'invalid' | 'promoted' | 'deleted';
+  /** The controller's own words on why it is aborted or invalid. */
+  message: string | null;
+  wait: Wait | null;
 }
 
 /** One moment of a Rollout, as far as a log and the API's records tell it alike. `frameOf` makes a frame of it. */
@@ -46,6 +61,8 @@ export interface RolloutSnapshot extends Pick<
   revision: number | null;
   /** The update began before the record does. */
   inherited: boolean;
+  /** Absent where the status tells. */
+  standing?: Standing;
   status: RolloutStatus;
   /** Who wrote the status, where the record tells, and whether it was stored. */
   actor: string | null;
@@ -62,6 +79,7 @@ export interface RolloutSnapshot extends Pick<
   routing: Routing;
   /** It comes from another kind of record than the snapshot before it, so their differences are no writes. */
   sourceBoundary?: boolean;
+  remarks?: Frame['remarks'];
   replicaSets: readonly Sized[];
 }
 
@@ -75,6 +93,7 @@ export const carryForward = (snapshot: RolloutSnapshot, at: Instant | null, ref:
   events: [],
   violations: [],
   statusWrites: [],
+  remarks: undefined,
   sync: undefined,
 });
 
@@ -83,6 +102,7 @@ export const deletion = (last: RolloutSnapshot, at: Instant | null, ref: SourceR
   ...carryForward(last, at, ref),
   template: null,
   status: {},
+  standing: undefined,
   capacity: { ...last.capacity, floor: null, ceiling: null },
   model: null,
   routing: {},

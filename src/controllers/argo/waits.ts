@@ -9,7 +9,7 @@ import { isSelected } from './model/old-replica-sets.js';
 import { isPromoted } from './model/state.js';
 import { pauseEnd } from './model/steps.js';
 import type { RunStatus } from './rollout.js';
-import type { Modelled, RolloutSnapshot } from './snapshot.js';
+import { type Modelled, type RolloutSnapshot, isNamed } from './snapshot.js';
 import { isFullyPromoted, modelStatus, recordedWeight, stableHash } from './status.js';
 
 const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, key, text });
@@ -26,22 +26,38 @@ function blocked({ status, sync }: RolloutSnapshot): Wait | null {
     : null;
 }
 
-function forPause({ status, paused, steps, model }: RolloutSnapshot): Wait | null {
-  if (paused) return wait('person', 'someone to resume it (spec.paused is set)');
-  const reason = status.pauseConditions?.[0]?.reason;
-  if (reason === undefined) return null;
+/** Stands beside the reasons of `pauseConditions` for `spec.paused`. */
+export const USER_PAUSE = 'UserPause';
+
+/** `index` is undefined if the record does not show the step. */
+export function pauseWait(reason: string, index: number | undefined): Wait {
+  if (reason === USER_PAUSE) return wait('person', 'someone to resume it (spec.paused is set)');
   if (reason.startsWith('Inconclusive'))
     return wait(
       'person',
       `someone to promote or abort it, as its ${reason.endsWith('Experiment') ? 'experiment' : 'analysis'} was inconclusive`,
     );
   if (reason === 'BlueGreenPause') return wait('person', 'its promotion, with the preview ready');
-  const index = status.currentStepIndex ?? 0;
+  return wait('person', index === undefined ? 'the end of its pause' : `the end of the pause at step ${index + 1}`);
+}
+
+/** A status leaves out index 0 only if it is whole. */
+const stepIndexOf = ({ status, standing }: RolloutSnapshot): number | undefined =>
+  status.currentStepIndex ?? (standing ? undefined : 0);
+
+function forPause(snapshot: RolloutSnapshot): Wait | null {
+  const { status, paused, steps, model } = snapshot;
+  const reason = paused ? USER_PAUSE : status.pauseConditions?.[0]?.reason;
+  if (reason === undefined) return null;
+  const index = stepIndexOf(snapshot);
+  if (reason !== 'CanaryPauseStep' || index === undefined) return pauseWait(reason, index);
   const end = pauseEnd(steps[index] ?? model?.spec.steps[index] ?? {}, modelStatus(status));
   return end === null
-    ? wait('person', `the end of the pause at step ${index + 1}`)
+    ? pauseWait(reason, index)
     : wait('timer', `the pause at step ${index + 1} to end at ${formatTime(end)}`);
 }
+
+const nameOf = ({ role, id }: Group): string => `the ${role} ReplicaSet${isNamed(id) ? ` ${id}` : ''}`;
 
 function forPods({ capacity: { groups, available }, settings, status }: RolloutSnapshot): Wait | null {
   const shortOne = (role: Group['role']): Group | undefined =>
@@ -52,7 +68,7 @@ function forPods({ capacity: { groups, available }, settings, status }: RolloutS
   if (short)
     return wait(
       'pods',
-      `the ${short.role} ReplicaSet ${short.id}, which has ${short.available} of ${plural(short.size ?? 0, 'pod')} available`,
+      `${nameOf(short)}, which has ${short.available} of ${plural(short.size ?? 0, 'pod')} available`,
       'pods',
     );
   return isFullyPromoted(status) && available !== null && available < settings.replicas.min
@@ -60,8 +76,9 @@ function forPods({ capacity: { groups, available }, settings, status }: RolloutS
     : null;
 }
 
-function forOthers({ status, steps, capacity, template }: RolloutSnapshot): Wait | null {
-  const index = status.currentStepIndex ?? 0;
+function forOthers(snapshot: RolloutSnapshot): Wait | null {
+  const { status, steps, capacity, template, standing } = snapshot;
+  const index = stepIndexOf(snapshot);
   const { canary, blueGreen } = status;
   const running = (run: RunStatus | undefined): run is RunStatus =>
     run?.name !== undefined && !hasEnded(run.status ?? '');
@@ -72,14 +89,14 @@ function forOthers({ status, steps, capacity, template }: RolloutSnapshot): Wait
   ].find(running);
   if (!status.abort) {
     if (run) return wait('analysis', `analysis ${run.name}`);
-    const step = steps[index];
+    const step = steps[index ?? -1];
     const kinds = {
       analysis: step?.analysis,
       experiment: step?.experiment ?? canary?.currentExperiment,
       'plug-in': step?.plugin,
     };
     const [kind] = Object.entries(kinds).find(([, set]) => set) ?? [];
-    if (kind) return wait('analysis', `the ${kind} of step ${index + 1}`);
+    if (kind) return wait('analysis', `the ${kind} of ${index === undefined ? 'its step' : `step ${index + 1}`}`);
   }
   if (canary?.weights?.verified === false)
     return wait('router', `the router to confirm weight ${recordedWeight(status)}`);
@@ -93,7 +110,8 @@ function forOthers({ status, steps, capacity, template }: RolloutSnapshot): Wait
   const unknown = capacity.groups.find(
     ({ role, size, available }) => role === 'new' && size !== 0 && available === null,
   );
-  return unknown && !status.abort ? wait('pods', `the pods of the new ReplicaSet ${unknown.id}`, 'pods') : null;
+  if (standing) return standing.wait;
+  return unknown?.size && !status.abort ? wait('pods', `the pods of ${nameOf(unknown)}`, 'pods') : null;
 }
 
 /** An abort is over when all traffic is back. With nothing to wait for, the controller should be taking it there. */
@@ -124,8 +142,14 @@ function moveWait({ name, text }: Move, { spec, state, exact }: Modelled): Wait 
 }
 
 export function waitIn(snapshot: RolloutSnapshot): Wait | null {
-  const { model, paused, steps } = snapshot;
+  const { model, paused, steps, standing, status } = snapshot;
+  if (standing?.state === 'deleted') return null;
   const block = blocked(snapshot);
+  if (standing && !block && standing.state !== 'moving' && standing.state !== 'promoted' && !status.abort) {
+    const timed = forPause(snapshot);
+    if (standing.state === 'paused') return timed?.kind === 'timer' ? timed : standing.wait;
+    if (standing.state !== 'timed-out') return standing.wait;
+  }
   if (block || !model) return block ?? expectedWait(snapshot);
 
   const due = !paused && (model.exact || isRescaling(model)) ? dueMove(model, model.release.intended) : null;

@@ -1,4 +1,4 @@
-import { sum, uniqueBy } from '../../core/collections.js';
+import { sum } from '../../core/collections.js';
 import type { Finding, Input, Report, Update, Verdict, Workload } from '../../core/report.js';
 import { SEVERITIES } from '../../core/verdict.js';
 import { plural } from '../../core/words.js';
@@ -38,7 +38,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     : findings
         .slice(0, 1)
         .filter((placed) => !isAboutInput(placed))
-        .filter(({ finding }) => matters(finding));
+        .filter(({ finding }) => matters(finding) || !report.workloads.length);
   const rest = findings.slice(full.length);
   const manyInputs = report.inputs.length > 1;
   const [only] = report.workloads.length === 1 ? report.workloads : [];
@@ -52,25 +52,25 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     );
   });
   const update = full[0] ? full[0].workload?.updates[full[0].finding.update ?? -1] : focus?.updates.at(-1);
+  const isOfNoWorkload =
+    !report.workloads.length && (report.latest !== undefined || full.some((placed) => !isAboutInput(placed)));
   const details = [
     ...labelled('Trigger', [update?.trigger ?? null], paint),
     ...(only && (all || !full.length)
       ? updateLines(only, all, paint)
       : labelled('Outcome', [update?.reason ?? null], paint)),
-    ...(only && !full.length && isGlimpse(only, report.inputs)
-      ? labelled(
-          'Seen',
-          uniqueBy(only.latest, ({ shows }) => shows).map(({ line, shows }) => `L${line} ${shows}`),
-          paint,
-        )
-      : []),
+    ...labelled('Seen', seenLines(report, only, full), paint),
     ...otherFindings(rest, focus, paint),
     ...labelled('Replay', [replayInWords(report.workloads)], paint),
     ...(focus ? knowledge(focus, update ?? focus.updates.at(-1), paint) : []),
-    ...labelled('Unjudged', [unjudgedInWords(report.workloads, all)], paint),
+    ...labelled(
+      'Unjudged',
+      [isOfNoWorkload ? 'No line is about a workload.' : unjudgedInWords(report.workloads, all)],
+      paint,
+    ),
     ...labelled('Input', inputTroubles(report.inputs, all), paint),
   ];
-  const overview = only || (full.length && !all) ? [] : workloadLines(report.workloads, all, paint);
+  const overview = only || (full.length && !all) ? [] : workloadLines(report, all, paint);
   const body =
     fullFindings.length === 1 && !overview.length
       ? [...(fullFindings[0] ?? []), ...details]
@@ -92,7 +92,7 @@ function heading(workload: Workload | null, finding: Finding | null, overall: Ve
   const name = printable(workload ? nameOf(workload) : general);
   const day = (finding?.from ?? workload?.to)?.slice(0, 10);
   const title = `${paint(verdict, verdict.toUpperCase())} ${paint('strong', name)}`;
-  const atRest = finding && workload ? 'at rest' : '';
+  const atRest = finding && workload?.updates.length && workload.verdict !== 'unknown' ? 'at rest' : '';
   const state = printable(update ? updateInWords(update) : atRest);
   const date = day ? `${day} UTC` : '';
   const room = WIDTH - verdict.length - 1 - name.length - 3 - state.length - date.length;
@@ -104,8 +104,25 @@ function heading(workload: Workload | null, finding: Finding | null, overall: Ve
 }
 
 /** A paste of a few lines may settle nothing, and still show what the controller was doing. */
-const isGlimpse = ({ verdict }: Workload, inputs: readonly Input[]): boolean =>
-  verdict === 'unknown' || recordsIn(inputs) < 100;
+const isGlimpse = (inputs: readonly Input[]): boolean => recordsIn(inputs) < 100;
+
+const inLines = (latest: Workload['latest']): string[] => {
+  const isOneFile = latest.every(({ path }) => path === latest[0]?.path);
+  return (isOneFile ? latest.toSorted((a, b) => a.line - b.line) : latest).map(
+    ({ line, shows }) => `L${line} ${shows}`,
+  );
+};
+
+/** The last things that happened, but for those that a finding in full has cited. */
+function seenLines({ inputs, latest }: Report, only: Workload | undefined, full: readonly WorkloadFinding[]): string[] {
+  if (!only) return inLines(latest ?? []);
+  const isUnjudged = only.verdict === 'unknown';
+  if (!isGlimpse(inputs) && (!isUnjudged || full.length)) return [];
+  const cited = full.flatMap(({ finding }) => (finding.rule === 'record-gap' ? [] : finding.evidence));
+  return inLines(
+    only.latest.filter(({ path, line }) => !cited.some((other) => other.path === path && other.line === line)),
+  );
+}
 
 function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[] {
   const shown = all ? updates : updates.slice(-FEW / 2);
@@ -164,16 +181,20 @@ function knowledge({ controller, availabilityFrom }: Workload, update: Update | 
   ];
 }
 
-function workloadLines(workloads: readonly Workload[], all: boolean, paint: Paint): string[] {
-  const judged = workloads.filter(({ verdict }) => verdict !== 'unknown');
+function workloadLines({ workloads, inputs }: Report, all: boolean, paint: Paint): string[] {
+  const isTold = ({ updates, latest }: Workload): boolean => isGlimpse(inputs) && updates.length + latest.length > 0;
+  const judged = workloads.filter((workload) => workload.verdict !== 'unknown' || isTold(workload));
   // Those that did not simply complete are the ones to look at.
   const done = ({ updates }: Workload): number => Number(updates.at(-1)?.outcome === 'completed');
   const shown = all ? judged : judged.toSorted((a, b) => done(a) - done(b)).slice(0, FEW);
   const lines = shown.flatMap((workload) => [
     ...heading(workload, null, workload.verdict, paint),
-    ...(done(workload) && !all
-      ? []
-      : [`     ${clip(workload.updates.at(-1)?.reason ?? '', all ? Infinity : WIDTH - 5)}`]),
+    ...[
+      ...(done(workload) && !all ? [] : [workload.updates.at(-1)?.reason ?? '']),
+      ...(workload.verdict === 'unknown' ? inLines(workload.latest).slice(-3) : []),
+    ]
+      .filter(Boolean)
+      .map((line) => `     ${clip(line, all ? Infinity : WIDTH - 5)}`),
   ]);
   return shown.length < judged.length
     ? [...lines, `and ${judged.length - shown.length} more that pass; --all shows them`]

@@ -5,7 +5,7 @@ import type { Instant } from '../../../core/time.js';
 import type { RunRole } from '../model/state.js';
 import type { RolloutStatus, Step } from '../rollout.js';
 
-/** Lines that say one thing and carry no value. */
+/** Lines that say one thing. */
 export type Marker =
   | 'canary'
   | 'basic'
@@ -25,6 +25,10 @@ export type Marker =
   | 'resized-new'
   | 'resized-old'
   | 'pause-added'
+  | 'paused'
+  | 'pause-timed'
+  | 'resumed'
+  | 'is-aborted'
   | 'unpaused'
   | 'pause-waited'
   | 'promote-full'
@@ -42,14 +46,15 @@ export type Marker =
 export type SyncFact =
   | { type: 'sync-start'; clock: Instant | null; generation: number | null; resourceVersion: string | null }
   | { type: 'sync-end'; ms: number }
-  /** `late`: logged after the sync's closing line. */
-  | { type: 'sync-error'; text: string; late: boolean }
+  /** `late`: logged after the sync's closing line. The line that counts the retries has no text. */
+  | { type: 'sync-error'; text: string; late: boolean; retries?: number }
   /** A merge patch: null deletes. */
   | { type: 'patch'; status: RolloutStatus; conditionsOnly: boolean }
-  | { type: 'marker'; marker: Marker }
+  /** `detail` is the one name or value that the line gives, if it is worth telling. */
+  | { type: 'marker'; marker: Marker; detail?: string }
   | { type: 'template'; hash: string; old: string | null }
   | { type: 'revision'; hash: string; revision: number }
-  | { type: 'created'; hash: string; size: number | null }
+  | { type: 'created'; hash: string; size: number | null; revision?: number }
   | { type: 'resized'; hash: string; from: number | null; to: number; up: boolean; revision: number | null }
   | { type: 'resizing'; hash: string }
   | { type: 'active'; hash: string }
@@ -57,7 +62,7 @@ export type SyncFact =
   | { type: 'referenced'; hash: string }
   | { type: 'deadline'; hash: string; change: 'set' | 'removed' | 'pending' | 'reached'; at: Instant | null }
   | { type: 'floor'; floor: number }
-  | { type: 'restarting'; replicas: number; maxUnavailable: number }
+  | { type: 'restarting'; replicas: number; maxUnavailable: number; available: number | null }
   | { type: 'on-step'; index: number; count: number | null; step: Step }
   /** `index` is the one that comes next. */
   | { type: 'step-done'; index: number; count: number | null; step: Step | null }
@@ -65,7 +70,7 @@ export type SyncFact =
   | { type: 'aborted'; revision: number | null; cause: string | null }
   | { type: 'selector'; service: string; from: string | null; to: string }
   | { type: 'subsets'; canary: string | null; stable: string | null }
-  | { type: 'switch-withheld'; why: string }
+  | { type: 'switch-withheld'; why: string; service: string | null }
   | { type: 'weight'; to: number; router: boolean }
   | { type: 'run'; run: string; role: RunRole | null; phase: string | null }
   | { type: 'run-cancelled'; run: string }
@@ -85,6 +90,8 @@ export type LogFact = (SyncFact | AnalysisFact | ControllerFact) & {
   versions?: Range;
   /** It is one copy of a Kubernetes Event: logged in place, or as an echo that another thread prints later. */
   copy?: 'in-place' | 'echo';
+  /** It bears on the Rollout, and is no part of any of its syncs. */
+  aside?: true;
 };
 
 declare module '../../../core/observation.js' {

@@ -2,12 +2,11 @@
 import { parseTime, secondsBetween, wholeSecond } from '../../../core/time.js';
 import { conditionOf } from '../../../kubernetes/conditions.js';
 import type { RolloutStatus } from '../rollout.js';
-import { stableHash } from '../status.js';
+import { UNNAMED, UNNAMED_STABLE } from '../snapshot.js';
+import { progressReason, stableHash } from '../status.js';
+import { saysAborted } from './standing.js';
 import { BLANK, type InitialState } from './statuses.js';
-import { type Sync, lineOf, linesOf } from './syncs.js';
-
-/** Stands for the hash of a ReplicaSet that the log never names. */
-const UNNAMED = 'unnamed';
+import { type Sync, lineOf, linesOf, markerLine } from './syncs.js';
 
 function firstOf<T>(
   syncs: readonly Sync[],
@@ -23,7 +22,7 @@ function firstOf<T>(
 }
 
 const changesTemplate = (sync: Sync): boolean =>
-  lineOf(sync, 'template') !== undefined || lineOf(sync, 'revision') !== undefined;
+  (lineOf(sync, 'template') ?? lineOf(sync, 'revision') ?? lineOf(sync, 'created')) !== undefined;
 const promotes = (sync: Sync): boolean =>
   lineOf(sync, 'promoted') !== undefined || linesOf(sync, 'patch').some(({ fact }) => stableHash(fact.status));
 
@@ -32,6 +31,10 @@ function namedNew(sync: Sync): string | undefined {
   return (
     lineOf(sync, 'resizing')?.fact.hash ??
     lineOf(sync, 'promoted')?.fact.hash ??
+    (markerLine(sync, 'abort-delay') ?? markerLine(sync, 'preview-unready'))?.fact.detail ??
+    linesOf(sync, 'patch')
+      .map(({ fact }) => stableHash(fact.status))
+      .find(Boolean) ??
     messages.map((message) => /^ReplicaSet "[^"]*-(\w+)"/.exec(message)?.[1]).find(Boolean)
   );
 }
@@ -61,8 +64,30 @@ function wasSuperseded(syncs: readonly Sync[], template: string): boolean {
   return firstOf(syncs, shows, promotes) ?? false;
 }
 
+/** An abort changes the conditions and sets `abortedAt` at once. Any other word of one is of an earlier abort. */
+function opensAborted(before: readonly Sync[]): boolean {
+  const verdict = (sync: Sync): boolean | null => {
+    const patches = linesOf(sync, 'patch').map(({ fact }) => fact.status);
+    if (lineOf(sync, 'aborted') || patches.some((patch) => patch.abort || (patch.abortedAt && patch.conditions)))
+      return false;
+    const isSaid = patches.some((patch) => patch.abortedAt || progressReason(patch) === 'RolloutAborted');
+    if (isSaid || (saysAborted(sync) && sync.end && !sync.error)) return true;
+
+    return (lineOf(sync, 'step-done') ?? promotes(sync)) || sync.markers.includes('new-is-stable') ? false : null;
+  };
+  return firstOf(before, verdict) ?? false;
+}
+
+/** The stable template, where the first change of template is said to be a return to it. */
+function returnedTo(syncs: readonly Sync[]): string | undefined {
+  const first = syncs.find(changesTemplate);
+  return first && markerLine(first, 'steps-skipped')?.fact.detail === 'stable'
+    ? lineOf(first, 'template')?.fact.hash
+    : undefined;
+}
+
 export function openingOf(syncs: readonly Sync[]): InitialState {
-  const revision = firstOf(syncs, (sync) => lineOf(sync, 'revision'))?.fact.revision;
+  const revision = firstOf(syncs, (sync) => (lineOf(sync, 'revision') ?? lineOf(sync, 'created'))?.fact.revision);
   const earlier = firstOf(syncs, (sync) => linesOf(sync, 'template').find(({ fact }) => fact.old)?.fact.old, promotes);
   if (revision === 1 && earlier === undefined) return { template: null, status: BLANK };
 
@@ -73,11 +98,12 @@ export function openingOf(syncs: readonly Sync[]): InitialState {
     (sync) => lineOf(sync, 'on-step') ?? lineOf(sync, 'step-done') ?? lineOf(sync, 'aborted') ?? promotes(sync),
   );
   const atRest = firstOf(before, (sync) => sync.markers.includes('new-is-stable') || null, promotes) ?? false;
-  const named = firstOf(syncs, namedStable, promotes);
+  const named = firstOf(syncs, namedStable, promotes) ?? (before.some(promotes) ? undefined : returnedTo(syncs));
   const assumed = !midUpdate && !wasSuperseded(syncs, template) && (earlier !== undefined || before.length === 0);
-  const stableRS = atRest ? template : (named ?? (assumed ? template : `${UNNAMED}-stable`));
+  const stableRS = atRest ? template : (named ?? (assumed ? template : UNNAMED_STABLE));
   const active = firstOf(syncs, (sync) => lineOf(sync, 'active'), promotes)?.fact.hash;
   const status: RolloutStatus = { currentPodHash: template, stableRS };
+  if (opensAborted(before)) Object.assign(status, { abort: true, abortedAt: 'unknown' });
   if (active) status.blueGreen = { activeSelector: active };
   if (
     stableRS === template &&

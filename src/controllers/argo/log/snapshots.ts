@@ -28,7 +28,7 @@
 //
 // Stage 2 is kept apart from stage 3 because a faithful model explains a faulty release perfectly: the pods that a
 // scale-down cost (pods.ts) have to be counted without asking whether the model approves of it.
-import type { Action } from '../../../core/events.js';
+import type { Action, SourceNote } from '../../../core/events.js';
 import { type Capacity, NO_CAPACITY } from '../../../core/frame.js';
 import { ofType, partsOf } from '../../../core/observation.js';
 import { type Range, UNKNOWN, exactValue } from '../../../core/range.js';
@@ -44,10 +44,12 @@ import { type Statements, markHoles, splitAtHoles } from './holes.js';
 import { inferSpec } from './inference.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
 import { type AvailablePods, type PodState, initPods, trackPods } from './pods.js';
+import { SYNCS_TOLD, asidesIn, remarksIn } from './remarks.js';
 import { foldRepeats } from './repeats.js';
 import { revisionsIn } from './revisions.js';
 import { type RoutingState, initRouting, trackRouting } from './routing.js';
-import { analysesIn, statusWritesIn, summaryOf } from './summary.js';
+import { type StandingState, initStanding, trackStanding } from './standing.js';
+import { analysesIn, dryRunsIn, statusWritesIn, summaryOf } from './summary.js';
 import { type Sync, type SyncLine, assembleSyncs, lineOf, linesOf } from './syncs.js';
 import { versionsOf } from './versions.js';
 
@@ -73,7 +75,7 @@ function openingSnapshot(
   first: RolloutSnapshot,
   opening: PodAllocation | null,
 ): RolloutSnapshot {
-  const { currentPodHash: template = null, stableRS, blueGreen } = read;
+  const { currentPodHash: template = null, stableRS, blueGreen, abort, abortedAt } = read;
   const groups = sizing.before.map(({ hash, size }) => ({
     id: hash,
     role: roleOf(hash, template, stableHash(read)),
@@ -85,7 +87,8 @@ function openingSnapshot(
     template,
     revision: first.template === template ? first.revision : null,
     inherited: true,
-    status: { currentPodHash: read.currentPodHash, stableRS, blueGreen },
+    status: { currentPodHash: read.currentPodHash, stableRS, blueGreen, ...(abortedAt && { abort, abortedAt }) },
+    standing: initStanding(true).standing,
     capacity: { ...first.capacity, available: opening && totalOf(opening), groups },
     model: null,
     routing: {},
@@ -108,6 +111,7 @@ interface RunState {
   estimate: EstimateState;
   pods: PodState;
   routing: RoutingState;
+  standing: StandingState;
   restartDue: boolean;
   replicas: Range | undefined;
 }
@@ -157,16 +161,20 @@ export function logSnapshots(
 ): LogState {
   const { process, release } = sources;
   const state = carried ?? { stated: new Map(), run: null };
-  const syncs = assembleSyncs(lines);
+  const own = lines.filter(({ fact }) => !fact.aside);
+  // With no line of its own, the Rollout still needs a frame to tell the others in.
+  const syncs = assembleSyncs(own.length ? own : lines.filter(ofType('remark')));
   markFlaws(syncs, () =>
     release ? syncs.map(() => release) : versionsOf(syncs, process, state.run?.estimate.versions ?? UNKNOWN),
   );
   markHoles(syncs, state.stated);
   const recorded = new Set(lines.filter(ofType('run-synced')).map(({ subject }) => partsOf(subject).name));
   const present = { analyses: recorded, echoes: lines.some(({ fact }) => fact.copy === 'echo') };
-  for (const run of splitAtHoles(foldRepeats(syncs))) {
+  const runs = splitAtHoles(foldRepeats(syncs));
+  for (const run of runs) {
+    const asides = run === runs.at(-1) ? asidesIn(lines) : [];
     let followsHole = run[0]?.flaw?.kind === 'hole';
-    state.run = replayRun(run, sources, present, followsHole ? null : state.run, (snapshot) => {
+    state.run = replayRun(run, asides, sources, present, followsHole ? null : state.run, (snapshot) => {
       onSnapshot(followsHole ? { ...snapshot, sourceBoundary: true } : snapshot);
       followsHole = false;
     });
@@ -176,6 +184,7 @@ export function logSnapshots(
 
 function replayRun(
   syncs: readonly Sync[],
+  asides: readonly SourceNote[],
   sources: Sources,
   present: KindsOfLine,
   carried: RunState | null,
@@ -185,10 +194,17 @@ function replayRun(
   const damage = damageIn(views);
   const inference = inferSpec(views, sources.spec, sources.explains);
   const note = carried ? null : manifestNote(views, inference, sources.spec);
-  const state = carried ?? { pods: initPods(opening), routing: initRouting(), restartDue: false, replicas: undefined };
-  const revisions = revisionsIn(views);
-  const dryRuns = new Set(sources.process.flatMap(({ fact }) => (fact.type === 'dry-run' ? fact.metric : [])));
   const inherited = views[0]?.read.currentPodHash;
+  const state = carried ?? {
+    pods: initPods(opening),
+    standing: initStanding(inherited !== undefined),
+    routing: initRouting(),
+    restartDue: false,
+    replicas: undefined,
+  };
+  const revisions = revisionsIn(views);
+  const dryRuns = dryRunsIn(syncs, sources.process);
+
   let last: RolloutSnapshot | undefined;
   function emit(snapshot: RolloutSnapshot): RolloutSnapshot {
     onSnapshot(syncs[0]?.flaw?.kind === 'order' ? withoutState(snapshot) : snapshot);
@@ -214,6 +230,7 @@ function replayRun(
       template,
       revision: revisions[i] ?? null,
       inherited: !carried && template === inherited && i === 0,
+      standing: trackStanding(state.standing, views, i),
       status,
       actor: template === last?.template ? null : sources.writerAt(sync.at),
       basis: 'stored',
@@ -233,11 +250,13 @@ function replayRun(
       violations: gapsIn(view, present).concat(note?.view === view ? note.violation : []),
       damage: damage[i] ?? [],
       statusWrites: statusWritesIn(view),
-      sync: summaryOf(view),
+      sync: summaryOf(view, sources.process),
       routing,
       model: inference.modelAt(view),
     };
     if (i === views.length - 1) snapshot.violations = snapshot.violations.concat(unseenEnd(snapshot, present));
+    if (i >= views.length - SYNCS_TOLD)
+      snapshot.remarks = remarksIn(view, snapshot.decisions).concat(i === views.length - 1 ? asides : []);
     if (remade) last = emit(deletion(snapshot, sync.at, snapshot.ref));
     else if (!last && !carried && inherited !== undefined) last = emit(openingSnapshot(view, snapshot, opening));
     if (last && !remade && read !== last.status)

@@ -145,8 +145,7 @@ export function foldStatuses(syncs: readonly Sync[], opening: InitialState): Syn
   let deleted = false;
   return syncs.map((sync) => {
     const patches = linesOf(sync, 'patch').map(({ fact }) => fact);
-    const named =
-      lineOf(sync, 'revision') ?? lineOf(sync, 'template') ?? (hidesStatus(sync) ? lineOf(sync, 'created') : undefined);
+    const named = lineOf(sync, 'revision') ?? lineOf(sync, 'template') ?? lineOf(sync, 'created');
     const hidden = hidesStatus(sync) && !patches.length;
     const lost = sync.flaw?.kind === 'status';
     // The log has no uid. A Rollout that is made again shows as a new revision 1, or as a whole new status.

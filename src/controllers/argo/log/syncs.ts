@@ -42,7 +42,7 @@ function add(sync: Sync, line: SyncLine): void {
   sync.types.push(line.fact.type);
 }
 
-export const markerLine = (sync: Sync, marker: Marker): SyncLine | undefined =>
+export const markerLine = (sync: Sync, marker: Marker): SyncLine<'marker'> | undefined =>
   sync.markers.includes(marker) ? linesOf(sync, 'marker').find(({ fact }) => fact.marker === marker) : undefined;
 
 /** The two copies of an event are printed within moments of each other. */
@@ -112,7 +112,7 @@ export function assembleSyncs(lines: readonly SyncLine[]): Sync[] {
       (fact.type === 'marker' && (fact.marker === 'version' || fact.marker === 'resent'));
     const sync: Sync = open ?? (trailing ? last : null) ?? begin(null);
     if (!sync.start && isRolloutLine(line) && !trailing) open = sync;
-    last = open ?? last;
+    last = open ?? (trailing ? sync : last);
 
     if (fact.type === 'resized' && fact.copy === 'echo')
       echoes.push([line as SyncLine<'resized'>, syncs.lastIndexOf(sync)]);

@@ -1,0 +1,117 @@
+// What the controller states outright in a log's last syncs, in words. Much of a short excerpt is nothing else.
+import type { SourceNote } from '../../../core/events.js';
+import type { CheckedDecision } from '../../../core/frame.js';
+import { ofType } from '../../../core/observation.js';
+import { refOf } from '../../../core/record.js';
+import { plural } from '../../../core/words.js';
+import type { SyncState } from './estimate.js';
+import type { Marker } from './facts.js';
+import { saysAborted } from './standing.js';
+import { type Sync, type SyncLine, lineOf } from './syncs.js';
+
+/** The syncs at the end of a window whose lines are told. */
+export const SYNCS_TOLD = 20;
+
+const DEADLINES = {
+  set: 'is given a time to be scaled down',
+  removed: 'is no longer due to be scaled down',
+  pending: 'keeps its pods until its scale-down time',
+  reached: 'has reached its scale-down time',
+};
+
+const MARKERS: Partial<Record<Marker, (detail?: string) => string>> = {
+  deleted: () => 'the Rollout is deleted',
+  'steps-skipped': (to) => `it rolls back to the ${to} revision, and skips its steps`,
+  'steps-changed': () => 'its steps have been edited',
+  'fast-rollback': () => 'it is a fast rollback, which skips pauses and analyses',
+  'promote-full': () => 'a full promotion has been asked for',
+  'abort-delay': (hash) => `the aborted ReplicaSet ${hash} is scaled down only after a delay`,
+  'preview-unready': (hash) => `the new ReplicaSet ${hash} does not have all its pods`,
+  'timed-out': () => 'its progress deadline has passed',
+  'scaling-event': () => 'its replicas have changed',
+  'user-paused': () => 'spec.paused is set',
+  inconclusive: () => 'an inconclusive analysis holds it',
+  'pause-waited': () => 'its pause has run its time',
+  unpaused: () => 'it has been promoted past its pause',
+};
+
+function withheld(why: string, service: string | null): string {
+  const [, from, to, reason] = /from (\w*) to (\w+): (.*)/.exec(why) ?? [];
+  if (!to) return `the controller delays the ${why}`;
+  return `the switch of ${service ? `Service ${service}` : 'a Service'}${from ? ` from ${from}` : ''} to ${to} is delayed: ${reason}`;
+}
+
+function restartIn(sync: Sync): string {
+  const pods = plural(sync.markers.filter((marker) => marker === 'pod-restarted').length, 'pod');
+  const { available = null, maxUnavailable } = lineOf(sync, 'restarting')?.fact ?? {};
+  const budget = [
+    available !== null && `${available} available`,
+    maxUnavailable !== undefined && `maxUnavailable ${maxUnavailable}`,
+  ].filter(Boolean);
+  return `a restart evicts ${pods}${budget.length ? `, with ${budget.join(' and ')}` : ''}`;
+}
+
+/** What a patch or a decision of the same sync tells is left out. */
+function wordsFor({ fact }: SyncLine, { sync, status, decided }: Told): string | false | undefined {
+  const isPatched = sync.types.includes('patch');
+  switch (fact.type) {
+    case 'marker':
+      return fact.marker === 'pod-restarted' ? restartIn(sync) : MARKERS[fact.marker]?.(fact.detail);
+    case 'template':
+      return fact.old !== null && `the template changes from ${fact.old} to ${fact.hash}`;
+    case 'revision':
+      return !sync.types.includes('created') && `ReplicaSet ${fact.hash} is numbered revision ${fact.revision}`;
+    case 'created':
+      return `ReplicaSet ${fact.hash} is created`;
+    case 'resized':
+      return (
+        !decided.has(fact.hash) && `ReplicaSet ${fact.hash} ${fact.from === null ? 'to ' : `${fact.from}→`}${fact.to}`
+      );
+    case 'available':
+      return fact.awaited === null
+        ? `the old ReplicaSet ${fact.hash} has ${plural(fact.pods, 'pod')} available`
+        : `traffic waits for ReplicaSet ${fact.hash}, which has ${fact.pods} of ${plural(fact.awaited, 'pod')} available`;
+    case 'referenced':
+      return `the old ReplicaSet ${fact.hash} is kept, as it is still referenced`;
+    case 'deadline':
+      return `ReplicaSet ${fact.hash} ${DEADLINES[fact.change]}`;
+    case 'switch-withheld':
+      // After an abort the controller says this on every sync.
+      return !status.abort && !saysAborted(sync) && withheld(fact.why, fact.service);
+    case 'subsets':
+      return `the DestinationRule selects canary ${fact.canary ?? 'any'} and stable ${fact.stable ?? 'any'}`;
+    case 'step-done':
+      return !decided.has('step') && `step ${fact.index} is done`;
+    case 'promoted':
+      return !isPatched && `${fact.hash} becomes the stable revision: ${fact.why}`;
+    case 'aborted':
+      return (
+        (fact.cause !== null || !isPatched) &&
+        `revision ${fact.revision} is aborted${fact.cause ? `: ${fact.cause}` : ''}`
+      );
+    case 'run':
+      return fact.phase !== null && `the Rollout sees analysis ${fact.run} ${fact.phase}`;
+    default:
+      return undefined;
+  }
+}
+
+interface Told extends Pick<SyncState, 'sync' | 'status'> {
+  /** The targets of the sync's decisions. */
+  decided: ReadonlySet<string>;
+}
+
+export function remarksIn({ sync, status }: SyncState, decisions: readonly CheckedDecision[]): SourceNote[] {
+  const told = { sync, status, decided: new Set(decisions.map(({ seen }) => seen.target)) };
+  return sync.lines.flatMap((line) => {
+    const text = wordsFor(line, told);
+    return text ? { text, ref: refOf(line), at: sync.at } : [];
+  });
+}
+
+/** The last few lines that bear on the Rollout from outside its syncs. */
+export const asidesIn = (lines: readonly SyncLine[]): SourceNote[] =>
+  lines
+    .filter(ofType('remark'))
+    .slice(-SYNCS_TOLD)
+    .map((line) => ({ text: line.fact.text, ref: refOf(line), at: line.at }));

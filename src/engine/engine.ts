@@ -93,7 +93,7 @@ export function createEngine(history: History, sources: readonly Source[], optio
     const notes = said.map((line) => ({
       ref: line,
       at: line.at,
-      text: line.fact.type === 'error' ? `the controller logs an error: ${line.fact.text}` : line.fact.text,
+      text: line.fact.type === 'error' ? `an error is logged:  ${line.fact.text}` : line.fact.text,
     }));
     return lastFew(notes).map((note) => evidenceOf(note, pathOf));
   }

@@ -2,7 +2,7 @@
 import { compareText, uniqueBy } from '../core/collections.js';
 import { damageTo } from '../core/damage.js';
 import { DECISION_KINDS } from '../core/decisions.js';
-import { describeController, isEventful, listEvents } from '../core/describe.js';
+import { type ListedEvent, describeController, isEventful, listEvents } from '../core/describe.js';
 import type { SourceNote } from '../core/events.js';
 import type { Frame } from '../core/frame.js';
 import type { Workload } from '../core/report.js';
@@ -30,7 +30,11 @@ function latestIn(frames: readonly Frame[]): SourceNote[] {
   for (let i = frames.length - 1; i >= 0 && latest.length < 8 * LATEST; i--) {
     const frame = frames[i] as Frame;
     const listed = isEventful(frame) ? listEvents(frame) : [];
-    latest.unshift(...frame.remarks, ...listed.filter(({ type }) => type !== 'loss' && type !== 'violation'));
+    const isNews = ({ type, ref }: ListedEvent): boolean =>
+      type !== 'loss' &&
+      type !== 'violation' &&
+      !frame.remarks.some((remark) => remark.ref.source === ref.source && remark.ref.record === ref.record);
+    latest.unshift(...frame.remarks, ...listed.filter(isNews));
   }
   return lastFew(latest);
 }

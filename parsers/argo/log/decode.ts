@@ -1,3 +1,4 @@
+import { resultInWords } from '../../../src/controllers/argo/analyses.js';
 import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
 import { DAMAGE } from '../../../src/core/limits.js';
 import { type Decoded, type Observation, CONTROLLER, observed, subjectOf } from '../../../src/core/observation.js';
@@ -9,7 +10,7 @@ import { EVENTS } from './events.js';
 import { copyString, memoizeBounded } from './memory.js';
 import { ANALYSIS_LINES, CONTROLLER_LINES, EXPERIMENT_LINES, PANICS, RUN_EVENTS } from './other-lines.js';
 import { matcher, openingsOf } from './patterns.js';
-import { parentOf, remark, resultInWords, troubleIn } from './remarks.js';
+import { parentOf, remark, troubleIn } from './remarks.js';
 import { ROLLOUT_LINES } from './rollout-lines.js';
 
 const events = matcher(EVENTS);

@@ -18,13 +18,6 @@ export function parentOf(name: string): { rollout: string; direct: boolean } | n
   return rollout ? { rollout, direct: !suffix } : null;
 }
 
-export function resultInWords(fact: LogFact, run: string): string | null {
-  if (fact.type === 'run-ended') return `analysis ${run} ends ${fact.phase}`;
-  if (fact.type === 'metric-ended') return `metric ${fact.metric} of analysis ${run} ends ${fact.phase}`;
-  if (fact.type !== 'measured') return null;
-  return `a measurement of ${fact.metric} in analysis ${run} ends ${fact.phase}${fact.error ? `: ${fact.error}` : ''}`;
-}
-
 /** Any controller writes these, and they do no harm. */
 const HARMLESS = /Server Error: http: Server closed|^Failed to process: secret /;
 

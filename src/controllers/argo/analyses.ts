@@ -2,6 +2,7 @@ import { lookUp } from '../../core/collections.js';
 import type { Analysis, RunChange } from '../../core/events.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
+import type { LogFact } from './log/facts.js';
 
 const ENDED: Record<string, string> = {
   Successful: 'succeeded',
@@ -30,3 +31,12 @@ export const runChange = (change: RunChange['change'], run: string, ref: SourceR
 });
 
 export const hasEnded = (phase: string): boolean => Object.hasOwn(ENDED, phase);
+
+/** One of a run's own lines in words that name the run; null if it gives no result. */
+export function resultInWords(fact: LogFact, run: string): string | null {
+  if (fact.type !== 'run-ended' && fact.type !== 'metric-ended' && fact.type !== 'measured') return null;
+  const result = lookUp(ENDED, fact.phase) ?? `is ${fact.phase}`;
+  if (fact.type === 'run-ended') return `analysis ${run} ${result}`;
+  if (fact.type === 'metric-ended') return `metric ${fact.metric} of analysis ${run} ${result}`;
+  return `a measurement of ${fact.metric} in analysis ${run} ${result}${fact.error ? ` (${fact.error})` : ''}`;
+}

@@ -44,10 +44,11 @@ function abortReason({ status, standing }: RolloutSnapshot, { intervention, prov
 }
 
 function completionReason(
-  { stepCount, strategy }: RolloutSnapshot,
+  { stepCount, strategy, decisions, template }: RolloutSnapshot,
   { kind, intervention, skipped }: RolloutUpdate,
 ): string {
-  if (kind === 'inherited') return 'It is fully promoted.';
+  const isEmptied = decisions.some(({ seen }) => seen.kind === 'resize' && seen.target === template && seen.to === 0);
+  if (kind === 'inherited') return `It is fully promoted${isEmptied ? ', and its ReplicaSet was scaled to 0' : ''}.`;
   if (kind === 'first') return 'A first deploy, which skips all steps and analyses.';
   if (intervention?.action === 'promote-full')
     return `${intervention.actor ?? 'A person or a tool'} promoted it in full, which skips the remaining steps and analyses.`;

@@ -51,7 +51,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
       findingInFull(finding, manyInputs, paint),
     );
   });
-  const update = full[0] ? full[0].workload?.updates[full[0].finding.update ?? -1] : focus?.updates.at(-1);
+  const update = updateOf(focus, full[0] && full[0].workload === focus ? full[0].finding : null);
   const isOfNoWorkload =
     !report.workloads.length && (report.latest !== undefined || full.some((placed) => !isAboutInput(placed)));
   const details = [
@@ -85,9 +85,15 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
 /** The `Input` line tells of it, and the heading stays with the workload. */
 const isAboutInput = ({ finding, workload }: WorkloadFinding): boolean => !workload && finding.rule === 'record-gap';
 
+/** What a record lacks is no event of the rest between updates, so the last update is told with it. */
+function updateOf(workload: Workload | null | undefined, finding: Finding | null): Update | undefined {
+  const own = workload?.updates[finding?.update ?? -1];
+  return own ?? (!finding || finding.rule === 'record-gap' ? workload?.updates.at(-1) : undefined);
+}
+
 function heading(workload: Workload | null, finding: Finding | null, overall: Verdict, paint: Paint): string[] {
   const verdict = workload?.verdict ?? overall;
-  const update = finding ? workload?.updates[finding.update ?? -1] : workload?.updates.at(-1);
+  const update = updateOf(workload, finding);
   const general = finding?.rule === 'controller-error' ? 'The controller' : 'The records';
   const name = printable(workload ? nameOf(workload) : general);
   const day = (finding?.from ?? workload?.to)?.slice(0, 10);
@@ -131,6 +137,7 @@ function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[
   );
   const earlier =
     shown.length < updates.length ? `${plural(updates.length - shown.length, 'earlier update')}, then:` : null;
+  if (!updates.length) return labelled('Outcome', ['The records show no update.'], paint);
   return labelled(updates.length > 1 ? 'Updates' : 'Outcome', [earlier, ...told], paint);
 }
 

@@ -1,9 +1,10 @@
 // What the controller states outright in a log's last syncs, in words. Much of a short excerpt is nothing else.
 import type { SourceNote } from '../../../core/events.js';
-import type { CheckedDecision } from '../../../core/frame.js';
-import { ofType } from '../../../core/observation.js';
+import { ofType, partsOf } from '../../../core/observation.js';
 import { refOf } from '../../../core/record.js';
 import { plural } from '../../../core/words.js';
+import { resultInWords } from '../analyses.js';
+import type { RolloutSnapshot } from '../snapshot.js';
 import type { SyncState } from './estimate.js';
 import type { Marker } from './facts.js';
 import { saysAborted } from './standing.js';
@@ -22,6 +23,8 @@ const DEADLINES = {
 const MARKERS: Partial<Record<Marker, (detail?: string) => string>> = {
   deleted: () => 'the Rollout is deleted',
   'steps-skipped': (to) => `it rolls back to the ${to} revision, and skips its steps`,
+  'is-aborted': () => 'the controller treats it as aborted',
+  'new-is-stable': () => 'the current revision is the stable one',
   'steps-changed': () => 'its steps have been edited',
   'fast-rollback': () => 'it is a fast rollback, which skips pauses and analyses',
   'promote-full': () => 'a full promotion has been asked for',
@@ -34,6 +37,8 @@ const MARKERS: Partial<Record<Marker, (detail?: string) => string>> = {
   'pause-waited': () => 'its pause has run its time',
   unpaused: () => 'it has been promoted past its pause',
 };
+
+const revisionOf = ({ revision }: { revision?: number | null }): string => (revision ? ` (revision ${revision})` : '');
 
 function withheld(why: string, service: string | null): string {
   const [, from, to, reason] = /from (\w*) to (\w+): (.*)/.exec(why) ?? [];
@@ -51,18 +56,24 @@ function restartIn(sync: Sync): string {
   return `a restart evicts ${pods}${budget.length ? `, with ${budget.join(' and ')}` : ''}`;
 }
 
+const isIdle = ({ fact }: SyncLine): boolean =>
+  ['sync-start', 'sync-end', 'active', 'marker'].includes(fact.type) &&
+  !(fact.type === 'marker' && fact.marker in MARKERS);
+
 /** What a patch or a decision of the same sync tells is left out. */
-function wordsFor({ fact }: SyncLine, { sync, status, decided }: Told): string | false | undefined {
+function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told): string | false | undefined {
   const isPatched = sync.types.includes('patch');
   switch (fact.type) {
     case 'marker':
+      if (fact.marker === 'status-unchanged')
+        return !decided.size && sync.lines.every(isIdle) && 'a sync finds nothing to do';
       return fact.marker === 'pod-restarted' ? restartIn(sync) : MARKERS[fact.marker]?.(fact.detail);
     case 'template':
       return fact.old !== null && `the template changes from ${fact.old} to ${fact.hash}`;
     case 'revision':
       return !sync.types.includes('created') && `ReplicaSet ${fact.hash} is numbered revision ${fact.revision}`;
     case 'created':
-      return `ReplicaSet ${fact.hash} is created`;
+      return `ReplicaSet ${fact.hash} is created${revisionOf(fact)}`;
     case 'resized':
       return (
         !decided.has(fact.hash) && `ReplicaSet ${fact.hash} ${fact.from === null ? 'to ' : `${fact.from}→`}${fact.to}`
@@ -92,17 +103,18 @@ function wordsFor({ fact }: SyncLine, { sync, status, decided }: Told): string |
     case 'run':
       return fact.phase !== null && `the Rollout sees analysis ${fact.run} ${fact.phase}`;
     default:
-      return undefined;
+      return resultInWords(fact, partsOf(subject).name) ?? undefined;
   }
 }
 
 interface Told extends Pick<SyncState, 'sync' | 'status'> {
-  /** The targets of the sync's decisions. */
+  /** The targets of the decisions that are told in their own words. */
   decided: ReadonlySet<string>;
 }
 
-export function remarksIn({ sync, status }: SyncState, decisions: readonly CheckedDecision[]): SourceNote[] {
-  const told = { sync, status, decided: new Set(decisions.map(({ seen }) => seen.target)) };
+export function remarksIn({ sync, status }: SyncState, { decisions, standing }: RolloutSnapshot): SourceNote[] {
+  // Where the status is not known, a decision's words would give a ReplicaSet a role that is only a guess.
+  const told = { sync, status, decided: new Set(standing ? [] : decisions.map(({ seen }) => seen.target)) };
   return sync.lines.flatMap((line) => {
     const text = wordsFor(line, told);
     return text ? { text, ref: refOf(line), at: sync.at } : [];

@@ -256,7 +256,7 @@ function replayRun(
     };
     if (i === views.length - 1) snapshot.violations = snapshot.violations.concat(unseenEnd(snapshot, present));
     if (i >= views.length - SYNCS_TOLD)
-      snapshot.remarks = remarksIn(view, snapshot.decisions).concat(i === views.length - 1 ? asides : []);
+      snapshot.remarks = remarksIn(view, snapshot).concat(i === views.length - 1 ? asides : []);
     if (remade) last = emit(deletion(snapshot, sync.at, snapshot.ref));
     else if (!last && !carried && inherited !== undefined) last = emit(openingSnapshot(view, snapshot, opening));
     if (last && !remade && read !== last.status)

@@ -56,7 +56,13 @@ function stateIn({ sync }: SyncState): Standing['state'] | null {
   if (has(PAUSES) || step?.pause) return 'paused';
   const startsRun = linesOf(sync, 'run').some(({ fact }) => fact.role && !hasEnded(fact.phase ?? ''));
   if (patched || step || startsRun || has(['weight-reached', 'fast-rollback'])) return 'moving';
-  return has(['resized-stable', 'preview-unready']) || SIGNS.some((type) => sync.types.includes(type))
+  // A whole sync of a canary says so if it is fully promoted.
+  const isUpdate = has(['basic', 'routed', 'canary']) && sync.end !== null && !sync.error;
+  const growsNew = linesOf(sync, 'resized').some(
+    ({ fact }) => fact.up && fact.hash === lineOf(sync, 'resizing')?.fact.hash,
+  );
+  if (isUpdate && growsNew) return 'moving';
+  return isUpdate || has(['resized-stable', 'preview-unready']) || SIGNS.some((type) => sync.types.includes(type))
     ? 'unknown'
     : null;
 }

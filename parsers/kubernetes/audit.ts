@@ -9,6 +9,7 @@ import { kindOfResource } from '../kinds.js';
 import { decodeEvent, isEvent } from './event.js';
 import { wholeNumber } from './metadata.js';
 import { observeVersion, readObject } from './object.js';
+import { changesIn } from './patches.js';
 import { ACTIONS, mergePatchOf, observeRequest, replicasAskedFor } from './request.js';
 import { count, misfit, parse, part, parts, pick, text } from './schema.js';
 
@@ -63,6 +64,12 @@ export function decodeAudit(raw: JsonObject, record: InputRecord): Decoded {
   return error ? misfit(error) : decodeWrite(raw, data, kind, verb, record);
 }
 
+/** An update is stored only if it names the latest version. */
+function replacedBy(request: unknown): Pick<ObjectFact, 'replaced'> {
+  const replaced = wholeNumber(part(part(request).metadata).resourceVersion);
+  return replaced ? { replaced } : {};
+}
+
 function decodeWrite(
   { verb: method, requestObject: request, responseObject }: JsonObject,
   event: z.output<typeof auditEvent>,
@@ -101,7 +108,7 @@ function decodeWrite(
     return deleted.some(Array.isArray) ? deleted.flatMap((each) => (Array.isArray(each) ? each : [])) : 'unrelated';
   }
   if (stored && action !== 'evict' && response.kind !== 'Status' && isObject(response.metadata))
-    return version(response, 'responseObject');
+    return version(response, 'responseObject', method === 'update' ? replacedBy(request) : {});
   if (action !== 'write') return observeRequest(address, record, at, { ...write, action });
 
   const sent = method !== 'patch' && isObject(request) && isObject(request.metadata) ? request : null;
@@ -111,5 +118,11 @@ function decodeWrite(
     return Array.isArray(refused) ? refused : 'unrelated';
   }
   if (sent) return version(sent, 'requestObject', { resourceVersion: null });
-  return observeRequest(address, record, at, { ...write, action, patch: mergePatchOf(kind, subresource, request) });
+  return observeRequest(address, record, at, {
+    ...write,
+    action,
+    subresource,
+    patch: mergePatchOf(kind, subresource, request),
+    changes: method === 'patch' ? changesIn(kind, request) : undefined,
+  });
 }

@@ -23,6 +23,8 @@ export const podBody = pick(
   { metadata },
 );
 
+type PodBody = z.output<typeof podBody>;
+
 /** Every pod waits for these reasons as it starts. */
 const ROUTINE = new Set(['ContainerCreating', 'PodInitializing']);
 
@@ -43,7 +45,15 @@ export function workloadOfPod(
   return null;
 }
 
-export function podOf({ spec, status = {} }: z.output<typeof podBody>, meta: Meta, hash: string | null): Pod {
+export const podOf = ({ spec, status = {} }: PodBody, meta: Meta, hash: string | null): Pod => ({
+  kind: 'Pod',
+  ...meta,
+  hash,
+  node: spec?.nodeName || null,
+  ...statusOf(status),
+});
+
+export function statusOf(status: NonNullable<PodBody['status']>): Omit<Pod, keyof Meta | 'kind' | 'hash' | 'node'> {
   const { conditions = [], containerStatuses = [], initContainerStatuses = [] } = status;
   const condition = (type: string, value: string): Condition | undefined =>
     conditions.find((each) => each.type === type && each.status === value);
@@ -52,10 +62,6 @@ export function podOf({ spec, status = {} }: z.output<typeof podBody>, meta: Met
     .map(({ state }) => state?.waiting?.reason)
     .find((reason) => reason && !ROUTINE.has(reason));
   return {
-    kind: 'Pod',
-    ...meta,
-    hash,
-    node: spec?.nodeName || null,
     phase: status.phase ?? 'Pending',
     ready: ready !== undefined,
     readySince: parseTime(ready?.lastTransitionTime),

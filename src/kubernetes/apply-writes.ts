@@ -1,12 +1,17 @@
 // Follows a workload through the API's records: what every controller that works from them starts with.
+import type { Damage } from '../core/damage.js';
 import type { Action } from '../core/events.js';
 import type { Loss } from '../core/frame.js';
-import type { Observation } from '../core/observation.js';
+import { type Observation, partsOf } from '../core/observation.js';
+import { sameJson } from '../core/same-json.js';
+import { type Instant, secondsBetween } from '../core/time.js';
+import { type OpenDamage, addUp, lostWrite, trackDamage } from './damage.js';
 import { editsIn, removalOf } from './edits.js';
 import { outsideLoss } from './losses.js';
+import { missingWrites } from './missing.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
-import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
-import { type Write, byKey, isWriteOf, openingObjects, workloadKey, writesOf } from './writes.js';
+import { type PodTracker, LAG_SECONDS, UNSEEN, total, trackPods } from './pod-tracker.js';
+import { type Write, byKey, isWriteOf, keyOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
 /** One write, and where it leaves the workload. `objects` and `tracker` change with each write. */
 export interface WriteStep<W extends WorkloadObject> {
@@ -22,6 +27,9 @@ export interface WriteStep<W extends WorkloadObject> {
   available: number;
   losses: Loss[];
   actions: Action[];
+  damage: readonly Damage[];
+  /** The last write to some ReplicaSet has no body, so the sizes are not known. */
+  lacksSizes: boolean;
 }
 
 /** What differs between the kinds of workload. */
@@ -38,9 +46,13 @@ export interface WorkloadAdapter<W extends WorkloadObject> {
 export interface ObjectState {
   objects: ApiObject[];
   from: PodTracker['from'] | undefined;
+  damage: OpenDamage;
 }
 
-export const noObjects = (): ObjectState => ({ objects: [], from: undefined });
+export const noObjects = (): ObjectState => ({ objects: [], from: undefined, damage: new Map() });
+
+/** Nothing else bears these out, so after a hole they count as not on record. */
+const ROUTING = new Set(['Service', 'Ingress', 'VirtualService', 'DestinationRule']);
 
 /** The first step shows the state in which the record opens, as a write with the verb `seen`. */
 export function applyWrites<W extends WorkloadObject>(
@@ -55,9 +67,49 @@ export function applyWrites<W extends WorkloadObject>(
   const key = workloadKey(id);
   const current = (): W | null => (objects.get(key) as W | undefined) ?? null;
   const first = current();
-  const trackerOf = (stated: number): PodTracker => trackPods(ordered, opening, stated, state.from);
-  const stated = first ? adapter.stated(first) : 0;
-  const tracker = trackerOf(stated + (first ? overlooked(trackerOf(stated)) : 0));
+  const missing = missingWrites(ordered, state.objects);
+  const damage = trackDamage(ordered, missing, partsOf(id).kind, state.damage);
+  const incomplete = new Set(
+    missing.flatMap(({ kind, lacks }) => (lacks === 'result' && (kind === 'Pod' || kind === 'ReplicaSet') ? kind : [])),
+  );
+  const trackerOf = (stated: number): PodTracker => trackPods(ordered, opening, stated, state.from, incomplete);
+  const firstStated = first ? adapter.stated(first) : 0;
+  const stated = firstStated + (first ? overlooked(trackerOf(firstStated)) : 0);
+  const outcounted = firstOutcount(trackerOf(stated));
+  if (outcounted !== undefined) incomplete.add('Pod');
+  const tracker = trackerOf(stated);
+
+  /** Where a workload that owns its pods itself first counts more of them than the record has seen turn ready. */
+  function firstOutcount(trial: PodTracker): number | undefined {
+    if (trial.from !== 'pods' || !/^(StatefulSet|DaemonSet)\//.test(key)) return undefined;
+    let ready = total(trial.available(0, null));
+    let lastLoss: Instant | null = null;
+    for (const write of writesOf(ordered, byKey(opening))) {
+      const { before, after, at, basis, index } = write;
+      const was = ready;
+      trial.apply(write);
+      ready = total(trial.available(0, null));
+      if (ready < was) lastLoss = at;
+      if (keyOf(after) !== key || !before || basis === 'refused') continue;
+      const count = adapter.stated(after as W);
+      const lags = lastLoss !== null && secondsBetween(lastLoss, at) <= LAG_SECONDS;
+      if (count > Math.max(ready, adapter.stated(before as W)) && !lags) return index;
+    }
+    return undefined;
+  }
+
+  function damageAt({ write, own, available }: WriteStep<W>, lacksPods: boolean): readonly Damage[] {
+    const { after, ref, at } = write;
+    const isNewStatus = own?.basis === 'stored' && !sameJson(own.before?.status, own.after.status);
+    const agrees =
+      isNewStatus &&
+      adapter.stated(own.after) <= available &&
+      addUp([...tracker.replicaSets.values()], own.after.status);
+    if (agrees && damage.inHole()) tracker.recount();
+    const open = damage.at(write, agrees);
+    const text = `${after.kind} ${after.name} counts a pod that is not seen to turn ready`;
+    return lacksPods ? [...open, lostWrite({ text, ref, at }, [])] : open;
+  }
 
   /** Pods that nothing writes to are there throughout. The first status may miss some that the last one counts. */
   function overlooked(trial: PodTracker): number {
@@ -77,7 +129,19 @@ export function applyWrites<W extends WorkloadObject>(
       tracker.from === 'status' ? new Map<string, number>() : tracker.available(minReadySeconds, write.at);
     const available = tracker.from === 'status' && workload ? adapter.stated(workload) : total(byRevision);
     const own = `${write.after.kind}/${write.after.name}` === key ? (write as Write<W>) : null;
-    return { write, workload, own, objects, tracker, byRevision, available, losses: [], actions: [] };
+    return {
+      write,
+      workload,
+      own,
+      objects,
+      tracker,
+      byRevision,
+      available,
+      losses: [],
+      actions: [],
+      damage: [],
+      lacksSizes: damage.isBlindTo('ReplicaSet'),
+    };
   }
 
   const start =
@@ -101,8 +165,12 @@ export function applyWrites<W extends WorkloadObject>(
   for (const write of writesOf(ordered, objects)) {
     // What was only listed is in the opening state already.
     if (write.before === write.after && write.verb === 'seen') continue;
-    tracker.apply(write);
+    if (damage.reach(write))
+      for (const [name, object] of objects)
+        if (ROUTING.has(object.kind) && object !== write.after) objects.delete(name);
+    const lacksPods = tracker.apply(write) || (outcounted !== undefined && write.index === outcounted);
     const step = stepOf(write);
+    step.damage = damageAt(step, lacksPods);
     const lost = Math.max(0, last - step.available);
     last = step.available;
     if (write.basis !== 'refused') {

@@ -18,7 +18,9 @@ export function trackCoverage(
       fact.verb === 'seen' ? [] : fact.object.name,
     ),
   );
-  return ({ write, workload, tracker }) => {
+  return ({ write, workload, tracker, lacksSizes }) => {
+    whole &&= !lacksSizes;
+    if (lacksSizes) return false;
     if (whole || write.basis === 'refused') return whole;
     if (write.after.kind === 'ReplicaSet') guessed.delete(write.after.name);
     const sets = [...tracker.replicaSets.values()];

@@ -4,7 +4,7 @@ import type { JsonObject } from '../core/json.js';
 import type { Fact, Observation } from '../core/observation.js';
 import type { Basis } from '../core/record.js';
 import type { Instant } from '../core/time.js';
-import type { ApiObject } from './objects.js';
+import type { ApiObject, Pod, ReplicaSet, Service } from './objects.js';
 
 /** One version of an object: as it was stored, or as somebody proposed it. */
 export interface ObjectFact<O extends ApiObject = ApiObject> {
@@ -16,6 +16,8 @@ export interface ObjectFact<O extends ApiObject = ApiObject> {
   subresource: string | null;
   /** Of this version if stored; of the version it would replace if not. */
   resourceVersion: bigint | null;
+  /** The resourceVersion that a stored update replaced, where its record tells. */
+  replaced?: bigint;
   /** The stored version that an attempt would replace. */
   old: O | null;
   /** The newest stamp in `old`. */
@@ -56,6 +58,9 @@ export interface RequestFact {
   replicas: number | null;
   /** The merge patch of a workload's spec or status, where an audit log has the request and not the response. */
   patch: { spec?: JsonObject; status?: JsonObject } | null;
+  /** What such a patch sets in an object of another kind. A `uid` names the object that it is meant for. */
+  changes?: Partial<Pod> | Partial<ReplicaSet> | Partial<Service>;
+  subresource?: string;
   basis: Basis;
   /** Of the version that it made, where the record tells. */
   resourceVersion: bigint | null;

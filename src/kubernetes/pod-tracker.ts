@@ -2,7 +2,7 @@
 import { sum } from '../core/collections.js';
 import type { Capacity } from '../core/frame.js';
 import type { Observation } from '../core/observation.js';
-import { type Instant, plusSeconds } from '../core/time.js';
+import { type Instant, plusSeconds, secondsBetween } from '../core/time.js';
 import type { ApiObject, Pod, ReplicaSet } from './objects.js';
 import { type Write, isWriteOf } from './writes.js';
 
@@ -15,42 +15,57 @@ export interface PodTracker {
   counts(hash: string): boolean;
   /** Available pods by revision. Those of which the record shows nothing come under `UNSEEN`. */
   available(minReadySeconds: number, now: Instant | null): Map<string, number>;
-  apply(write: Write): void;
+  /** True if the write counts pods that the record lacks, so that its ReplicaSet's status is counted from now on. */
+  apply(write: Write): boolean;
+  /** After a hole: counts the status of each ReplicaSet that its pods on record do not bear out. */
+  recount(): void;
 }
 
 export const UNSEEN = '';
+
+/** A status may go on counting a pod this long after it is lost. */
+export const LAG_SECONDS = 2;
 
 export const total = (byRevision: ReadonlyMap<string, number>): number => sum([...byRevision.values()], (pods) => pods);
 
 export const isLive = ({ deleting, phase }: Pod): boolean => !deleting && phase !== 'Succeeded' && phase !== 'Failed';
 
 /** A snapshot of the pods beside a history of the ReplicaSets would hide every dip, so what changes is preferred. */
-function bestEvidence(ordered: readonly Observation[], opening: readonly ApiObject[]): PodTracker['from'] {
+function bestEvidence(
+  ordered: readonly Observation[],
+  opening: readonly ApiObject[],
+  incomplete: ReadonlySet<string>,
+): PodTracker['from'] {
   const changed = new Set<string>();
   const versions = new Set<string>();
+  const recorded = new Set<string>();
   for (const { fact } of ordered) {
     if (fact.type !== 'object') continue;
     const { kind, name } = fact.object;
     if (fact.verb !== 'seen' || versions.has(`${kind}/${name}`)) changed.add('spec' in fact.object ? 'workload' : kind);
     versions.add(`${kind}/${name}`);
+    // What a recording lists it also watches, so there no change is news too.
+    if (fact.arrived) recorded.add(kind);
   }
+  const isStill = !changed.has('workload') && !changed.has('ReplicaSet');
   const has = (kind: string): boolean =>
-    changed.has(kind) ||
-    (!changed.has('workload') && !changed.has('ReplicaSet') && opening.some((object) => object.kind === kind));
+    !incomplete.has(kind) &&
+    (changed.has(kind) || recorded.has(kind) || (isStill && opening.some((object) => object.kind === kind)));
   if (has('Pod')) return 'pods';
   return has('ReplicaSet') ? 'replica-sets' : 'status';
 }
 
-/** `stated` is how many pods the workload's status calls available as the record begins. */
+/** `stated` is how many pods the workload's status calls available as the record begins. Kinds that are `incomplete` are not counted. */
 export function trackPods(
   ordered: readonly Observation[],
   opening: readonly ApiObject[],
   stated: number,
-  carried?: PodTracker['from'],
+  carried: PodTracker['from'] | undefined,
+  incomplete: ReadonlySet<string>,
 ): PodTracker {
-  const best = bestEvidence(ordered, opening);
+  const best = bestEvidence(ordered, opening, incomplete);
   // A quiet day has no pod changes, and is no reason to stop counting pods.
-  const from = best === 'status' && carried ? carried : best;
+  const from = best === 'status' && carried && !incomplete.size ? carried : best;
   const replicaSets = new Map<string, ReplicaSet>();
   const pods = new Map<string, Map<string, Pod>>();
   const podsOf = (hash: string): Pod[] => [...(pods.get(hash)?.values() ?? [])];
@@ -76,6 +91,7 @@ export function trackPods(
       .map(({ hash }) => hash),
   );
   const inherited = new Set(replicaSets.keys());
+  const lastLoss = new Map<string | null, Instant | null>();
   const outcounts = ({ hash, size, available }: ReplicaSet): boolean =>
     Math.min(size, available) > podsOf(hash).filter(({ ready }) => ready).length;
   for (const replicaSet of replicaSets.values()) if (outcounts(replicaSet)) partial.add(replicaSet.hash);
@@ -115,17 +131,31 @@ export function trackPods(
     available: (minReadySeconds, now) =>
       unseen ? known(minReadySeconds, now).set(UNSEEN, unseen) : known(minReadySeconds, now),
     apply(write) {
-      if (write.basis === 'refused') return;
-      put(write.after, write.verb === 'delete' || write.verb === 'evict');
-      if (!isWriteOf(write, 'ReplicaSet')) return;
-      const { before, after } = write;
+      if (write.basis === 'refused') return false;
+      const gone = write.verb === 'delete' || write.verb === 'evict';
+      put(write.after, gone);
+      if (isWriteOf(write, 'Pod') && write.before?.ready && (gone || !write.after.ready || !isLive(write.after)))
+        lastLoss.set(write.after.hash, write.at);
+      if (!isWriteOf(write, 'ReplicaSet')) return false;
+      const { before, after, at } = write;
+      const { hash } = after;
       if (after.pods === 0) {
-        partial.delete(after.hash);
-        inherited.delete(after.hash);
+        // Pods whose deletion is missing would come back.
+        if (partial.delete(hash) && after.size === 0) pods.delete(hash);
+        inherited.delete(hash);
       }
       // A status lags behind losses, but one that rises past the pods on record knows of others.
       const rose = after.available > (before?.available ?? 0);
-      if (rose && inherited.has(after.hash) && outcounts({ ...after, size: Infinity })) partial.add(after.hash);
+      if (!rose || gone || !counts(hash) || !outcounts({ ...after, size: Infinity })) return false;
+      const lags = lastLoss.has(hash) && secondsBetween(lastLoss.get(hash) ?? null, at) <= LAG_SECONDS;
+      if (inherited.has(hash) || !lags) partial.add(hash);
+      return !inherited.has(hash) && !lags;
+    },
+    recount() {
+      for (const { hash, pods: count, available } of replicaSets.values()) {
+        const own = podsOf(hash);
+        if (own.length !== count || own.filter(({ ready }) => ready).length !== available) partial.add(hash);
+      }
     },
   };
 }

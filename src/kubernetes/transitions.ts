@@ -1,6 +1,7 @@
 import type { Observation } from '../core/observation.js';
 import type { ObjectFact } from './facts.js';
 import type { ApiObject } from './objects.js';
+import { isUnnumbered } from './order/unnumbered.js';
 
 type OfKind<Kind> = Extract<ApiObject, { kind: Kind }>;
 
@@ -31,7 +32,8 @@ export function* transitions<Kind extends ApiObject['kind']>(
     const before = old ?? (verb !== 'create' && last?.uid === object.uid ? last : null);
     yield { before, observation, consecutive: old !== null };
     if (basis !== 'stored') continue;
-    if (verb === 'delete') stored.delete(keyOf(object));
+    // The server adds to what a creation sends, as it does a Job's selector.
+    if (verb === 'delete' || (verb === 'create' && isUnnumbered(observation))) stored.delete(keyOf(object));
     else stored.set(keyOf(object), object);
   }
 }

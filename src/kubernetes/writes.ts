@@ -4,6 +4,7 @@ import { type Observation, ofType, partsOf, subjectOf } from '../core/observatio
 import { type Basis, type SourceRef, refOf } from '../core/record.js';
 import type { Instant } from '../core/time.js';
 import type { ObjectFact, RequestFact } from './facts.js';
+import { shownElsewhere } from './missing.js';
 import type { ApiObject, WorkloadObject } from './objects.js';
 import { responseSubjects } from './order/responses.js';
 
@@ -19,6 +20,8 @@ export interface Write<O extends ApiObject = ApiObject> {
   actor: string | null;
   ref: SourceRef;
   at: Instant | null;
+  /** Its place among the ordered records. The state in which they open has none. */
+  index?: number;
 }
 
 export const isWriteOf = <K extends ApiObject['kind']>(
@@ -26,14 +29,15 @@ export const isWriteOf = <K extends ApiObject['kind']>(
   kind: K,
 ): write is Write<Extract<ApiObject, { kind: K }>> => write.after.kind === kind;
 
-const keyOf = ({ kind, name }: { kind: string; name: string }): string => `${kind}/${name}`;
+export const keyOf = ({ kind, name }: { kind: string; name: string }): string => `${kind}/${name}`;
 
 /** Answers to reviews, and requests that name only a pod or a ReplicaSet. */
 export function relatedSubjects(own: readonly Observation[]): string[] {
   const objects = own.flatMap(({ fact }) => (fact.type === 'object' ? fact.object : []));
-  const named = objects.flatMap(({ kind, namespace, name }) =>
-    kind === 'Pod' || kind === 'ReplicaSet' ? subjectOf(kind, namespace, name) : [],
-  );
+  const named = objects.flatMap(({ kind, namespace, name, owner }) => [
+    ...(kind === 'Pod' || kind === 'ReplicaSet' ? [subjectOf(kind, namespace, name)] : []),
+    ...(owner?.kind === 'ReplicaSet' ? [subjectOf(owner.kind, namespace, owner.name)] : []),
+  ]);
   return [...responseSubjects(own), ...named];
 }
 
@@ -59,9 +63,13 @@ export function openingObjects(ordered: readonly Observation[], carried: readonl
   return [...opening.values()].filter((object) => object !== null);
 }
 
-function applyRequest(object: ApiObject, { action, replicas, patch }: RequestFact): ApiObject | null {
+function applyRequest(object: ApiObject, { action, replicas, patch, changes }: RequestFact): ApiObject | null {
   if (action === 'evict' || action === 'delete') return object;
-  if (!('spec' in object)) return null;
+  if (object.kind === 'ReplicaSet' && replicas !== null) return { ...object, size: replicas };
+  if (!('spec' in object)) {
+    const isMeant = changes && (changes.uid ?? object.uid) === (object.uid ?? changes.uid ?? null);
+    return isMeant ? ({ ...object, ...changes } as ApiObject) : null;
+  }
   if (action === 'scale' && replicas !== null)
     return { ...object, spec: { ...object.spec, replicas } } as WorkloadObject;
   return (
@@ -122,9 +130,12 @@ export function* writesOf(ordered: readonly Observation[], objects: Map<string, 
   }
 
   const gone = new Set<string | null>();
-  for (const observation of ordered) {
+  const isEcho = shownElsewhere(ordered);
+  for (const [index, observation] of ordered.entries()) {
     const { fact, at } = observation;
     if (fact.type !== 'object' && fact.type !== 'request') continue;
+    // Only its time places a patch among another file's versions, and a moment late it would undo the next one.
+    if (fact.type === 'request' && fact.changes && isEcho(observation, fact.kind)) continue;
     const key = keyOf(fact.type === 'object' ? fact.object : fact);
     const known = objects.get(key) ?? null;
     const after = fact.type === 'object' ? fact.object : known && applyRequest(known, fact);
@@ -168,6 +179,7 @@ export function* writesOf(ordered: readonly Observation[], objects: Map<string, 
       actor: fact.actor ?? manager,
       ref: refOf(observation),
       at,
+      index,
     };
     if (fact.basis === 'refused') {
       yield write;

@@ -24,7 +24,7 @@ function causeOf({ actor }: Write): Cause {
 
 /** It has no progress and no capacity yet. */
 export function frameOf(step: WriteStep<App>, context: ReplayContext): Frame {
-  const { write, workload, losses, actions } = step;
+  const { write, workload, losses, actions, damage } = step;
   const illegal = write.verb === 'delete' ? [] : serverChecks(write.before, write.after);
   const cause = causeOf(write);
   return createFrame({
@@ -35,6 +35,7 @@ export function frameOf(step: WriteStep<App>, context: ReplayContext): Frame {
     losses,
 
     events: actions,
+    damage,
     violations: illegal.map(
       violationBy(write, 'illegal-transition', cause, 'Correct the client that made this write.'),
     ),

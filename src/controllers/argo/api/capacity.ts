@@ -69,7 +69,7 @@ export function capacityOf(step: WriteStep<Rollout>, circumstances: Circumstance
         id: hash,
         role: roleOf(hash, template, stableHash(rollout.status)),
         size,
-        available: step.byRevision.get(hash) ?? 0,
+        available: step.tracker.from === 'status' ? null : (step.byRevision.get(hash) ?? 0),
         scaleDownAt,
       }))
       .filter(({ role, size, available }) => role !== 'old' || size || available),

@@ -77,3 +77,6 @@ export function selectorsOf(spec: RolloutSpec, objects: Objects): Selectors {
     names.map(([role, name]) => [role, selectedBy(rule ?? objects.get(`Service/${name}`), name)]),
   );
 }
+
+export const hasRouter = (objects: Objects, spec: RolloutSpec): boolean =>
+  [...objects.values()].some((object) => weightIn(object, spec) !== undefined);

@@ -27,7 +27,8 @@ import {
 import { capacityOf, settingsOf } from './capacity.js';
 import { type ApiDecision, checkByBestRelease, decisionsIn } from './decisions.js';
 import { restartIsDue, rolloutAdapter } from './losses.js';
-import { selectorsOf, weightIn } from './routing.js';
+import { markLostSwitches } from './lost-switches.js';
+import { hasRouter, selectorsOf, weightIn } from './routing.js';
 import { analysesIn, phaseIn } from './runs.js';
 import { hashesOf, templateAfter } from './templates.js';
 import { versionsByRecord } from './versions.js';
@@ -82,8 +83,10 @@ export function apiSnapshots(
     const { spec } = rollout;
     const versions = versionsAt(at) ?? inferredVersions(ref);
     const release = releaseRangeOf(versions.max);
+    // After a hole, the router may no longer be on record.
+    const lastWeight = step.damage.length && !hasRouter(objects, spec) ? undefined : last?.routing.weight;
     const routing = {
-      weight: (basis === 'refused' ? undefined : weightIn(write.after, spec)) ?? last?.routing.weight,
+      weight: (basis === 'refused' ? undefined : weightIn(write.after, spec)) ?? lastWeight,
       ...selectorsOf(spec, objects),
     };
     const around = { routing, phaseOf: (run: string) => phaseIn(objects, run) };
@@ -101,7 +104,7 @@ export function apiSnapshots(
     const named = [stableHash(rollout.status), rollout.status.blueGreen?.activeSelector].every(
       (hash) => !hash || tracker.replicaSets.has(hash),
     );
-    whole = (seesAll(step) && named) || whole || (!last && opensAtRest(step, rollout));
+    whole = ((seesAll(step) && named) || whole || (!last && opensAtRest(step, rollout))) && !step.lacksSizes;
 
     const status = own?.after.status ?? rollout.status;
     const recovering =
@@ -152,7 +155,7 @@ export function apiSnapshots(
       decisions: [],
       events: stored && isWriteOf(write, 'AnalysisRun') ? analysesIn(write) : actions,
       violations: [],
-      damage: [],
+      damage: step.damage,
       statusWrites: statusWritesIn(write),
       sync: undefined,
       routing,
@@ -185,6 +188,7 @@ export function apiSnapshots(
     for (const { model } of snapshots.filter((snapshot) => snapshot.versions === versions))
       if (model) model.release = release;
   }
+  markLostSwitches(snapshots);
   const recent = Object.fromEntries(Object.entries(hashes).slice(-20));
   return {
     snapshots,

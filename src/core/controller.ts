@@ -85,6 +85,8 @@ export interface WorkloadController<State = unknown> {
   isUnderWay?(window: readonly Observation[]): boolean;
   /** Whether a long window may end before `next`, though the workload is not at rest. By default it may. */
   mayCut?(window: readonly Observation[], next: Observation): boolean;
+  /** How far the clock of a file is behind that of the frames, as the last replay found it. */
+  lagOf?(state: State, source: number): bigint;
   init(): State;
   /** Emits the frames of one window of ordered observations, and leaves in `state` what the next window needs. */
   replay(state: State, window: readonly Observation[], context: ReplayContext, emit: (frame: Frame) => void): void;

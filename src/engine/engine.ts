@@ -73,8 +73,11 @@ export function createEngine(history: History, sources: readonly Source[], optio
         if (segment) done.push(segment);
       }
     }
-    const end = [...files].map((source) => byId.get(source)?.end ?? null).reduce(later, ends?.get(workload) ?? null);
-    return [...done, flush(state, end, run)];
+    const endOf = (source: number): Instant | null => {
+      const end = byId.get(source)?.end ?? null;
+      return end && end + (controller.lagOf?.(state.controller.inner, source) ?? 0n);
+    };
+    return [...done, flush(state, () => [...files].map(endOf).reduce(later, ends?.get(workload) ?? null), run)];
   }
 
   function general(): Finding[] {

@@ -100,10 +100,10 @@ function close(state: WorkloadState, frames: Frame[], until: Instant, run: Workl
 }
 
 /** The last segment, with what is still open when the records end. It uses the state up: to go on, pass a copy. */
-export function flush(state: WorkloadState, end: Instant | null, run: WorkloadRun): Segment {
+export function flush(state: WorkloadState, end: () => Instant | null, run: WorkloadRun): Segment {
   const frames = framesOf(state.controller, state.window, run);
   const closed = runRules(state.rules, frames, run.config);
-  const now = frames.reduce((latest, { at }) => later(latest, at), end);
+  const now = frames.reduce((latest, { at }) => later(latest, at), end());
   const open = tickRules(state.rules, now, run.config);
   return segmentOf(
     frames,

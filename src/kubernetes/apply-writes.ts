@@ -8,9 +8,9 @@ import { type Instant, secondsBetween } from '../core/time.js';
 import { type OpenDamage, addUp, lostWrite, trackDamage } from './damage.js';
 import { editsIn, removalOf } from './edits.js';
 import { outsideLoss } from './losses.js';
-import { missingWrites } from './missing.js';
+import { LAG_SECONDS, missingWrites } from './missing.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
-import { type PodTracker, LAG_SECONDS, UNSEEN, total, trackPods } from './pod-tracker.js';
+import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
 import { type Write, byKey, isWriteOf, keyOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
 /** One write, and where it leaves the workload. `objects` and `tracker` change with each write. */

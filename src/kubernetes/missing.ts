@@ -1,11 +1,11 @@
 // The writes that the API's records show to be missing, or to have come without their result.
-import { groupBy } from '../core/collections.js';
+import { groupBy, sum } from '../core/collections.js';
 import type { SourceNote } from '../core/events.js';
 import { type Observation, ofType } from '../core/observation.js';
 import { refOf } from '../core/record.js';
-import { SECOND, compareTimes, secondsBetween } from '../core/time.js';
+import { type Instant, SECOND, compareTimes, secondsBetween } from '../core/time.js';
 import type { ObjectFact, RequestFact } from './facts.js';
-import type { ApiObject } from './objects.js';
+import type { ApiObject, DeploymentStatus, ReplicaSet } from './objects.js';
 import { SKEW } from './order/clock.js';
 
 export interface Missing extends SourceNote {
@@ -21,6 +21,9 @@ export interface Missing extends SourceNote {
 
 /** A write that is lost between records this close together is taken to be the only one. */
 const SILENCE_SECONDS = 1;
+
+/** A status may go on counting a pod this long after it is lost. */
+export const LAG_SECONDS = 2;
 
 /** Whether another file shows objects of that kind changing at the time of a record. */
 export function shownElsewhere(ordered: readonly Observation[]): (record: Observation, kind: string) => boolean {
@@ -74,6 +77,28 @@ function brokenPromise(last: Shown, { object, verb, subresource, replaced, actor
     : null;
 }
 
+/** Give it each version. True of a status that has kept within its ReplicaSets' counts, and now rises past them. */
+function trackCounts(): (object: ApiObject, at: Instant | null) => boolean {
+  const replicaSets = new Map<string, ReplicaSet>();
+  let lastFall: Instant | null = null;
+  let stated: { available: number; covered: boolean } | undefined;
+  return (object, at) => {
+    if (object.kind === 'ReplicaSet') {
+      if (object.available < (replicaSets.get(object.name)?.available ?? 0)) lastFall = at;
+      replicaSets.set(object.name, object);
+    }
+    if (!('spec' in object) || !replicaSets.size || object.kind !== [...replicaSets.values()][0]?.owner?.kind)
+      return false;
+    const { replicas = 0, availableReplicas: available = 0 } = object.status as DeploymentStatus;
+    const sets = [...replicaSets.values()];
+    const isWithin = available <= sum(sets, (set) => set.available);
+    const was = stated;
+    stated = { available, covered: isWithin && replicas <= sum(sets, ({ pods }) => pods) };
+    const lags = lastFall !== null && secondsBetween(lastFall, at) <= LAG_SECONDS;
+    return was !== undefined && was.covered && available > was.available && !isWithin && !lags;
+  };
+}
+
 /** `carried` are the objects as earlier records left them. */
 export function missingWrites(ordered: readonly Observation[], carried: readonly ApiObject[]): Missing[] {
   const missing: Missing[] = [];
@@ -87,6 +112,8 @@ export function missingWrites(ordered: readonly Observation[], carried: readonly
   /** By file, the first creation of each kind: from then on it shows them. */
   const creations = new Map<string, Observation>();
   const silences: number[] = [];
+  const outcounts = trackCounts();
+  let lacksReplicaSets = false;
 
   /** The first place after `since` and up to `index` whose record passes the test, as all later ones do. */
   function placeOf(since: number, index: number, isLater: (record: Observation) => boolean): number {
@@ -125,15 +152,10 @@ export function missingWrites(ordered: readonly Observation[], carried: readonly
     if (!owned || record.fact.verb !== 'update' || since === null || createdAt === null || createdAt <= since + SECOND)
       return null;
     const from = placeOf(-1, index, ({ at }) => compareTimes(at, createdAt) >= 0);
-    return {
-      lacks: 'spec',
-      text: `the creation of ${kind} ${name} is missing`,
-      from,
-      hole: holeIn(
-        from,
-        placeOf(from - 1, index, ({ at }) => compareTimes(at, createdAt + SECOND) >= 0),
-      ),
-    };
+    const until = placeOf(from - 1, index, ({ at }) => compareTimes(at, createdAt + SECOND) >= 0);
+    // A pod's stamp is too coarse to tell, and a hole that took its creation took a write to its owner too.
+    const hole = kind === 'Pod' ? null : holeIn(from, until);
+    return { lacks: 'spec', text: `the creation of ${kind} ${name} is missing`, from, hole };
   }
 
   for (const [index, record] of ordered.entries()) {
@@ -153,6 +175,7 @@ export function missingWrites(ordered: readonly Observation[], carried: readonly
         generation: null,
         deleting,
       });
+      lacksReplicaSets ||= kind === 'ReplicaSet' && lacksResult(fact);
       if (lacksResult(fact) && !isEcho(record, kind))
         missing.push({
           ...where,
@@ -164,6 +187,7 @@ export function missingWrites(ordered: readonly Observation[], carried: readonly
       continue;
     }
     const { object, verb, basis, resourceVersion, review } = fact;
+    const isOutcounting = outcounts(object, at) && !lacksReplicaSets;
     // A review shows the version that it replaces, so nothing that it needs can be missing.
     const isNumbered = basis === 'stored' && resourceVersion !== null;
     if (isNumbered && review === null) {
@@ -172,6 +196,16 @@ export function missingWrites(ordered: readonly Observation[], carried: readonly
         ? broken && { ...broken, ...placeLoss(last, index, fact) }
         : lostCreation({ ...record, fact }, index);
       if (lost) missing.push({ ...where, ...lost });
+      else if (last && isOutcounting) {
+        const text = `${kind} ${name} counts pods that its ReplicaSets are not seen to have`;
+        missing.push({
+          ...where,
+          lacks: 'write',
+          text,
+          from: index,
+          hole: holeIn(last.index + 1, index) ?? last.index + 1,
+        });
+      }
       if (verb === 'create' && !creations.has(`${record.source} ${kind}`))
         creations.set(`${record.source} ${kind}`, record);
     }

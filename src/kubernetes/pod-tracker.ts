@@ -3,6 +3,7 @@ import { sum } from '../core/collections.js';
 import type { Capacity } from '../core/frame.js';
 import type { Observation } from '../core/observation.js';
 import { type Instant, plusSeconds, secondsBetween } from '../core/time.js';
+import { LAG_SECONDS } from './missing.js';
 import type { ApiObject, Pod, ReplicaSet } from './objects.js';
 import { type Write, isWriteOf } from './writes.js';
 
@@ -22,9 +23,6 @@ export interface PodTracker {
 }
 
 export const UNSEEN = '';
-
-/** A status may go on counting a pod this long after it is lost. */
-export const LAG_SECONDS = 2;
 
 export const total = (byRevision: ReadonlyMap<string, number>): number => sum([...byRevision.values()], (pods) => pods);
 

@@ -3,20 +3,22 @@ import { type ReplayContext, type WorkloadController, resource } from '../../cor
 import type { Frame } from '../../core/frame.js';
 import { orderLog } from '../../core/log-order.js';
 import { CONTROLLER, type Observation, ofType, partsOf, subjectOf } from '../../core/observation.js';
-import type { Range } from '../../core/range.js';
+import { type Range, UNKNOWN } from '../../core/range.js';
 import { type Instant, byTime, compareTimes } from '../../core/time.js';
 import { isApiFact } from '../../kubernetes/facts.js';
 import type { ApiObject } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
 import { AUTOSCALERS, PODS, REPLICA_SETS, ROUTERS, SERVICES } from '../../kubernetes/resources.js';
+import { withUnseenWrites } from '../../kubernetes/unseen-workload.js';
 import { relatedSubjects } from '../../kubernetes/writes.js';
 import { writersOf } from './actors.js';
+import { type ReplicaSetsState, noReplicaSets, replayReplicaSets } from './api/replica-sets.js';
 import { namedBy } from './api/routing.js';
 import { type ApiState, apiSnapshots } from './api/snapshots.js';
 import { rolloutLoop } from './closed-loop.js';
 import { ARGO_FAULTS } from './faults.js';
 import { type FrameState, frameOf, initFrames } from './frames.js';
-import { joinSnapshots } from './join.js';
+import { joinReplicaSets, joinSnapshots, skewBetween } from './join.js';
 import { syncDirection } from './log/direction.js';
 import type { LogFact } from './log/facts.js';
 import { withoutResent } from './log/resent.js';
@@ -30,6 +32,9 @@ import { isUnderWay, mayCut } from './windows.js';
 interface RolloutReplayState {
   log: LogState | null;
   api: ApiState | null;
+  replicaSets: ReplicaSetsState;
+  /** How far the API server's clock is ahead of that of the files which hold the log. */
+  skew: { by: bigint; sources: ReadonlySet<number> } | null;
   frames: FrameState;
 }
 
@@ -77,6 +82,8 @@ function versionsIn(log: readonly RolloutSnapshot[]): (at: Instant | null) => Ra
   return (at) => (runs.findLast((snapshot) => compareTimes(snapshot.at, at) <= 0) ?? runs[0])?.versions ?? null;
 }
 
+const ADD_THE_LOG = 'Add the controller’s log, which tells the steps, pauses, aborts, traffic and settings.';
+
 function replay(
   state: RolloutReplayState,
   window: readonly Observation[],
@@ -88,6 +95,7 @@ function replay(
   const rollouts = rolloutsIn(records);
   const hasObjects = state.api !== null || rollouts.length > 0;
   const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
+  state.skew = null;
   const { labels } =
     rollouts.at(-1) ?? manifestObjects(context.manifests).findLast((object) => object.kind === 'Rollout') ?? {};
   const sources = { spec: specOf(context, rollouts[0]), labels, writerAt: writersOf(records), ...context };
@@ -101,14 +109,28 @@ function replay(
   const showsResizes = records.some(
     ({ fact }) => fact.type === 'object' && fact.object.kind === 'ReplicaSet' && fact.verb !== 'seen',
   );
-  if (!hasObjects || (lines.length && !showsResizes)) return replayLog(emitFrame);
+  if (lines.length && !showsResizes) return replayLog(emitFrame);
+  if (!hasObjects) {
+    const controller = { name: 'argo-rollouts', versions: context.release ?? UNKNOWN };
+    const moments = replayReplicaSets(context.workload, records, controller, state.replicaSets);
+    const frames: Frame[] = [];
+    replayLog((snapshot) => frames.push(frameOf(state.frames, snapshot)));
+    const alone = moments.map(({ frame }) => frame);
+    const joined = frames.length
+      ? joinReplicaSets(frames, moments)
+      : withUnseenWrites(alone, records, { kind: 'Rollout', controller, advice: ADD_THE_LOG });
+    for (const frame of joined) emit(frame);
+    return;
+  }
 
   const fromLog: RolloutSnapshot[] = [];
   replayLog((snapshot) => fromLog.push(snapshot));
   const versionsAt = versionsIn(fromLog);
   const fromApi = apiSnapshots(context.workload, records, (at) => context.release ?? versionsAt(at), state.api);
   state.api = fromApi.state;
-  joinSnapshots(fromLog, fromApi.snapshots).forEach(emitFrame);
+  const by = skewBetween(fromLog, fromApi.snapshots);
+  if (by) state.skew = { by, sources: new Set(lines.map(({ source }) => source)) };
+  joinSnapshots(fromLog, fromApi.snapshots, by).forEach(emitFrame);
 }
 
 const ARGO_API = 'argoproj.io/v1alpha1';
@@ -144,6 +166,7 @@ export const rolloutController: WorkloadController<RolloutReplayState> = {
   },
   mayCut,
   isUnderWay,
-  init: () => ({ log: null, api: null, frames: initFrames() }),
+  lagOf: ({ skew }, source) => (skew?.sources.has(source) ? skew.by : 0n),
+  init: () => ({ log: null, api: null, replicaSets: noReplicaSets(), skew: null, frames: initFrames() }),
   replay,
 };

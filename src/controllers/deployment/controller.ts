@@ -5,7 +5,7 @@ import { exactly } from '../../core/range.js';
 import { sameJson } from '../../core/same-json.js';
 import { END_OF_TIME, type Instant, compareTimes } from '../../core/time.js';
 import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../../kubernetes/apply-writes.js';
-import { builtInController, frameOf, opensWithKnownSpec, showsSpec } from '../../kubernetes/apps/frames.js';
+import { builtInController, frameOf, opensWithKnownSpec, replayApp, showsSpec } from '../../kubernetes/apps/frames.js';
 import { type AppUpdate, updateAfter, withProgress } from '../../kubernetes/apps/updates.js';
 import { expectedWait } from '../../kubernetes/apps/waits.js';
 import { trackCoverage } from '../../kubernetes/coverage.js';
@@ -52,7 +52,8 @@ export const deploymentController: WorkloadController<DeploymentState> = {
     spec: undefined,
     memory: NO_MEMORY,
   }),
-  replay,
+  replay: (state, window, context, emit) =>
+    replayApp(state.objects, window, context, emit, (take) => replay(state, window, context, take)),
 };
 
 function replay(

@@ -6,8 +6,10 @@ import { type Observation, partsOf } from '../../core/observation.js';
 import { UNKNOWN } from '../../core/range.js';
 import type { Cause } from '../../core/report.js';
 import { listed } from '../../core/words.js';
-import type { WriteStep } from '../apply-writes.js';
+import type { ObjectState, WriteStep } from '../apply-writes.js';
+import { FETCH_BODIES } from '../damage.js';
 import type { Pod } from '../objects.js';
+import { withUnseenWrites } from '../unseen-workload.js';
 import { violationBy } from '../violations.js';
 import type { Write } from '../writes.js';
 import { type App, isObserved, serverChecks } from './server-rules.js';
@@ -72,4 +74,23 @@ export function troubleOf(pods: readonly Pod[]): string {
   const unready = pods.filter(({ ready }) => !ready);
   const kinds = groupBy(unready, stateOf);
   return unready.length ? ` (${listed([...kinds].map(([what, alike]) => `${alike.length} ${what}`))})` : '';
+}
+
+/** Runs a replay, and adds the writes to a workload of which the record has no version. */
+export function replayApp(
+  { objects }: ObjectState,
+  window: readonly Observation[],
+  context: ReplayContext,
+  emit: (frame: Frame) => void,
+  replay: (emit: (frame: Frame) => void) => void,
+): void {
+  const { kind } = partsOf(context.workload);
+  const isShown =
+    objects.some((object) => object.kind === kind) ||
+    window.some(({ fact }) => fact.type === 'object' && fact.object.kind === kind);
+  if (isShown) return replay(emit);
+  const frames: Frame[] = [];
+  replay((frame) => frames.push(frame));
+  const controller = builtInController(context);
+  for (const frame of withUnseenWrites(frames, window, { kind, controller, advice: FETCH_BODIES })) emit(frame);
 }

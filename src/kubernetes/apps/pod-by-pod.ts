@@ -14,7 +14,7 @@ import { isLive } from '../pod-tracker.js';
 import { AUTOSCALERS, PODS } from '../resources.js';
 import { violationBy } from '../violations.js';
 import { type Write, isWriteOf, relatedSubjects } from '../writes.js';
-import { frameOf, opensWithKnownSpec, showsSpec } from './frames.js';
+import { frameOf, opensWithKnownSpec, replayApp, showsSpec } from './frames.js';
 import { isFinished } from './server-rules.js';
 import { type AppUpdate, type UpdateStatus, updateAfter, withProgress } from './updates.js';
 import { expectedWait } from './waits.js';
@@ -60,7 +60,10 @@ export function podByPod<W extends PodOwner>(
     related: relatedSubjects,
     order,
     init: () => ({ objects: noObjects(), update: null, specKnown: null }),
-    replay: (state, window, context, emit) => replay(controllerFor(window), state, window, context, emit),
+    replay: (state, window, context, emit) =>
+      replayApp(state.objects, window, context, emit, (take) =>
+        replay(controllerFor(window), state, window, context, take),
+      ),
   };
 }
 

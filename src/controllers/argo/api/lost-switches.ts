@@ -10,7 +10,10 @@ interface LostSwitch {
   touches: readonly Aspect[];
 }
 
-function lostSwitch(before: RolloutSnapshot, { status, routing, decisions }: RolloutSnapshot): LostSwitch | null {
+function lostSwitch(
+  before: RolloutSnapshot,
+  { status, routing, decisions, capacity }: RolloutSnapshot,
+): LostSwitch | null {
   // The status follows the active Service and the router.
   const [wasActive, active] = [before.status, status].map(({ blueGreen }) => blueGreen?.activeSelector);
   if (active && wasActive && active !== wasActive && routing.active === wasActive)
@@ -23,8 +26,10 @@ function lostSwitch(before: RolloutSnapshot, { status, routing, decisions }: Rol
   if (weight !== undefined && wasWeight !== undefined && weight !== wasWeight && routing.weight === wasWeight)
     return { of: 'weight', text: `the write of weight ${weight} to the router is missing`, touches: ['status'] };
   const stable = stableHash(status);
+  // A switch may be put off, but only for pods that are not available yet.
+  const isReady = capacity.groups.some(({ id, size, available }) => id === stable && size && size === available);
   const isRetired = decisions.some(
-    ({ seen, result }) => seen.target === routing.stable && seen.to === 0 && result === 'diverged',
+    ({ seen, result }) => seen.target === routing.stable && seen.to === 0 && (isReady || result === 'diverged'),
   );
   return isRetired && stable && stable !== routing.stable
     ? { of: 'stable', text: `the switch of the stable Service to ${stable} seems to be missing`, touches: ['status'] }

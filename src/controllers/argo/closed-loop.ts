@@ -87,8 +87,7 @@ function phaseAt({ progress, capacity, decisions }: Frame, last: Phase): Phase {
   return last === 'approved' || grows ? 'approved' : 'preview';
 }
 
-export const rolloutLoop: ClosedLoop<ResolvedSpec, RolloutState> = {
-  reconcile,
+export const rolloutLoop: ClosedLoop<ResolvedSpec, RolloutState> = { reconcile, newestRelease: NEWEST_KNOWN,
   resolve: (written, template, release) =>
     resolveSpec(written, template, releaseRangeOf(release ?? Infinity).behaviours),
   settingPath,

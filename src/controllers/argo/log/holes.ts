@@ -1,6 +1,7 @@
 // Whole syncs can be lost without a trace of their own. A later line gives the hole away, by starting from a state that
 // the log never reached.
 import type { Damage } from '../../../core/damage.js';
+import type { CheckedDecision } from '../../../core/frame.js';
 import { refOf } from '../../../core/record.js';
 import { secondsBetween } from '../../../core/time.js';
 import type { RolloutStatus } from '../rollout.js';
@@ -179,6 +180,40 @@ export function markHoles(syncs: readonly Sync[], stated: Statements): void {
     stated.delete(subject);
     stated.delete(subject.replace('size', 'deadline'));
   }
+}
+
+/** From 1.0 an Event is logged twice, and the echo of a whole pair has been dropped. */
+const lacksLines = ({ flaw, start, end, lines }: Sync): boolean =>
+  flaw !== null ||
+  (start === null) !== (end === null) ||
+  lines.some(({ fact }) => fact.type === 'resized' && fact.copy === 'echo' && fact.revision !== null);
+
+/**
+ * The model gives every resize of a whole log. So one that it does not give marks a hole, if it is the first after
+ * a silence, or if the log is known to lose lines. Returns whether there is such a one.
+ */
+export function markUnexplained(
+  syncs: readonly Sync[],
+  decisionsAt: (index: number) => readonly CheckedDecision[],
+): boolean {
+  const losesLines = syncs.slice(1, -1).some(lacksLines);
+  let explained = 0;
+  let found = false;
+  for (const [index, sync] of syncs.entries()) {
+    const resize = decisionsAt(index).find(({ seen }) => seen.kind === 'resize');
+    if (!resize) continue;
+    const [silence] = resize.result === 'diverged' ? silencesIn(syncs, explained, index) : [];
+    const place = silence ?? (resize.result === 'diverged' && losesLines && index > 0 ? sync : null);
+    explained = index;
+    if (!place) continue;
+    const text = `no line accounts for the resize of ${resize.seen.target} to ${resize.seen.to}`;
+    place.flaw = {
+      kind: 'hole',
+      damage: { text, ref: refOf(resize.ref), at: place.at, touches: EVERYTHING, advice: FETCH_WHOLE_LOG },
+    };
+    found = true;
+  }
+  return found;
 }
 
 /** The runs of syncs between holes. Each is replayed as a log of its own. */

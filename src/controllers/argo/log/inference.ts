@@ -12,7 +12,9 @@ import { statedUnavailable } from './variables.js';
 
 export interface Inference {
   contradiction: Contradiction | null;
-  decisionsAt(index: number): CheckedDecision[];
+  /** No settings explain every sync. */
+  diverges: boolean;
+  decisionsAt: (index: number) => CheckedDecision[];
   boundsAt(view: SyncState): SpecBounds;
   /** What the sync leaves, under one of the best assignments. */
   modelAt(view: SyncState): Modelled | null;
@@ -58,6 +60,7 @@ export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | n
 
   return {
     contradiction,
+    diverges: fitted.cost > 0,
     boundsAt,
     modelAt,
     decisionsAt: (index) => pending[index]?.map((judge) => judge(fitted, explains)) ?? [],

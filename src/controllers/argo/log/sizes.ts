@@ -113,7 +113,15 @@ export function trackSizes(
       known = true;
     }
     // The event may be printed a little late, and so be just beyond the end of the log.
-    const claimed = lineOf(sync, 'resizing') !== undefined || sync.markers.includes('resized-stable');
+    const gainsPodsUnsized =
+      find(template ?? '')?.size === 0 &&
+      read.currentPodHash === template &&
+      (updatedReplicas ?? 0) > (read.updatedReplicas ?? Infinity);
+    const claimed =
+      lineOf(sync, 'resizing') !== undefined ||
+      sync.markers.includes('resized-stable') ||
+      sync.markers.includes('resized-old') ||
+      (known && gainsPodsUnsized);
     const untold = claimed && !resized.length && sync.start !== null && i < readings.length - 3;
     known &&= !untold;
     const before = sets;

@@ -37,11 +37,18 @@ import { roleOf } from '../scale-downs.js';
 import { type RolloutSnapshot, carryForward, deletion } from '../snapshot.js';
 import { stableHash } from '../status.js';
 import type { SpecBounds } from './bounds.js';
-import { type EstimateState, type Sources, type SyncState, estimateState, stateAfter } from './estimate.js';
+import {
+  type Estimate,
+  type EstimateState,
+  type Sources,
+  type SyncState,
+  estimateState,
+  stateAfter,
+} from './estimate.js';
 import { damageIn, markFlaws } from './flaws.js';
 import { type KindsOfLine, gapsIn, manifestNote, unseenEnd } from './gaps.js';
-import { type Statements, markHoles, splitAtHoles } from './holes.js';
-import { inferSpec } from './inference.js';
+import { type Statements, markHoles, markUnexplained, splitAtHoles } from './holes.js';
+import { type Inference, inferSpec } from './inference.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
 import { type AvailablePods, type PodState, initPods, trackPods } from './pods.js';
 import { SYNCS_TOLD, asidesIn, remarksIn } from './remarks.js';
@@ -170,29 +177,39 @@ export function logSnapshots(
   markHoles(syncs, state.stated);
   const recorded = new Set(lines.filter(ofType('run-synced')).map(({ subject }) => partsOf(subject).name));
   const present = { analyses: recorded, echoes: lines.some(({ fact }) => fact.copy === 'echo') };
-  const runs = splitAtHoles(foldRepeats(syncs));
-  for (const run of runs) {
-    const asides = run === runs.at(-1) ? asidesIn(lines) : [];
+
+  const folded = foldRepeats(syncs);
+
+function replay(run: readonly Sync[], mayHaveHoles: boolean): void {
     let followsHole = run[0]?.flaw?.kind === 'hole';
-    state.run = replayRun(run, asides, sources, present, followsHole ? null : state.run, (snapshot) => {
+    const before = followsHole ? null : state.run;
+    const estimate = estimateState(run, sources, before?.estimate ?? null);
+    const inference = inferSpec(estimate.views, sources.spec, sources.explains);
+    if (mayHaveHoles && inference.diverges && markUnexplained(run, inference.decisionsAt)) {
+      for (const part of splitAtHoles(run)) replay(part, false);
+      return;
+    }
+    const asides = run.at(-1) === folded.at(-1) ? asidesIn(lines) : [];
+ state.run = emitRun({ ...estimate, inference, present, asides }, sources, before, (snapshot) => {
       onSnapshot(followsHole ? { ...snapshot, sourceBoundary: true } : snapshot);
       followsHole = false;
     });
   }
+
+  for (const run of splitAtHoles(folded)) replay(run, true);
   return state;
 }
 
-function replayRun(
-  syncs: readonly Sync[],
-  asides: readonly SourceNote[],
+/** The syncs between two holes, and what is known of them. */
+interface InferredRun extends Estimate { inference: Inference; present: KindsOfLine; asides: readonly SourceNote[] }
+
+function emitRun({ views, opening, inference, present, asides }: InferredRun,
   sources: Sources,
-  present: KindsOfLine,
   carried: RunState | null,
   onSnapshot: (snapshot: RolloutSnapshot) => void,
 ): RunState | null {
-  const { views, opening } = estimateState(syncs, sources, carried?.estimate ?? null);
   const damage = damageIn(views);
-  const inference = inferSpec(views, sources.spec, sources.explains);
+
   const note = carried ? null : manifestNote(views, inference, sources.spec);
   const inherited = views[0]?.read.currentPodHash;
   const state = carried ?? {
@@ -203,11 +220,11 @@ function replayRun(
     replicas: undefined,
   };
   const revisions = revisionsIn(views);
-  const dryRuns = dryRunsIn(syncs, sources.process);
+  const dryRuns = dryRunsIn(views.map(({ sync }) => sync),  sources.process);
 
   let last: RolloutSnapshot | undefined;
   function emit(snapshot: RolloutSnapshot): RolloutSnapshot {
-    onSnapshot(syncs[0]?.flaw?.kind === 'order' ? withoutState(snapshot) : snapshot);
+    onSnapshot(views[0]?.sync.flaw?.kind === 'order' ? withoutState(snapshot) : snapshot);
     return snapshot;
   }
 

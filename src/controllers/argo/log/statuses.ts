@@ -134,6 +134,7 @@ function withLostPatch(sync: Sync, template: string | null, last: RolloutStatus)
     conditions: undefined,
     phase: undefined,
     message: undefined,
+    canary: lineOf(sync, 'weight') || status.abort ? { ...status.canary, weights: undefined } : status.canary,
     // A promotion or a return to the stable template jumps to the last step, whose number no line gives.
     currentStepIndex: index ?? (isFullyPromoted(status) ? undefined : status.currentStepIndex),
   };

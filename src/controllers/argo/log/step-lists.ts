@@ -38,6 +38,7 @@ function learn(list: StepList, { sync, read, status }: SyncStatus): void {
     (justPromoted && read.currentStepIndex !== status.currentStepIndex ? (status.currentStepIndex ?? null) : null);
   if (sync.markers.includes('no-steps-remain') && !isFullyPromoted(read) && !read.promoteFull)
     list.count ??= read.currentStepIndex ?? null;
+  if (done && done.index > (list.count ?? Infinity) && done.count === null) list.count = null;
 }
 
 const lastsAsLong = ({ pause: seen }: Step, { pause: given }: Step): boolean =>

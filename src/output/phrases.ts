@@ -117,9 +117,12 @@ export const verdictInWords = (report: Report): string =>
 export function unjudgedInWords(workloads: readonly Workload[], all: boolean): string | null {
   if (!workloads.length)
     return 'No workload was found. Check the filters, or give the Argo Rollouts controller’s log, an audit log or a watch.';
-  const names = workloads.filter(({ verdict }) => verdict === 'unknown').map(nameOf);
+  const unjudged = workloads.filter(({ verdict }) => verdict === 'unknown');
+  const names = unjudged.map(nameOf);
   if (!names.length) return null;
   const shown = all || names.length <= 3 ? names : [...names.slice(0, 2), `${names.length - 2} more`];
+  if (unjudged.every(({ findings }) => findings.some(({ facts }) => facts.unproven === 'error')))
+    return `Only a whole record can tell whether ${listed(shown)} failed.`;
   return `Too little is recorded to judge ${listed(shown)}. Collect the records from before the update began until it settled.`;
 }
 

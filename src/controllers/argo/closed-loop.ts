@@ -4,7 +4,7 @@ import type { Frame } from '../../core/frame.js';
 import type { ClosedLoop, Phase } from '../../core/model.js';
 import { COMMANDS } from './model/commands.js';
 import { reconcile } from './model/reconcile.js';
-import { releaseRangeOf } from './model/releases.js';
+import { NEWEST_KNOWN, releaseRangeOf } from './model/releases.js';
 import { type ResolvedSpec, resolveSpec } from './model/spec.js';
 import { type RolloutState, type RunRole, type Status, isFull, isPromoted, replicaSetNamed } from './model/state.js';
 import type { RolloutSpec } from './rollout.js';
@@ -87,7 +87,9 @@ function phaseAt({ progress, capacity, decisions }: Frame, last: Phase): Phase {
   return last === 'approved' || grows ? 'approved' : 'preview';
 }
 
-export const rolloutLoop: ClosedLoop<ResolvedSpec, RolloutState> = { reconcile, newestRelease: NEWEST_KNOWN,
+export const rolloutLoop: ClosedLoop<ResolvedSpec, RolloutState> = {
+  reconcile,
+  newestRelease: NEWEST_KNOWN,
   resolve: (written, template, release) =>
     resolveSpec(written, template, releaseRangeOf(release ?? Infinity).behaviours),
   settingPath,

@@ -66,8 +66,10 @@ function advanceIn(
 function updateProgress(state: FrameState, snapshot: RolloutSnapshot, events: readonly FrameEvent[]): void {
   const { before } = state;
   const update = nextUpdate(state.update, before, snapshot, events, state.stable);
-  if (snapshot.sync || snapshot.model !== before?.model || snapshot.standing !== before.standing)
-    state.wait = waitIn(snapshot);
+  const hasChanged = snapshot.model !== before?.model || snapshot.standing !== before.standing;
+  // Only a sync of the Rollout says whether it is still in a scaling event. An analysis's lines do not.
+  const isSilent = state.wait?.key === 'scaling-event' && snapshot.capacity.from === 'log';
+  if (snapshot.sync || (hasChanged && !isSilent)) state.wait = waitIn(snapshot);
   const isUnseen = snapshot.standing?.state === 'unseen' && state.progress === null;
   // Once an update has settled, nothing that happens at rest changes how it ended.
   if (update && !update.settled && !isUnseen) state.progress = progressOf(snapshot, update, state.wait);

@@ -141,7 +141,9 @@ export function replayReplicaSets(
   state.whole ||= opensWhole(ordered);
   state.replicas ??=
     newestOf(openingObjects(ordered, []).filter((object) => object.kind === 'ReplicaSet'))?.desiredReplicas ?? null;
-  applyWrites(id, ordered, adapter, state.objects, (step) => {
+  // Nothing here rests on the Rollout's own writes, so that they have no body is no damage.
+  const dependents = ordered.filter(({ fact }) => fact.type !== 'request' || fact.kind !== 'Rollout');
+  applyWrites(id, dependents, adapter, state.objects, (step) => {
     const { write, tracker, losses, damage } = step;
     if (write.basis !== 'refused') noteWrite(state, step);
     if (isWriteOf(write, 'ReplicaSet') && write.after.size < (write.before?.size ?? 0)) adapter.noteCut(write);

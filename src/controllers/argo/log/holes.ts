@@ -188,9 +188,13 @@ const lacksLines = ({ flaw, start, end, lines }: Sync): boolean =>
   (start === null) !== (end === null) ||
   lines.some(({ fact }) => fact.type === 'resized' && fact.copy === 'echo' && fact.revision !== null);
 
+/** The Rollout changed in a silence, and the next sync does not begin by taking up an edit. */
+const followsUnseenWrite = (sync: Sync): boolean =>
+  Boolean(sync.start?.fact.resourceVersion) && !sync.types.includes('template') && !sync.types.includes('revision');
+
 /**
- * The model gives every resize of a whole log. So one that it does not give marks a hole, if it is the first after
- * a silence, or if the log is known to lose lines. Returns whether there is such a one.
+ * A resize that the model does not give marks a hole if the log is known to lose lines, or if it is the first after a
+ * write that the log does not show. Otherwise it is a divergence. Returns whether there is such a hole.
  */
 export function markUnexplained(
   syncs: readonly Sync[],
@@ -202,16 +206,17 @@ export function markUnexplained(
   for (const [index, sync] of syncs.entries()) {
     const resize = decisionsAt(index).find(({ seen }) => seen.kind === 'resize');
     if (!resize) continue;
-    const [silence] = resize.result === 'diverged' ? silencesIn(syncs, explained, index) : [];
-    const place = silence ?? (resize.result === 'diverged' && losesLines && index > 0 ? sync : null);
+    const isScaleDown = Number(resize.seen.to) < Number(resize.seen.from);
+    const isUnexplained = resize.result === 'diverged' || (resize.result === 'undetermined' && isScaleDown);
+    const silences = isUnexplained && index > 0 ? silencesIn(syncs, explained, index) : null;
+    const place = silences && (losesLines ? (silences[0] ?? sync) : silences.find(followsUnseenWrite));
+    if (place) {
+      const text = `no line accounts for the resize of ${resize.seen.target} to ${resize.seen.to}`;
+      const damage = { text, ref: refOf(resize.ref), at: place.at, touches: EVERYTHING, advice: FETCH_WHOLE_LOG };
+      place.flaw = { kind: 'hole', damage };
+      found = true;
+    }
     explained = index;
-    if (!place) continue;
-    const text = `no line accounts for the resize of ${resize.seen.target} to ${resize.seen.to}`;
-    place.flaw = {
-      kind: 'hole',
-      damage: { text, ref: refOf(resize.ref), at: place.at, touches: EVERYTHING, advice: FETCH_WHOLE_LOG },
-    };
-    found = true;
   }
   return found;
 }

@@ -42,9 +42,11 @@ export function inferSpec(views: readonly SyncState[], manifest: RolloutSpec | n
     const state = stateLeft(view);
 
     const { replicas } = boundsAt(view).settings;
+    // Where the model fails to explain one sync, what it expects of another is no proof.
     const exact =
       !partial &&
       !fitted.exhausted &&
+      fitted.cost === 0 &&
       !sync.error &&
       sync.end !== null &&
       !allocations.rivals.length &&

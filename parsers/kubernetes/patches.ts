@@ -19,7 +19,12 @@ function asMergePatch(body: unknown): JsonObject | null {
     const last = keys.pop();
     const inList = [...keys, last].some((key) => /^(\d+|-)$/.test(key ?? ''));
     if (last === undefined || inList || !['add', 'replace', 'remove'].includes(op as string)) return null;
-    const parent = keys.reduce((node, key) => (node[key] = { __proto__: null, ...part(node[key]) }), patch);
+    let parent = patch;
+    for (const key of keys) {
+      const inner: JsonObject = { __proto__: null, ...part(parent[key]) };
+      parent[key] = inner;
+      parent = inner;
+    }
     parent[last] = op === 'remove' ? null : value;
   }
   return patch;

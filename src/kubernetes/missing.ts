@@ -29,7 +29,8 @@ export const LAG_SECONDS = 2;
 export function shownElsewhere(ordered: readonly Observation[]): (record: Observation, kind: string) => boolean {
   const changes = ordered.filter(ofType('object')).filter(({ fact }) => fact.verb !== 'seen');
   const spans = [...groupBy(changes, ({ source, fact }) => `${source} ${fact.object.kind}`).values()].flatMap((own) => {
-    const [first, last] = [own[0], own.at(-1)];
+    const [first] = own;
+    const last = own.at(-1);
     return first?.at && last?.at
       ? { source: first.source, kind: first.fact.object.kind, from: first.at, to: last.at }
       : [];

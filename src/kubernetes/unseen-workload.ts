@@ -8,14 +8,14 @@ import { byTime } from '../core/time.js';
 import type { RequestFact } from './facts.js';
 import { lacksResult } from './missing.js';
 
+function wordsFor({ action, replicas }: RequestFact): [Action['action'], string] {
+  if (action === 'scale') return ['scale', `scales it${replicas === null ? '' : ` to ${replicas}`}`];
+  return action === 'delete' ? ['delete', 'deletes it'] : ['edit', 'writes to it'];
+}
+
 function actionOf(request: Observation<RequestFact>): Action {
-  const { action, replicas, actor } = request.fact;
-  const [told, text] =
-    action === 'scale'
-      ? (['scale', `scales it${replicas === null ? '' : ` to ${replicas}`}`] as const)
-      : action === 'delete'
-        ? (['delete', 'deletes it'] as const)
-        : (['edit', 'writes to it'] as const);
+  const { actor } = request.fact;
+  const [told, text] = wordsFor(request.fact);
   return {
     type: 'action',
     action: told,

@@ -148,7 +148,7 @@ function exit(line: Observation, text: string): RawFinding {
 /** A pod that starts, sees another elected and never starts work has none of the workloads' lines. */
 function reportStandby(lines: readonly Observation[], { report }: RuleContext): void {
   const changes = lines.filter(ofType('leader', 'process'));
-  const first = (change: string) => changes.find(({ fact }) => fact.change === change);
+  const first = (change: string): Observation | undefined => changes.find(({ fact }) => fact.change === change);
   const own = new Set(changes.flatMap(({ fact }) => (fact.change === 'candidate' ? fact.id : [])));
   const elected = lines.filter(ofType('leader')).findLast(({ fact }) => fact.change === 'elected');
   if (!elected || own.has(elected.fact.id) || first('won') || first('working')) return;

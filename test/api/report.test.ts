@@ -18,7 +18,7 @@ test('a page is small, forbids requests, and carries the chart library’s licen
   const page = await written('incident.html', [OUTAGE]);
   expect(Buffer.byteLength(page)).toBeLessThan(200_000);
   expect(page).toContain(`content="default-src 'none';`);
-  expect(page).toMatch(/Includes uPlot\.\sThe MIT License/);
+  expect(page).toMatch(/Includes uplot\.\sThe MIT License/);
   expect(page).toMatch(/<noscript>[^]*Availability fell to 1 of 10[^]*<\/noscript>/);
 });
 

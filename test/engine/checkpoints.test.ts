@@ -23,9 +23,11 @@ const saved = <T>(state: T): T => deserialize(serialize(state));
 
 const engineOf = (history: History, sources: Source[]) => createEngine(history, sources, { detailed: true });
 
+const MANIFEST = join(RECORDINGS, HEALTHY, 'manifest.yaml');
+
 /** No real controller on record passes its ceiling, or keeps failing. */
 const ALTERATIONS = [
-  ['replace: (revision 2) from 0 to 1 => (revision 2) from 0 to 60'],
+  ['end with: (revision 2) from 0 to 1', 'replace: (revision 2) from 0 to 1 => (revision 2) from 0 to 60'],
   ['every 2s, 6 syncs: roCtx.reconcile err the server is unable to handle the request'],
 ];
 
@@ -44,7 +46,7 @@ async function loadHistories() {
     'samples/job/illegal-review.json',
     ...altered,
   ]) {
-    await gather([path], {}, (history, sources) => {
+    await gather([path], { spec: altered.includes(path) ? [MANIFEST] : [] }, (history, sources) => {
       const engine = engineOf(history, sources);
       for (const id of workloadsIn(history)) histories.push(engine.segments(id, null).flatMap(({ frames }) => frames));
     });

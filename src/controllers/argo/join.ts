@@ -94,7 +94,8 @@ function joinStretch(log: readonly RolloutSnapshot[], api: readonly RolloutSnaps
 /** The stretches that the API's records tell, without those in which they have lost count and the log has not. */
 function stretchesOf(log: readonly RolloutSnapshot[], api: readonly RolloutSnapshot[]): RolloutSnapshot[][] {
   const counted = log.filter(({ capacity, damage }) => capacity.available !== null && !damageTo(damage, ['pods']));
-  const [from, to] = [counted[0]?.at ?? END_OF_TIME, counted.at(-1)?.at ?? 0n];
+  const from = counted[0]?.at ?? END_OF_TIME;
+  const to = counted.at(-1)?.at ?? 0n;
   const stretches: RolloutSnapshot[][] = [[]];
   for (const snapshot of api) {
     const { at, damage } = snapshot;

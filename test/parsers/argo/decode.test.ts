@@ -56,7 +56,7 @@ test('skips a line that is cut within its message, where 40 could read as 4', ()
 });
 
 test('passes over chatter', () => {
-  expect(decode(logLine('No status changes. Skipping patch'))).toEqual([]);
+  expect(decode(logLine('No Experiment to reconcile'))).toEqual([]);
 });
 
 test.each([

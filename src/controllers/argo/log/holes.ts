@@ -200,6 +200,7 @@ export function markUnexplained(
   syncs: readonly Sync[],
   decisionsAt: (index: number) => readonly CheckedDecision[],
 ): boolean {
+  if (syncs[0]?.flaw?.kind === 'order') return false;
   const losesLines = syncs.slice(1, -1).some(lacksLines);
   let explained = 0;
   let found = false;

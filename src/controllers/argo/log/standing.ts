@@ -103,6 +103,13 @@ function podsAwaitedIn(sync: Sync): Wait | null {
   return text ? { kind: 'pods', key: 'pods', text } : null;
 }
 
+/** `kept` is the standing whose wait goes on, if this sync says nothing new of it. */
+function waitAfter(state: Standing['state'], view: SyncState, kept: Standing | null): Wait | null {
+  if (state === 'paused') return kept ? kept.wait : pauseIn(view);
+  const awaited = state === 'aborted' || state === 'deleted' ? null : podsAwaitedIn(view.sync);
+  return awaited ?? kept?.wait ?? null;
+}
+
 /** The reason for an abort is given within this many syncs of the first word of it, if at all. */
 const LOOK_AHEAD = 50;
 
@@ -135,18 +142,21 @@ export function trackStanding(state: StandingState, views: readonly SyncState[],
   const showsStatus = !hidesStatus(sync) && (sync.end !== null || sync.types.includes('patch'));
   const isDeleted =
     sync.markers.includes('deleted') || (state.standing?.state === 'deleted' && !sync.types.includes('patch'));
-  if (!state.inherited && showsStatus && !isDeleted) return (state.standing = undefined);
+  if (!state.inherited && showsStatus && !isDeleted) {
+    state.standing = undefined;
+    return undefined;
+  }
 
   const last = state.standing;
-  const said = isDeleted ? 'deleted' : status.abort && !isFullyPromoted(status) ? 'aborted' : stateIn(view);
+  const isAborted = status.abort && !isFullyPromoted(status);
+  const said = (isDeleted && 'deleted') || (isAborted && 'aborted') || stateIn(view);
   // A sync that the log cuts off adds to the status before it only what it says of a change.
   if (!last && (said === null || said === 'unknown' || said === 'moving')) return undefined;
   const was = last ?? UNSEEN;
   const now = said === null || holds(was.state, said, sync) ? was.state : said;
   const isSilent =
     now === was.state && (now === 'paused' ? said !== now || !sync.types.includes('on-step') : !sync.end);
-  const awaited = now === 'aborted' || now === 'deleted' ? null : podsAwaitedIn(sync);
-  const wait = now === 'paused' ? (isSilent ? was.wait : pauseIn(view)) : (awaited ?? (isSilent ? was.wait : null));
+  const wait = waitAfter(now, view, isSilent ? was : null);
   const message =
     now === was.state && (was.message ?? !abortMessageIn(sync)) ? was.message : messageAt(now, views, index);
   if (now !== was.state || wait !== was.wait || message !== was.message) state.standing = { state: now, message, wait };

@@ -62,7 +62,7 @@ describe.each([HEALTHY, OUTAGE])('the lines of %s', (recording) => {
 });
 
 it('keeps real repeats, in one file and across a seam', async () => {
-  const [start = '', paused = ''] = ['Started syncing rollout', 'Adding pause reason'].map(logLine);
+  const [start = '', paused = ''] = ['Started syncing rollout', 'Adding pause reason CanaryPauseStep'].map(logLine);
   const [before = '', after = ''] = ['09:59:59', '10:00:01'].map((clock) => paused.replace('10:00:00', clock));
   expect(await factsIn([start, start, start])).toHaveLength(3);
   expect(await factsIn([before, start], [paused, start, after])).toHaveLength(5);

@@ -180,7 +180,7 @@ export function logSnapshots(
 
   const folded = foldRepeats(syncs);
 
-function replay(run: readonly Sync[], mayHaveHoles: boolean): void {
+  function replay(run: readonly Sync[], mayHaveHoles: boolean): void {
     let followsHole = run[0]?.flaw?.kind === 'hole';
     const before = followsHole ? null : state.run;
     const estimate = estimateState(run, sources, before?.estimate ?? null);
@@ -190,7 +190,7 @@ function replay(run: readonly Sync[], mayHaveHoles: boolean): void {
       return;
     }
     const asides = run.at(-1) === folded.at(-1) ? asidesIn(lines) : [];
- state.run = emitRun({ ...estimate, inference, present, asides }, sources, before, (snapshot) => {
+    state.run = emitRun({ ...estimate, inference, present, asides }, sources, before, (snapshot) => {
       onSnapshot(followsHole ? { ...snapshot, sourceBoundary: true } : snapshot);
       followsHole = false;
     });
@@ -201,9 +201,14 @@ function replay(run: readonly Sync[], mayHaveHoles: boolean): void {
 }
 
 /** The syncs between two holes, and what is known of them. */
-interface InferredRun extends Estimate { inference: Inference; present: KindsOfLine; asides: readonly SourceNote[] }
+interface InferredRun extends Estimate {
+  inference: Inference;
+  present: KindsOfLine;
+  asides: readonly SourceNote[];
+}
 
-function emitRun({ views, opening, inference, present, asides }: InferredRun,
+function emitRun(
+  { views, opening, inference, present, asides }: InferredRun,
   sources: Sources,
   carried: RunState | null,
   onSnapshot: (snapshot: RolloutSnapshot) => void,
@@ -220,7 +225,10 @@ function emitRun({ views, opening, inference, present, asides }: InferredRun,
     replicas: undefined,
   };
   const revisions = revisionsIn(views);
-  const dryRuns = dryRunsIn(views.map(({ sync }) => sync),  sources.process);
+  const dryRuns = dryRunsIn(
+    views.map(({ sync }) => sync),
+    sources.process,
+  );
 
   let last: RolloutSnapshot | undefined;
   function emit(snapshot: RolloutSnapshot): RolloutSnapshot {

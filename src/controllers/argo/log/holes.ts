@@ -6,6 +6,7 @@ import { refOf } from '../../../core/record.js';
 import { secondsBetween } from '../../../core/time.js';
 import type { RolloutStatus } from '../rollout.js';
 import { FETCH_WHOLE_LOG } from './flaws.js';
+import type { SyncStatus } from './statuses.js';
 import type { Sync, SyncLine } from './syncs.js';
 
 /** The last that the log has stated of something, and in which of this window's syncs: -1 for an earlier window. */
@@ -180,6 +181,17 @@ export function markHoles(syncs: readonly Sync[], stated: Statements): void {
     stated.delete(subject);
     stated.delete(subject.replace('size', 'deadline'));
   }
+}
+
+/** A retry shows only in a patch, so what follows a patch that is lost in an abort starts anew. Returns whether any does. */
+export function markUnseenRetries(views: readonly SyncStatus[]): boolean {
+  const followers = views.flatMap(({ sync }, i) => {
+    const before = views[i - 1];
+    const flaw = before?.read.abort ? before.sync.flaw : null;
+    return flaw?.kind === 'status' ? { sync, damage: { ...flaw.damage, touches: EVERYTHING } } : [];
+  });
+  for (const { sync, damage } of followers) sync.flaw = { kind: 'hole', damage };
+  return followers.length > 0;
 }
 
 /** From 1.0 an Event is logged twice, and the echo of a whole pair has been dropped. */

@@ -47,7 +47,7 @@ import {
 } from './estimate.js';
 import { damageIn, markFlaws } from './flaws.js';
 import { type KindsOfLine, gapsIn, manifestNote, unseenEnd } from './gaps.js';
-import { type Statements, markHoles, markUnexplained, splitAtHoles } from './holes.js';
+import { type Statements, markHoles, markUnexplained, markUnseenRetries, splitAtHoles } from './holes.js';
 import { type Inference, inferSpec } from './inference.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
 import { type AvailablePods, type PodState, initPods, trackPods } from './pods.js';
@@ -185,9 +185,12 @@ export function logSnapshots(
     const before = followsHole ? null : state.run;
     const estimate = estimateState(run, sources, before?.estimate ?? null);
     const inference = inferSpec(estimate.views, sources.spec, sources.explains);
-    if (mayHaveHoles && inference.diverges && markUnexplained(run, inference.decisionsAt)) {
-      for (const part of splitAtHoles(run)) replay(part, false);
-      return;
+    if (mayHaveHoles && inference.diverges) {
+      const isPatchLost = markUnseenRetries(estimate.views);
+      if (isPatchLost || markUnexplained(run, inference.decisionsAt)) {
+        for (const part of splitAtHoles(run)) replay(part, isPatchLost);
+        return;
+      }
     }
     const asides = run.at(-1) === folded.at(-1) ? asidesIn(lines) : [];
     state.run = emitRun({ ...estimate, inference, present, asides }, sources, before, (snapshot) => {

@@ -10,8 +10,13 @@ const outcome = { phase: text, message: text };
 const measurement = pick({ ...outcome, value: text, finishedAt: text });
 const metricResult = pick({ ...outcome, dryRun: flag, measurements: z.array(measurement) }, { name: text });
 
+const metricSpec = pick({ name: text, successCondition: text, failureCondition: text });
+
 export const analysisRunBody = pick(
-  { spec: pick({ terminate: flag }), status: pick({ ...outcome, metricResults: z.array(metricResult) }) },
+  {
+    spec: pick({ terminate: flag, metrics: z.array(metricSpec) }),
+    status: pick({ ...outcome, metricResults: z.array(metricResult) }),
+  },
   { metadata },
 );
 
@@ -23,6 +28,14 @@ const outcomeOf = ({ phase, message }: { phase?: string; message?: string } = {}
   'phase' | 'message'
 > => ({ phase: phase || 'Pending', message: message || null });
 
+function conditionIn({ successCondition, failureCondition }: z.output<typeof metricSpec> = {}): string | null {
+  const clauses = [
+    successCondition && `success needs ${successCondition}`,
+    failureCondition && `failure is ${failureCondition}`,
+  ];
+  return clauses.filter(Boolean).join(', and ') || null;
+}
+
 export const analysisRunOf = ({ spec, status }: z.output<typeof analysisRunBody>, meta: Meta): AnalysisRun => ({
   kind: 'AnalysisRun',
   ...meta,
@@ -32,6 +45,7 @@ export const analysisRunOf = ({ spec, status }: z.output<typeof analysisRunBody>
     name: metric.name,
     ...outcomeOf(metric),
     dryRun: metric.dryRun ?? false,
+    condition: conditionIn(spec?.metrics?.find(({ name }) => name === metric.name)),
     measurements: (metric.measurements ?? []).map((each) => ({
       value: each.value ?? null,
       ...outcomeOf(each),

@@ -1,7 +1,7 @@
 // Argo's own kinds, and those through which a Rollout steers traffic.
 import * as routing from './routing.js';
 import { defineKind, itself, under, workloadOf } from '../kubernetes/kind.js';
-import { metadata } from '../kubernetes/metadata.js';
+import { metadata, numberAnnotated } from '../kubernetes/metadata.js';
 import { pick } from '../kubernetes/schema.js';
 import { analysisRunBody, analysisRunOf, experimentBody, experimentOf, rolloutsOfRun } from './analysis.js';
 import { ROLLOUT_LABELS, rolloutSpec, rolloutStatus } from './rollout.js';
@@ -16,7 +16,11 @@ export const ARGO_KINDS = {
     resource: 'rollouts',
     replicaSets: ROLLOUT_LABELS,
     schema: pick({ spec: rolloutSpec, status: rolloutStatus }, { metadata }),
-    read: (body, meta) => itself(workloadOf('Rollout', body, meta, ROLLOUT_LABELS.annotationPrefix)),
+    read: (body, meta) =>
+      itself({
+        ...workloadOf('Rollout', body, meta, ROLLOUT_LABELS.annotationPrefix),
+        workloadGeneration: numberAnnotated(body.metadata, `${ROLLOUT_LABELS.annotationPrefix}/workload-generation`),
+      }),
   }),
   AnalysisRun: defineKind({
     groups: ARGO,

@@ -80,6 +80,7 @@ export const rolloutStatus: z.ZodType<RolloutStatus> = pick({
   currentStepIndex: count,
   currentStepHash: text,
   observedGeneration: countOrText,
+  workloadObservedGeneration: countOrText,
   abort: flag,
   abortedAt: text,
   promoteFull: flag,

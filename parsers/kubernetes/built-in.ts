@@ -1,4 +1,5 @@
 // The built-in kinds that replay reads.
+import { JOB_PODS } from '../../src/kubernetes/facts.js';
 import * as apps from './apps.js';
 import { jobSpec, jobStatus } from './job.js';
 import { defineKind, itself, under, workloadOf } from './kind.js';
@@ -57,7 +58,8 @@ export const BUILT_IN_KINDS = {
     schema: podBody,
     read(body, meta, owners) {
       const owner = workloadOfPod(body.metadata, meta, owners);
-      return owner ? under(owner.kind, [owner.name], podOf(body, meta, owner.hash)) : 'unrelated';
+      if (!owner) return 'unrelated';
+      return under(owner.kind === 'Job' ? JOB_PODS : owner.kind, [owner.name], podOf(body, meta, owner.hash));
     },
   }),
   HorizontalPodAutoscaler: defineKind({

@@ -6,7 +6,7 @@ import { type Instant, parseTime, wholeSecond } from '../../src/core/time.js';
 import { groupOf, isWorkloadKind, kindNamed } from '../kinds.js';
 import { count, misfit, parse, part, pick, text } from './schema.js';
 
-const target = pick({ namespace: text }, { kind: text, name: text });
+const target = pick({ namespace: text, uid: text }, { kind: text, name: text });
 
 const event = pick({
   metadata: pick({ namespace: text, name: text, uid: text, creationTimestamp: text }),
@@ -27,6 +27,20 @@ const event = pick({
 
 const COMBINED = '(combined from similar events): ';
 
+/** The reasons of the Events on pods and ReplicaSets that may say why a pod is not ready. */
+const COMPLAINTS = new Set<unknown>([
+  'Failed',
+  'FailedAttachVolume',
+  'FailedCreate',
+  'FailedMount',
+  'FailedScheduling',
+  'Unhealthy',
+]);
+
+const isComplaint = (kind: unknown, { reason, message, note }: JsonObject): boolean =>
+  (kind === 'Pod' || kind === 'ReplicaSet') &&
+  (COMPLAINTS.has(reason) || (reason === 'Killing' && / probe/.test(JSON.stringify(message ?? note))));
+
 export const isEvent = ({ kind, involvedObject, regarding }: JsonObject): boolean =>
   kind === 'Event' && isObject(involvedObject ?? regarding);
 
@@ -39,7 +53,8 @@ function refined(at: Instant | null, name = ''): Instant | null {
 
 export function decodeEvent(raw: JsonObject, record: InputRecord, within: readonly string[] = []): Decoded {
   const { kind, apiVersion } = part(raw.involvedObject ?? raw.regarding);
-  if (!isWorkloadKind(kind) || !kindNamed(kind, groupOf(apiVersion) || undefined)) return 'unrelated';
+  const complains = isComplaint(kind, raw);
+  if (!(complains || isWorkloadKind(kind)) || !kindNamed(kind, groupOf(apiVersion) || undefined)) return 'unrelated';
   const { data, error } = parse(event, raw);
   if (error) return misfit(error, within);
   const { metadata, series, involvedObject: about = data.regarding } = data;
@@ -50,7 +65,8 @@ export function decodeEvent(raw: JsonObject, record: InputRecord, within: readon
   const first = data.firstTimestamp ?? data.eventTime ?? data.deprecatedFirstTimestamp ?? metadata?.creationTimestamp;
   const last = series?.lastObservedTime ?? data.lastTimestamp ?? data.deprecatedLastTimestamp;
   // A combined Event keeps only its latest text, which was not said at its first occurrence.
-  const at = parseTime(combined ? last : first) ?? parseTime(first) ?? parseTime(last);
+  // A complaint counts for as long as it goes on.
+  const at = parseTime(combined || complains ? last : first) ?? parseTime(first) ?? parseTime(last);
   return [
     observed(
       record,
@@ -59,6 +75,7 @@ export function decodeEvent(raw: JsonObject, record: InputRecord, within: readon
       {
         type: 'event',
         uid: metadata?.uid ?? null,
+        objectUid: about.uid ?? null,
         reason: data.reason ?? '',
         message: combined ? message.slice(COMBINED.length) : message,
         count: series?.count ?? data.count ?? data.deprecatedCount ?? 1,

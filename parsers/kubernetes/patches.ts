@@ -37,12 +37,12 @@ function podChanges({ status: sent }: JsonObject): Partial<Pod> | null {
     .filter(({ status }) => status !== undefined);
   const { status } = parse(podBody, { metadata: {}, status: { ...part(sent), conditions } }).data ?? {};
   if (!status) return null;
-  const { phase, ready, readySince, crashed, disruption, trouble } = statusOf(status);
+  const { phase, ready, readySince, crashed, disruption, trouble, runningSince, unreadySince } = statusOf(status);
   const states = (type: string): boolean => conditions.some((each) => each.type === type);
   return {
     ...(status.phase && { phase }),
-    ...(states('Ready') && { ready, readySince }),
-    ...(status.containerStatuses && { crashed }),
+    ...(states('Ready') && { ready, readySince, unreadySince }),
+    ...(status.containerStatuses && { crashed, runningSince }),
     ...((states('DisruptionTarget') || disruption) && { disruption }),
     ...((states('PodScheduled') || status.containerStatuses || status.initContainerStatuses) && { trouble }),
   };

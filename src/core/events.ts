@@ -32,6 +32,8 @@ export interface Action extends SourceNote {
   /** The user or service account, where the record tells. */
   actor: string | null;
   changes?: readonly SpecChange[];
+  /** Someone else has changed the replicas of a workload that an autoscaler scales. */
+  overridesAutoscaler?: boolean;
 }
 
 export interface SpecChange {
@@ -68,6 +70,8 @@ export interface Analysis extends SourceNote {
 export interface RunChange extends SourceNote {
   type: 'run';
   change: 'started' | 'cancelled';
+  /** A clause. */
+  because?: string;
   gate?: Gate;
   run: string;
 }

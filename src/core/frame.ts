@@ -3,7 +3,7 @@ import type { Damage } from './damage.js';
 import type { FrameEvent, SourceNote } from './events.js';
 import { type Range, UNKNOWN } from './range.js';
 import type { Basis, SourceRef } from './record.js';
-import type { Cause, Outcome, Setting, Severity, Strategy, Workload } from './report.js';
+import type { Blocker, Cause, HealthStatus, Outcome, Setting, Severity, Strategy, Workload } from './report.js';
 import type { Instant } from './time.js';
 
 /** A workload's `spec`, under the API's own names. Only its controller knows the fields. */
@@ -16,6 +16,8 @@ export interface Frame {
   controller: { name: string; versions: Range };
   /** The index of the update that is under way, among the workload's; null at rest. The engine sets it. */
   update: number | null;
+  /** As this moment leaves it. The engine sets it. */
+  health: HealthStatus;
   /** Null until the record shows which revision the workload is on. */
   progress: UpdateProgress | null;
   /** As this moment leaves it. */
@@ -46,6 +48,18 @@ export interface Frame {
   routes: readonly Route[];
   /** What holds the workload up, as this moment leaves it. */
   wait: Wait | null;
+  /** What its spec or status says of it now, whatever became of its last update. `steady`: nothing is under way. */
+  condition: 'paused' | 'failed' | 'progressing' | 'steady' | null;
+  blocker: SeenBlocker | null;
+}
+
+export interface SeenBlocker {
+  blocker: Blocker;
+  /** The record that shows it. */
+  ref: SourceRef;
+  at: Instant | null;
+  /** Until this time the pods may merely be starting. Null if there is no doubt. */
+  from: Instant | null;
 }
 
 export interface Advance {
@@ -139,6 +153,8 @@ export type Settings = Record<'replicas' | 'maxSurge' | 'maxUnavailable', Known>
 
 /** All that the controllers have in common. */
 export interface Capacity {
+  /** The replicas that its spec asks for; null if that is not known, or it is deleted. */
+  desired: number | null;
   /** Null where the controller makes no such promise. */
   floor: Range | null;
   ceiling: Range | null;
@@ -223,7 +239,14 @@ export interface Violation {
 
 export const NOT_KNOWN: Known = { ...UNKNOWN, source: 'unknown' };
 export const NO_SETTINGS: Settings = { replicas: NOT_KNOWN, maxSurge: NOT_KNOWN, maxUnavailable: NOT_KNOWN };
-export const NO_CAPACITY: Capacity = { floor: null, ceiling: null, available: null, from: null, groups: [] };
+export const NO_CAPACITY: Capacity = {
+  desired: null,
+  floor: null,
+  ceiling: null,
+  available: null,
+  from: null,
+  groups: [],
+};
 
 const NONE: readonly never[] = [];
 
@@ -233,6 +256,7 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
   ref: fields.ref,
   controller: fields.controller,
   update: null,
+  health: 'unknown',
   progress: fields.progress ?? null,
   capacity: fields.capacity ?? NO_CAPACITY,
   losses: fields.losses ?? NONE,
@@ -250,11 +274,14 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
   modelVersion: fields.modelVersion,
   routes: fields.routes ?? NONE,
   wait: fields.wait ?? null,
+  condition: fields.condition ?? null,
+  blocker: fields.blocker ?? null,
 });
 
 /** The state of a frame at another place in the record, with only what `changes` gives happening there. */
 export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame {
-  const { at, controller, progress, capacity, damage, labels, spec, modelVersion, routes, wait } = frame;
+  const { at, controller, progress, capacity, damage, labels, spec, modelVersion, routes, wait, condition, blocker } =
+    frame;
   return createFrame({
     at,
     controller,
@@ -266,6 +293,8 @@ export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<F
     modelVersion,
     routes,
     wait,
+    condition,
+    blocker,
     ...changes,
   });
 }

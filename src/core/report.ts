@@ -39,6 +39,8 @@ export interface Workload {
   id: string;
   cluster: string | null;
   verdict: Verdict;
+  /** How it stands when the record ends. */
+  health: Health;
   /** The latest seen. */
   controller: Controller;
   /** What its available pods were counted from; null if nothing shows them. */
@@ -53,6 +55,46 @@ export interface Workload {
   /** The last few things that happened to it. */
   latest: Omit<Evidence, 'role'>[];
   findings: Finding[];
+}
+
+export type HealthStatus = 'healthy' | 'progressing' | 'suspended' | 'degraded' | 'down' | 'unknown';
+
+export interface Health {
+  status: HealthStatus;
+  available: number | null;
+  desired: number | null;
+  blocker: Blocker | null;
+}
+
+/** It may gain members. */
+export type BlockerReason =
+  | 'image-pull'
+  | 'crash-loop'
+  | 'oom-killed'
+  | 'readiness-probe'
+  | 'liveness-probe'
+  | 'container-config'
+  | 'init-container'
+  | 'volume-mount'
+  | 'unschedulable'
+  | 'quota'
+  | 'admission-denied';
+
+/** What keeps pods from being ready. */
+export interface Blocker {
+  reason: BlockerReason;
+  /** The cluster's own words. */
+  message: string;
+  /** The revision that it holds, and how many of its pods. */
+  revision: string | null;
+  pods: number;
+  /** One of those pods, and its container. Null if none could be created. */
+  pod: string | null;
+  container: string | null;
+  exitCode: number | null;
+  restarts: number | null;
+  /** The kubectl command to run next. */
+  command: string;
 }
 
 /** The versions are inclusive; null leaves that end open. */

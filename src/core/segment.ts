@@ -1,6 +1,6 @@
 import type { Frame, UpdateProgress } from './frame.js';
 import type { SourceRef } from './record.js';
-import type { Controller, Finding, Update, Workload } from './report.js';
+import type { Controller, Finding, Health, Update, Workload } from './report.js';
 import type { Instant } from './time.js';
 
 /** All that the engine knows of a workload at the end of a segment. */
@@ -31,6 +31,8 @@ export interface Segment {
   latest: Workload['latest'];
   /** A decision, a transition or a known floor was checked. */
   judged: boolean;
+  /** As it ends; null if it has no frame. */
+  health: Health | null;
   controller: Controller | null;
   availabilityFrom: Workload['availabilityFrom'];
   /** The latest seen. */

@@ -7,11 +7,13 @@ import { weighDoubt } from '../rules/doubt.js';
 import { RULES } from '../rules/index.js';
 import type { RawFinding, RuleContext, TrackedUpdate } from '../rules/rule.js';
 import { type Triggers, noTriggers, noteTriggers, triggersBefore } from '../rules/triggers.js';
+import { type HealthTracker, initHealth, trackHealth } from './health.js';
 import { type UpdateTracker, initUpdates, trackUpdate } from './updates.js';
 
 /** All that the rules remember of a workload. */
 export interface RulesState {
   updates: UpdateTracker;
+  health: HealthTracker;
   triggers: Triggers;
   /** In the order of `RULES`. */
   rules: unknown[];
@@ -32,6 +34,7 @@ const REPEAT_READERS = ALL.filter((i) => RULES[i]?.readsRepeats);
 
 export const initRules = (): RulesState => ({
   updates: initUpdates(),
+  health: initHealth(),
   triggers: noTriggers(),
   rules: RULES.map((rule) => rule.init()),
 });
@@ -63,6 +66,7 @@ export function runRules(state: RulesState, frames: readonly Frame[], config: Ru
   for (const frame of frames) {
     now = frame.at;
     trackUpdate(state.updates, frame, onEnd);
+    trackHealth(state.health, frame);
     noteTriggers(state.triggers, frame);
     for (const i of frame.sync?.repeat ? REPEAT_READERS : ALL)
       RULES[i]?.frame(state.rules[i], frame, contexts[i] as RuleContext);

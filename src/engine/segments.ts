@@ -10,6 +10,7 @@ import type { Segment } from '../core/segment.js';
 import { compareTimes, later, parseTime, timeOrNull } from '../core/time.js';
 import { verdictOf } from '../core/verdict.js';
 import { evidenceOf } from './findings.js';
+import { UNKNOWN_HEALTH } from './health.js';
 
 /** How many of the last things that happened a report tells. */
 const LATEST = 8;
@@ -50,6 +51,7 @@ export function summarize(frames: readonly Frame[], pathOf: (source: number) => 
     replay: noDecisions(),
     latest: latestIn(frames).map((note) => evidenceOf(note, pathOf)),
     judged: false,
+    health: null,
     controller: last ? describeController(last.controller) : null,
     availabilityFrom: null,
     labels: null,
@@ -89,6 +91,7 @@ export function joinSegments(id: string, cluster: string | null, segments: reado
     id,
     cluster,
     verdict: verdictOf(findings, judged),
+    health: segments.findLast(({ health }) => health)?.health ?? UNKNOWN_HEALTH,
     controller: segments.findLast(({ controller }) => controller)?.controller ?? {
       name: 'unknown',
       minVersion: null,

@@ -48,7 +48,7 @@ export function trackUpdate(tracker: UpdateTracker, frame: Frame, onEnd: (ended:
       images: undefined,
       settled: false,
       first,
-      last: first,
+      last: { at, ref: first.ref, blocker: null, condition: null },
     };
     tracker.trigger = null;
   }
@@ -57,7 +57,7 @@ export function trackUpdate(tracker: UpdateTracker, frame: Frame, onEnd: (ended:
 
   const { update } = open;
   frame.update = tracker.count - 1;
-  open.last = { at, ref: frame.ref };
+  open.last = { at, ref: frame.ref, blocker: frame.blocker, condition: frame.condition };
   if (capacity.available !== null)
     update.lowestAvailable = Math.min(update.lowestAvailable ?? Infinity, capacity.available);
   if (!progress) return;

@@ -5,12 +5,13 @@
 import { deserialize, serialize } from 'node:v8';
 import type { ReplayContext, WorkloadController } from '../core/controller.js';
 import type { Frame } from '../core/frame.js';
-import type { Observation } from '../core/observation.js';
+import { type Observation, ofType } from '../core/observation.js';
 import type { RuleConfig } from '../core/policy.js';
 import type { Segment } from '../core/segment.js';
 import { DAY, type Instant, SECOND, later } from '../core/time.js';
 import { finishFindings } from './findings.js';
 import { type GapState, initAcrossGaps, replayAcrossGaps } from './gaps.js';
+import { healthAt } from './health.js';
 import { type RuleResults, type RulesState, initRules, runRules, tickRules } from './rules.js';
 import { summarize } from './segments.js';
 import { withFixSimulated } from './what-if.js';
@@ -94,22 +95,23 @@ function endWindow(state: WorkloadState, next: Observation, run: WorkloadRun): S
 
 function close(state: WorkloadState, frames: Frame[], until: Instant, run: WorkloadRun): Segment {
   const segment = segmentOf(frames, runRules(state.rules, frames, run.config), run);
+  segment.health = healthAt(state.rules.health, state.latest);
   Object.assign(state, { window: [], since: null, latest: null, retryAt: 0 });
   if (run.detailed) segment.checkpoint = { until, state: serialize(state) };
   return segment;
 }
 
+/** A pod's Events may be in a file that tells nothing else of the workload. */
+const lastEventIn = (window: readonly Observation[]): Instant | null => window.findLast(ofType('event'))?.at ?? null;
+
 /** The last segment, with what is still open when the records end. It uses the state up: to go on, pass a copy. */
 export function flush(state: WorkloadState, end: () => Instant | null, run: WorkloadRun): Segment {
   const frames = framesOf(state.controller, state.window, run);
   const closed = runRules(state.rules, frames, run.config);
-  const now = frames.reduce((latest, { at }) => later(latest, at), end());
+  const now = frames.reduce((latest, { at }) => later(latest, at), later(end(), lastEventIn(state.window)));
   const open = tickRules(state.rules, now, run.config);
-  return segmentOf(
-    frames,
-    { updates: [...closed.updates, ...open.updates], findings: [...closed.findings, ...open.findings] },
-    run,
-  );
+  const results = { updates: [...closed.updates, ...open.updates], findings: [...closed.findings, ...open.findings] };
+  return { ...segmentOf(frames, results, run), health: healthAt(state.rules.health, now) };
 }
 
 function framesOf(state: GapState, window: readonly Observation[], { controller, context }: WorkloadRun): Frame[] {

@@ -1,16 +1,18 @@
 // Follows a workload through the API's records: what every controller that works from them starts with.
 import type { Damage } from '../core/damage.js';
 import type { Action } from '../core/events.js';
-import type { Loss } from '../core/frame.js';
+import type { Loss, SeenBlocker } from '../core/frame.js';
 import { type Observation, partsOf } from '../core/observation.js';
 import { sameJson } from '../core/same-json.js';
 import { type Instant, secondsBetween } from '../core/time.js';
+import { blockerContextOf, findBlocker, noteStart } from './blockers.js';
 import { type OpenDamage, addUp, lostWrite, trackDamage } from './damage.js';
-import { editsIn, removalOf } from './edits.js';
+import { editsIn, isAutoscaler, removalOf } from './edits.js';
 import { outsideLoss } from './losses.js';
 import { LAG_SECONDS, missingWrites } from './missing.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
 import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
+import { shortagesOf, unreadyAmong } from './shortages.js';
 import { type Write, byKey, isWriteOf, keyOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
 /** One write, and where it leaves the workload. `objects` and `tracker` change with each write. */
@@ -27,6 +29,7 @@ export interface WriteStep<W extends WorkloadObject> {
   available: number;
   losses: Loss[];
   actions: Action[];
+  blocker: SeenBlocker | null;
   damage: readonly Damage[];
   /** The last write to some ReplicaSet has no body, so the sizes are not known. */
   lacksSizes: boolean;
@@ -47,9 +50,14 @@ export interface ObjectState {
   objects: ApiObject[];
   from: PodTracker['from'] | undefined;
   damage: OpenDamage;
+  /** An autoscaler has been seen to set the replicas. */
+  autoscaled: boolean;
 }
 
-export const noObjects = (): ObjectState => ({ objects: [], from: undefined, damage: new Map() });
+export const noObjects = (): ObjectState => ({ objects: [], from: undefined, damage: new Map(), autoscaled: false });
+
+const hasAutoscaler = (objects: ReadonlyMap<string, ApiObject>): boolean =>
+  [...objects.values()].some(({ kind }) => kind === 'HorizontalPodAutoscaler');
 
 /** Nothing else bears these out, so after a hole they count as not on record. */
 const ROUTING = new Set(['Service', 'Ingress', 'VirtualService', 'DestinationRule']);
@@ -78,6 +86,8 @@ export function applyWrites<W extends WorkloadObject>(
   const outcounted = firstOutcount(trackerOf(stated));
   if (outcounted !== undefined) incomplete.add('Pod');
   const tracker = trackerOf(stated);
+  const blockers = blockerContextOf(ordered);
+  for (const object of opening) if (object.kind === 'Pod') noteStart(blockers, object);
 
   /** Where a workload that owns its pods itself first counts more of them than the record has seen turn ready. */
   function firstOutcount(trial: PodTracker): number | undefined {
@@ -124,7 +134,11 @@ export function applyWrites<W extends WorkloadObject>(
 
   function stepOf(write: Write): WriteStep<W> {
     const workload = current();
-    const minReadySeconds = workload && 'minReadySeconds' in workload.spec ? (workload.spec.minReadySeconds ?? 0) : 0;
+    const waits = workload && 'minReadySeconds' in workload.spec ? (workload.spec.minReadySeconds ?? 0) : 0;
+    // A listing has no time of its own, so its status tells whether the ready pods have waited long enough.
+    const hasWaited =
+      waits > 0 && workload && write.verb === 'seen' && adapter.stated(workload) >= total(tracker.available(0, null));
+    const minReadySeconds = hasWaited ? 0 : waits;
     const byRevision =
       tracker.from === 'status' ? new Map<string, number>() : tracker.available(minReadySeconds, write.at);
     const available = tracker.from === 'status' && workload ? adapter.stated(workload) : total(byRevision);
@@ -140,6 +154,12 @@ export function applyWrites<W extends WorkloadObject>(
       losses: [],
       actions: [],
       damage: [],
+      blocker: findBlocker(
+        unreadyAmong(objects.values(), tracker.replicaSets),
+        shortagesOf(workload, tracker.replicaSets),
+        tracker.replicaSets,
+        blockers,
+      ),
       lacksSizes: damage.isBlindTo('ReplicaSet'),
     };
   }
@@ -169,6 +189,8 @@ export function applyWrites<W extends WorkloadObject>(
       for (const [name, object] of objects)
         if (ROUTING.has(object.kind) && object !== write.after) objects.delete(name);
     const lacksPods = tracker.apply(write) || (outcounted !== undefined && write.index === outcounted);
+    blockers.places.set(keyOf(write.after), { ref: write.ref, at: write.at });
+    if (isWriteOf(write, 'Pod')) noteStart(blockers, write.after);
     const step = stepOf(write);
     step.damage = damageAt(step, lacksPods);
     const lost = Math.max(0, last - step.available);
@@ -181,7 +203,8 @@ export function applyWrites<W extends WorkloadObject>(
       const loss = removal && adapter.ownLoss(step, removal, lost);
       if (lost) step.losses.push(loss ?? outsideLoss(write, lost, step.available));
       if (removed && !loss && step.workload) step.actions.push(removalOf(removed));
-      if (step.own) step.actions.push(...editsIn(step.own));
+      state.autoscaled ||= step.own !== null && isAutoscaler(write.actor);
+      if (step.own) step.actions.push(...editsIn(step.own, () => state.autoscaled || hasAutoscaler(objects)));
     }
     onStep(step);
   }

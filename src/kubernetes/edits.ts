@@ -44,6 +44,9 @@ function inWords({ field, from, to }: SpecChange): string {
   const variable = /\.env\[(.{0,253}?)\]/.exec(field)?.[1];
   if (variable) return `env ${variable}`;
   const name = field.replace(/^(template\.spec\.(containers\[.*?\]\.)?|strategy\.(\w+\.)?)/, '');
+  // The tags alone tell two images of one repository apart.
+  const [, repository, tag] = name === 'image' ? (/^(.*):([^/:]+)$/.exec(to ?? '') ?? []) : [];
+  if (from?.startsWith(`${repository}:`)) return `image ${from.split(':').at(-1)} → ${tag}`;
   return `${from}${to}`.length > 80 ? name : `${name} ${from ?? 'unset'} → ${to ?? 'unset'}`;
 }
 
@@ -60,15 +63,25 @@ const VERBS: Partial<Record<Action['action'], string>> = {
   restart: 'restarts it',
 };
 
+export const isAutoscaler = (actor: string | null): boolean => /horizontal-pod-autoscaler$|keda/.test(actor ?? '');
+
+/** The autoscaler may write under the controller manager's name, and its entry among the field managers has no time. */
+const mayBeAutoscaler = (actor: string | null): boolean =>
+  actor === null || isAutoscaler(actor) || actor.endsWith('kube-controller-manager');
+
 /** One action for each kind of change in a write to the workload itself. */
-export function editsIn({ before, after, verb, actor, ref, at }: Write<WorkloadObject>): Action[] {
+export function editsIn(
+  { before, after, verb, actor, ref, at }: Write<WorkloadObject>,
+  isAutoscaled: () => boolean,
+): Action[] {
   const told = (action: Action['action'], text: string, changes?: SpecChange[]): Action => ({
     type: 'action',
     action,
     automatic: false,
     actor,
-    text: `${actor ?? 'someone'} ${text}`,
+    text: `${isAutoscaler(actor) ? 'the autoscaler' : (actor ?? 'someone')} ${text}`,
     changes,
+    ...(action === 'scale' && !mayBeAutoscaler(actor) && isAutoscaled() && { overridesAutoscaler: true }),
     ref,
     at,
   });
@@ -81,7 +94,10 @@ export function editsIn({ before, after, verb, actor, ref, at }: Write<WorkloadO
   const changes = specChanges(before.spec, after.spec);
   return [...new Set(changes.map(actionOf))].map((action) => {
     const own = changes.filter((change) => actionOf(change) === action);
-    const words = [...new Set(own.map(inWords))];
+    // The image is the change that matters most.
+    const words = [...new Set(own.map(inWords))].sort(
+      (a, b) => Number(b.startsWith('image')) - Number(a.startsWith('image')),
+    );
     return told(
       action,
       VERBS[action] ??

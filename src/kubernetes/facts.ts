@@ -69,10 +69,12 @@ export interface RequestFact {
   timed: boolean;
 }
 
-/** An Event on a workload. Events are lossy, so they only ever add to a history. */
+/** An Event on a workload, or a complaint about a pod or a ReplicaSet. Events are lossy, so they only ever add to a history. */
 export interface EventFact {
   type: 'event';
   uid: string | null;
+  /** Of the object that it is about. */
+  objectUid: string | null;
   reason: string;
   message: string;
   count: number;
@@ -93,6 +95,9 @@ export const isApiFact = ({ fact: { type } }: Observation): boolean =>
 
 /** It shows how an object stands, and no write to it. */
 export const isListed = ({ fact }: Observation): boolean => fact.type === 'object' && fact.verb === 'seen';
+
+/** The kind in the subject of a Job's pods. They do not show that the Job is a workload: it may be an analysis's. */
+export const JOB_PODS = 'JobPods';
 
 export const reviewSubject = (uid: string): string => `AdmissionReview//${uid}`;
 

@@ -161,8 +161,25 @@ export interface Pod extends Meta {
   crashed: boolean;
   /** The reason of its DisruptionTarget condition, or the kubelet's for evicting it. */
   disruption: string | null;
-  /** Why it is not running: `Unschedulable`, `ImagePullBackOff`. */
-  trouble: string | null;
+  trouble: PodTrouble | null;
+  /** When the last of its containers started, if all are running. */
+  runningSince: Instant | null;
+  /** When it was last found not to be ready, if it is not. */
+  unreadySince: Instant | null;
+  /** How long its probes allow it to start. */
+  startSeconds: number;
+}
+
+/** Why a pod is not running. */
+export interface PodTrouble {
+  /** The cluster's own: `Unschedulable`, `ImagePullBackOff`, `OOMKilled`. */
+  reason: string;
+  message: string | null;
+  container: string | null;
+  init: boolean;
+  /** Of the container's last run. */
+  exit: { code: number | null; reason: string | null } | null;
+  restarts: number;
 }
 
 export interface Service extends Meta {

@@ -9,7 +9,7 @@ export function weighDoubt({ restsOn = [] }: Rule, finding: RawFinding): RawFind
     ...finding,
     severity: severity === 'error' ? 'warning' : 'note',
     cause: 'unknown',
-    why: `It may not have happened, since the record is damaged there: ${doubt.text}.`,
+    why: `It may not have happened, since the record is incomplete there: ${doubt.text}.`,
     advice: doubt.advice,
     facts: { ...facts, unproven: severity },
     evidence: [...evidence, cite('cause', doubt)],

@@ -86,7 +86,7 @@ function noteRunChange({ holds, abandoned }: Gates, event: RunChange, { name, re
   const replaced = holds.get(name);
   if (event.change === 'cancelled') {
     abandoned.add(event.run);
-    const why = `analysis ${event.run} was cancelled before it had a result`;
+    const why = `analysis ${event.run} was cancelled before it had a result${event.because ? `, because ${event.because}` : ''}`;
     if (required) holds.set(name, { key: 'analysis-cancelled', why, because: [event], seen: true });
   } else if (replaced?.key === 'analysis-cancelled') holds.delete(name);
   else if (replaced)
@@ -106,7 +106,7 @@ function noteResult({ holds, failedMetrics }: Gates, event: Analysis, { name }: 
   if (phase !== 'Successful')
     holds.set(name, { key: `analysis-${phase.toLowerCase()}`, why: event.text, because: [event], seen: false });
   else if (metric) {
-    const why = `metric ${metric.metric} had failed: its analysis was called successful`;
+    const why = `metric ${metric.metric} had failed: the controller marked its analysis Successful all the same`;
     holds.set(name, { key: 'metric-overlooked', why, because: [metric, event], seen: true });
   }
 }

@@ -1,5 +1,7 @@
+import { autoscalerOverridden } from './autoscaler-overridden.js';
 import { availabilityDip } from './availability-dip.js';
 import { controllerError } from './controller-error.js';
+import { downtime } from './downtime.js';
 import { gateBypassed } from './gate-bypassed.js';
 import { illegalTransition } from './illegal-transition.js';
 import { inconsistentStatus } from './inconsistent-status.js';
@@ -15,6 +17,8 @@ import { trafficWithoutCapacity } from './traffic-without-capacity.js';
 
 export const RULES: readonly Rule[] = [
   availabilityDip,
+  downtime,
+  autoscalerOverridden,
   surgeExceeded,
   illegalTransition,
   gateBypassed,

@@ -1,16 +1,17 @@
+import { blockerInWords } from '../core/blockers.js';
 import { groupBy, sum } from '../core/collections.js';
-import type { Loss } from '../core/frame.js';
+import type { Loss, SeenBlocker } from '../core/frame.js';
 import type { Cause } from '../core/report.js';
 import { listed, plural, sentence } from '../core/words.js';
 
 const WENT: Record<Loss['how'], string> = {
   'scaled-down': 'scaled away',
   restarted: 'restarted',
-  deleted: 'deleted',
-  evicted: 'evicted',
+  deleted: 'got deleted',
+  evicted: 'got evicted',
   crashed: 'crashed',
   unready: 'turned unready',
-  unknown: 'lost',
+  unknown: 'stopped being available',
 };
 
 const ADVICE: Partial<Record<Loss['how'], string>> = {
@@ -21,13 +22,26 @@ const ADVICE: Partial<Record<Loss['how'], string>> = {
   unready: 'Look at the readiness probe, and at what the pods depend on.',
 };
 
+export interface Circumstances {
+  blocker?: SeenBlocker | null;
+  /** The replicas had just been lowered. */
+  rescaled?: boolean;
+}
+
 /** Whose doing a dip was, how it came about, and what to do. */
-export function explainLosses(losses: readonly Loss[]): { cause: Cause; why: string; advice: string } {
-  if (losses.some(({ tags }) => tags?.includes('proportional-scaling'))) {
+export function explainLosses(
+  losses: readonly Loss[],
+  { blocker, rescaled }: Circumstances = {},
+): { cause: Cause; why: string; advice: string } {
+  const isProportional = losses.some(({ tags }) => tags?.includes('proportional-scaling'));
+  if (isProportional || (rescaled && losses.some(({ cause }) => cause === 'controller'))) {
     return {
       cause: 'controller',
-      why: 'A change of replicas in mid-update is shared out by size, whichever pods are available.',
-      advice: 'Undo or finish the update before scaling down.',
+      why: isProportional
+        ? 'The replicas were lowered in mid-update, and the cut was shared out by size, whichever pods were available.'
+        : 'The replicas were lowered in mid-update, and the next cut counted on pods that were already on their way out.',
+      advice:
+        'Finish or undo the update before scaling down. For an autoscaler, set behavior.scaleDown.stabilizationWindowSeconds above the length of an update.',
     };
   }
   if (losses.some(({ cause }) => cause === 'controller')) {
@@ -46,10 +60,15 @@ export function explainLosses(losses: readonly Loss[]): { cause: Cause; why: str
         'pod',
       )} ${way}`,
   );
+  if (blocker) {
+    const isAllTold = losses.every(({ how }) => how === 'crashed' || how === 'unready' || how === 'unknown');
+    const why = `${isAllTold ? '' : `${sentence(listed(told))} `}${blockerInWords(blocker.blocker)}`;
+    return { cause: 'external', why, advice: blocker.blocker.command };
+  }
   return {
     cause: losses[0]?.cause ?? 'unknown',
     why: told.length
-      ? sentence(`no scale-down explains it: ${listed(told)}`)
+      ? `${sentence(listed(told))} No scale-down did that.`
       : 'The record does not show where the pods went.',
     advice:
       ADVICE[losses[0]?.how ?? 'unknown'] ??

@@ -1,5 +1,7 @@
+import { blockerAt, blockerInWords, blockerNote } from '../core/blockers.js';
+import type { Frame } from '../core/frame.js';
 import type { RuleConfig } from '../core/policy.js';
-import type { Update } from '../core/report.js';
+import type { Outcome, Update } from '../core/report.js';
 import { type Instant, formatDuration, parseDuration, parseTime, secondsBetween } from '../core/time.js';
 import { type MinAvailable, checkMinAvailable, initMinAvailable, tickMinAvailable } from './min-available.js';
 import { type RawEvidence, type RawFinding, type Rule, type TrackedUpdate, cite } from './rule.js';
@@ -17,12 +19,13 @@ export const policy: Rule<MinAvailable> = {
     if (minAvailable != null) tickMinAvailable(state, now, minAvailable, context);
   },
   update(tracked, now, { report, config }) {
-    for (const finding of [wrongOutcome(tracked, config), tooLong(tracked, now, config)]) if (finding) report(finding);
+    for (const finding of [wrongOutcome(tracked, now, config), tooLong(tracked, now, config)])
+      if (finding) report(finding);
   },
 };
 
 const nameOf = ({ revision }: Update): string => (revision ? `Revision ${revision}` : 'The update');
-const citing = (role: RawEvidence['role'], { ref, at }: TrackedUpdate['last'], text: string): RawEvidence =>
+const citing = (role: RawEvidence['role'], { ref, at }: Pick<Frame, 'at' | 'ref'>, text: string): RawEvidence =>
   cite(role, { ref, at, text });
 
 function spanOf({
@@ -32,19 +35,33 @@ function spanOf({
   return { began, cause: 'unknown', from: parseTime(from) ?? began.at, to: parseTime(to) };
 }
 
-function wrongOutcome(tracked: TrackedUpdate, { requireOutcome }: RuleConfig): RawFinding | null {
+const ENDINGS: Record<Outcome, string> = {
+  completed: 'completed',
+  aborted: 'was aborted',
+  failed: 'failed',
+  'rolled-back': 'is a rollback',
+  superseded: 'was superseded',
+  paused: 'is paused',
+  'in-progress': 'has not finished',
+  unknown: 'has no known outcome',
+};
+
+function wrongOutcome(tracked: TrackedUpdate, now: Instant | null, { requireOutcome }: RuleConfig): RawFinding | null {
   const { update } = tracked;
   const { outcome, reason } = update;
   if (!requireOutcome || requireOutcome.includes(outcome)) return null;
+  const blocker = blockerAt(tracked.last, now);
   return {
     ...spanOf(tracked),
     key: 'requireOutcome',
     severity: 'error',
-    message: `${nameOf(update)} has the outcome ${outcome}, and the policy requires ${requireOutcome.join(' or ')}.`,
-    why: reason ?? undefined,
-    advice: 'Mend what stopped the update, or allow that outcome.',
+    message: `${nameOf(update)} ${ENDINGS[outcome]}, and it has to be ${requireOutcome.join(' or ')}.`,
+    why: blocker ? blockerInWords(blocker.blocker) : (reason ?? undefined),
+    advice: blocker?.blocker.command ?? `If that is as it should be, add ${outcome} to --require-outcome.`,
     facts: { requirement: 'requireOutcome', outcome, required: requireOutcome },
-    evidence: [citing('symptom', tracked.last, 'the last that is seen of the update')],
+    evidence: [
+      blocker ? cite('cause', blockerNote(blocker)) : citing('symptom', tracked.last, `the update ${ENDINGS[outcome]}`),
+    ],
   };
 }
 
@@ -66,8 +83,8 @@ function tooLong(tracked: TrackedUpdate, end: Instant | null, { maxDuration }: R
     advice: 'Look at what it waited for: the relation waits has each stretch.',
     facts: { requirement: 'maxDuration', seconds, limit },
     evidence: [
-      citing('trigger', tracked.first, 'the first that is seen of the update'),
-      citing('symptom', tracked.last, 'the last that is seen of it'),
+      citing('trigger', tracked.first, 'the update begins'),
+      citing('symptom', tracked.last, span.to === null ? 'it is still under way' : 'it ends'),
     ],
   };
 }

@@ -53,7 +53,7 @@ function countDamage(open: Repeats, { text, advice, ref, touches }: Damage, fram
   const { times } = finding.facts;
   const places = times > 1 ? ` in ${plural(times, 'place')}, the first` : '';
   const result = finding.severity === 'note' ? 'The replay could make up for it.' : 'What that hides was not judged.';
-  finding.message = `The record is damaged${places}: ${finding.evidence[0]?.text}. ${result}`;
+  finding.message = `The record is incomplete${places}: ${finding.evidence[0]?.text}. ${result}`;
 }
 
 /** A heading or two above a log hides nothing. */

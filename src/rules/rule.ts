@@ -64,7 +64,7 @@ export const originAt = (ref: SourceRef, at: Instant | null): Origin => ({
 /** An update, with its first frame and its latest. */
 export interface TrackedUpdate extends TracedUpdate {
   first: Origin;
-  last: Pick<Frame, 'at' | 'ref'>;
+  last: Pick<Frame, 'at' | 'ref' | 'blocker' | 'condition'>;
 }
 
 /** A finding, before it has an id, paths and a known fault. */

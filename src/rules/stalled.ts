@@ -1,6 +1,7 @@
+import { blockerAt, blockerInWords, blockerNote } from '../core/blockers.js';
 import type { Damage } from '../core/damage.js';
 import { describeWait } from '../core/describe.js';
-import type { Wait } from '../core/frame.js';
+import type { Frame, Wait } from '../core/frame.js';
 import type { Thresholds } from '../core/policy.js';
 import type { Cause } from '../core/report.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
@@ -18,7 +19,7 @@ const CAUSES: Partial<Record<Wait['kind'], Cause>> = { move: 'controller', spec:
 
 const ADVICE: Record<Wait['kind'], string> = {
   move: 'Check that the controller is running. Promoting in full or applying a new template often frees the workload.',
-  pods: 'Describe those pods: look at scheduling, quota, the image and the readiness probe.',
+  pods: 'rollout-replay why reads the pods and their Events, and says what holds them up.',
   router: 'Check that the router has applied the weight, and that the controller may read it back.',
   error: 'Fix what the error names; the controller then goes on by itself.',
   spec: 'Correct the spec, or create what it refers to.',
@@ -36,6 +37,7 @@ interface Waiting {
   /** The latest sync that ran to its end and left the move unmade. */
   passedOver: RawEvidence | null;
   timedOut: boolean;
+  held: Pick<Frame, 'blocker' | 'condition'>;
   /** As the latest frame has it: a wait that began in a damaged stretch may have been confirmed since. */
   damage: readonly Damage[];
 }
@@ -55,7 +57,7 @@ export const stalled: Rule<{ waiting: Waiting | null }> = {
     }
     if (!wait) return;
     if (state.waiting && wait.kind === 'move' && sync?.idle && sync.ms !== null && !sync.error)
-      state.waiting.passedOver = cite('symptom', { ref, at, text: 'a sync runs to its end, and does not do it' });
+      state.waiting.passedOver = cite('symptom', { ref, at, text: 'the controller reconciles, and does nothing' });
     state.waiting ??= {
       began: originOf(frame),
       first: wait,
@@ -63,9 +65,11 @@ export const stalled: Rule<{ waiting: Waiting | null }> = {
       triggers: context.triggers(frame),
       passedOver: null,
       timedOut: false,
+      held: { blocker: null, condition: null },
       damage: [],
     };
     state.waiting.wait = wait;
+    state.waiting.held = { blocker: frame.blocker ?? state.waiting.held.blocker, condition: frame.condition };
     state.waiting.damage = frame.damage;
     state.waiting.timedOut = update !== null && progress?.outcome === 'failed';
   },
@@ -81,7 +85,7 @@ function reportIfLong(waiting: Waiting, end: Instant | null, ongoing: boolean, {
 }
 
 function findingOf(
-  { began, first, wait, triggers, passedOver, damage }: Waiting,
+  { began, first, wait, triggers, passedOver, damage, held }: Waiting,
   end: Instant | null,
   seconds: number,
   ongoing: boolean,
@@ -95,8 +99,10 @@ function findingOf(
     ? `It is still waiting${seconds ? `, after ${length},` : ''} for ${text}.`
     : `It waited ${length} for ${text}.`;
   const overdue = ongoing
-    ? `The controller has yet to ${text}, ${length} after it could have.`
+    ? `Stuck for ${length}: the controller has yet to ${text}.`
     : `The controller took ${length} to ${text}.`;
+  const blocked = kind === 'pods' ? blockerAt(held, end) : null;
+  const why = blocked ? blockerInWords(blocked.blocker) : undefined;
   return {
     began: { ...began, damage },
     severity:
@@ -105,16 +111,17 @@ function findingOf(
         : 'warning',
     cause: CAUSES[kind] ?? 'external',
     message: isMove ? overdue : expected,
-    why: isMove ? 'Nothing in the record holds it up.' : 'The wait is lawful: the controller has no move to make.',
-    advice: ADVICE[kind],
+    why: isMove ? 'No pause, analysis or unready pod holds it up.' : why,
+    advice: blocked?.blocker.command ?? ADVICE[kind],
     from: at,
     to: ongoing ? null : end,
     ongoing,
-    facts: { waitingFor: kind, seconds },
+    facts: { waitingFor: kind, seconds, ...(blocked && { blocker: blocked.blocker }) },
     evidence: [
       ...triggers,
       cite('symptom', { ref, at, text: describeWait(first) }),
       ...(isMove && passedOver ? [passedOver] : []),
+      ...(blocked ? [cite('cause', blockerNote(blocked))] : []),
     ],
     tags,
   };

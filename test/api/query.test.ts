@@ -148,7 +148,6 @@ describe('the questions', () => {
     expect(await ask('caught-at')).toMatchObject([
       { weight: 50, aborted: 3, failed: 0 },
       { weight: 90, aborted: 1, failed: 0 },
-      { weight: null, aborted: 0, failed: 1 },
     ]);
   });
 

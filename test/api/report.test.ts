@@ -26,7 +26,7 @@ test('a draft has its sections, the lines that prove it, and the fixed release�
   const finding = await written('incident.md', [OUTAGE]);
   const sections = ['Summary', 'Impact', 'Timeline', 'Cause', 'Evidence', 'What is unknown'];
   expect(finding.match(/(?<=^## ).*/gm)).toEqual(sections);
-  expect(finding).toMatch(/smoke failed[^]*the controller aborts[^]*canary 9→6[^]*10 of 10 again/);
+  expect(finding).toMatch(/smoke failed[^]*the controller aborts[^]*canary 9→6[^]*10 of 10 pods available again/);
   expect(finding).toMatch(/controller\.log:937, cause.*\n.*Scaled down replica set/);
   expect(finding).toMatch(/as 0\.9\.2[^]*\| Fewest available pods \| 1 \| 10 \|/);
 });

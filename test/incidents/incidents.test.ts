@@ -41,9 +41,9 @@ function tallyLine([kind, tally]: [string, Tally]): string[] {
   return counts.length ? [`  ${kind}: ${counts.map(([result, count]) => `${count} ${result}`).join(', ')}`] : [];
 }
 
-function outline({ id, verdict, updates, findings, replay }: Workload): string[] {
+function outline({ id, verdict, health, updates, findings, replay }: Workload): string[] {
   return [
-    `${verdict} ${id}`,
+    `${verdict} ${id}, ${health.status}`,
     ...updates.map(({ revision, strategy, outcome }) => `  revision ${revision} ${strategy} ${outcome}`),
     ...findings.map(findingLine),
     ...Object.entries(replay).flatMap(tallyLine),

@@ -12,12 +12,14 @@ const ENDED: Record<string, string> = {
 };
 
 export function analysisEvent(analysis: Omit<Analysis, 'type' | 'text'>): Analysis {
-  const { level, run, metric, phase, detail } = analysis;
+  const { level, run, metric, phase, detail, value } = analysis;
+  if (level === 'measurement' && phase === 'Error')
+    return { ...analysis, type: 'analysis', text: `the ${metric} query failed${detail ? `: ${detail}` : ''}` };
   const what = { run: `analysis ${run}`, metric, measurement: `a measurement of ${metric}` }[level];
   return {
     ...analysis,
     type: 'analysis',
-    text: `${what} ${lookUp(ENDED, phase) ?? `is ${phase}`}${detail ? ` (${detail})` : ''}`,
+    text: `${what} ${lookUp(ENDED, phase) ?? `is ${phase}`}${value ? ` with ${value}` : ''}${detail ? ` (${detail})` : ''}`,
   };
 }
 
@@ -38,5 +40,6 @@ export function resultInWords(fact: LogFact, run: string): string | null {
   const result = lookUp(ENDED, fact.phase) ?? `is ${fact.phase}`;
   if (fact.type === 'run-ended') return `analysis ${run} ${result}`;
   if (fact.type === 'metric-ended') return `metric ${fact.metric} of analysis ${run} ${result}`;
-  return `a measurement of ${fact.metric} in analysis ${run} ${result}${fact.error ? ` (${fact.error})` : ''}`;
+  if (fact.error) return `the ${fact.metric} query of analysis ${run} failed: ${fact.error}`;
+  return `a measurement of ${fact.metric} in analysis ${run} ${result}`;
 }

@@ -18,7 +18,7 @@ import { type ApiState, apiSnapshots } from './api/snapshots.js';
 import { rolloutLoop } from './closed-loop.js';
 import { ARGO_FAULTS } from './faults.js';
 import { type FrameState, frameOf, initFrames } from './frames.js';
-import { joinReplicaSets, joinSnapshots, skewBetween } from './join.js';
+import { joinReplicaSets, joinSnapshots, listingAfter, skewBetween } from './join.js';
 import { syncDirection } from './log/direction.js';
 import type { LogFact } from './log/facts.js';
 import { withoutResent } from './log/resent.js';
@@ -109,7 +109,15 @@ function replay(
   const showsResizes = records.some(
     ({ fact }) => fact.type === 'object' && fact.object.kind === 'ReplicaSet' && fact.verb !== 'seen',
   );
-  if (lines.length && !showsResizes) return replayLog(emitFrame);
+  if (lines.length && !showsResizes) {
+    replayLog(emitFrame);
+    const listed = rollouts.length
+      ? apiSnapshots(context.workload, records, () => context.release, null).snapshots.at(-1)
+      : undefined;
+    const closing = listed && state.frames.before && listingAfter(state.frames.before, listed);
+    if (closing) emitFrame(closing);
+    return;
+  }
   if (!hasObjects) {
     const controller = { name: 'argo-rollouts', versions: context.release ?? UNKNOWN };
     const moments = replayReplicaSets(context.workload, records, controller, state.replicaSets);

@@ -25,8 +25,7 @@ export function dueMove(input: SyncInput, intended: Behaviours): Move | null {
   const { status } = state;
   const spec = { ...input.spec, behaviours: intended };
   if (spec.paused || (spec.strategy !== 'blue-green' && pauseFor(status, INCONCLUSIVE))) return null;
-  if (isRescaling(input))
-    return { name: 'scaling-event', text: 'get past a change of replicas, which every sync stops at' };
+  if (isRescaling(input)) return { name: 'scaling-event', text: 'go on with the update since the replicas changed' };
   if (!replicaSetNamed(state, spec.template))
     return { name: 'create', text: 'create a ReplicaSet for the new template' };
 

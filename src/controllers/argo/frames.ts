@@ -3,7 +3,7 @@ import type { Action, FrameEvent } from '../../core/events.js';
 import { type Advance, type Frame, type UpdateProgress, type Wait, createFrame, frameAfter } from '../../core/frame.js';
 import { actionsBetween } from './actions.js';
 import { type InvariantState, checkInvariants, initInvariants } from './invariants/violations.js';
-import { progressOf } from './progress.js';
+import { conditionIn, progressOf } from './progress.js';
 import { routesIn } from './routes.js';
 import type { RolloutSnapshot } from './snapshot.js';
 import { stableHash } from './status.js';
@@ -42,13 +42,22 @@ function withGate(event: FrameEvent, template: string | null): FrameEvent {
   return { ...event, gate: { name, required: name.endsWith('-pre') } };
 }
 
+/** The controller cancels a pre-promotion analysis when the preview is short of pods. */
+function withCause(event: FrameEvent, { capacity }: RolloutSnapshot): FrameEvent {
+  if (event.type !== 'run' || event.change !== 'cancelled') return event;
+  const preview = capacity.groups.find(({ role }) => role === 'new');
+  const isShort = preview !== undefined && (preview.available ?? 0) < (preview.size ?? 0);
+  return isShort ? { ...event, because: 'a preview pod was not ready' } : event;
+}
+
 /** The snapshot's own events, and the actions that its status shows and they do not. */
 function eventsOf(before: RolloutSnapshot | null, snapshot: RolloutSnapshot): readonly FrameEvent[] {
   const { events, template, basis } = snapshot;
   const isNews = ({ action }: Action): boolean =>
     !events.some((other) => other.type === 'action' && other.action === action);
   const actions = before && basis !== 'refused' ? actionsBetween(before, snapshot).filter(isNews) : [];
-  return events.length || actions.length ? [...events.map((event) => withGate(event, template)), ...actions] : events;
+  const told = events.map((event) => withGate(withCause(event, snapshot), template));
+  return told.length || actions.length ? [...told, ...actions] : events;
 }
 
 function advanceIn(
@@ -112,6 +121,8 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
     modelVersion: Math.max(snapshot.model?.release.versions.min ?? 0, versions.min),
     routes: routesIn(snapshot),
     wait: state.wait,
+    condition: conditionIn(snapshot),
+    blocker: snapshot.blocker,
   });
   return state.last;
 }

@@ -6,7 +6,7 @@ import { type Frame, frameAfter } from '../../core/frame.js';
 import { type Instant, END_OF_TIME, SECOND, byTime, compareTimes, later } from '../../core/time.js';
 import type { ReplicaSetsMoment } from './api/replica-sets.js';
 import { PENDING } from './api/templates.js';
-import { type RolloutSnapshot, carryForward } from './snapshot.js';
+import { type RolloutSnapshot, UNNAMED, carryForward, isNamed } from './snapshot.js';
 
 /** Both clocks mostly tell whole seconds. */
 const MARGIN = 2n * SECOND;
@@ -160,4 +160,23 @@ function withScalingConfirmed(frame: Frame, sizedFor: ReplicaSetsMoment['sizedFo
   if (wait?.key !== 'scaling-event') return frame;
   const stamps = capacity.groups.flatMap(({ id, role }) => (role === 'old' ? [] : (sizedFor.get(id) ?? [])));
   return new Set(stamps).size > 1 ? { ...frame, wait: { ...wait, certain: true } } : frame;
+}
+
+/** A listing closes a log if it shows the state in which the log ends. It adds the pods, and what holds them up. */
+export function listingAfter(last: RolloutSnapshot, listed: RolloutSnapshot): RolloutSnapshot | null {
+  const { status, template, versions } = last;
+  const isSameState =
+    (template === listed.template || !isNamed(template ?? UNNAMED)) &&
+    (['availableReplicas', 'currentStepIndex'] as const).every((field) =>
+      [undefined, listed.status[field] ?? 0].includes(status[field]),
+    ) &&
+    Boolean(status.abort) === Boolean(listed.status.abort);
+  if (!isSameState && compareTimes(listed.at, last.at) <= 0) return null;
+  return {
+    ...carryForward(listed, later(last.at, listed.at), listed.ref),
+    events: listed.events,
+    versions,
+    inherited: false,
+    sourceBoundary: true,
+  };
 }

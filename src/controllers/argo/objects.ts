@@ -3,7 +3,10 @@ import type { Instant } from '../../core/time.js';
 import type { Meta, WorkloadOf } from '../../kubernetes/objects.js';
 import type { RolloutSpec, RolloutStatus } from './rollout.js';
 
-export type Rollout = WorkloadOf<'Rollout', RolloutSpec, RolloutStatus>;
+export interface Rollout extends WorkloadOf<'Rollout', RolloutSpec, RolloutStatus> {
+  /** The generation of the Deployment that `workloadRef` names. */
+  workloadGeneration: number | null;
+}
 
 export interface Measurement {
   phase: string;
@@ -18,7 +21,15 @@ export interface AnalysisRun extends Meta {
   message: string | null;
   /** It was told to stop. */
   terminate: boolean;
-  metrics: { name: string; phase: string; message: string | null; dryRun: boolean; measurements: Measurement[] }[];
+  metrics: {
+    name: string;
+    phase: string;
+    message: string | null;
+    dryRun: boolean;
+    /** As a clause: `it must be result[0] >= 0.95`. */
+    condition: string | null;
+    measurements: Measurement[];
+  }[];
 }
 
 export interface Experiment extends Meta {

@@ -1,8 +1,9 @@
 // Which update a Rollout is in, how it stands, and why.
 import { describeWait } from '../../core/describe.js';
-import type { UpdateProgress, Wait } from '../../core/frame.js';
+import type { Frame, UpdateProgress, Wait } from '../../core/frame.js';
 import type { Outcome } from '../../core/report.js';
 import { plural, sentence } from '../../core/words.js';
+import { NOT_TAKEN_UP } from '../../kubernetes/apps/updates.js';
 import { conditionOf } from '../../kubernetes/conditions.js';
 import { describeStep } from './explain-decision.js';
 import type { RolloutSnapshot } from './snapshot.js';
@@ -24,7 +25,10 @@ function isCarried(
     : !recordedWeight(status) || isFullyPromoted(status);
 }
 
-function abortReason({ status, standing }: RolloutSnapshot, { intervention, providerError }: RolloutUpdate): string {
+function abortReason(
+  { status, standing }: RolloutSnapshot,
+  { intervention, providerError, failedMetric }: RolloutUpdate,
+): string {
   if (intervention && !intervention.automatic) return `${intervention.actor ?? 'A person or a tool'} aborted it.`;
   const message = standing ? (standing.message ?? '') : (conditionOf(status, 'Progressing')?.message ?? '');
   const [, metric, what, count = '', limit] =
@@ -35,8 +39,11 @@ function abortReason({ status, standing }: RolloutSnapshot, { intervention, prov
       `metric ${metric} could not be measured ${plural(Number(count), 'time')} in a row (limit ${limit}). No measurement was bad; its provider gave an error${error ? `: ${error}` : ''}`,
     );
   }
-  if (metric)
-    return `Metric ${metric} failed ${plural(Number(count), 'measurement')} (limit ${limit}), so the controller aborted it.`;
+  if (metric) {
+    const last = failedMetric?.metric === metric ? failedMetric : null;
+    const measured = last ? ` It last measured ${last.value}${last.detail ? `; ${last.detail}` : ''}.` : '';
+    return `Metric ${metric} failed ${plural(Number(count), 'measurement')} (limit ${limit}), so the controller aborted it.${measured}`;
+  }
   if (message.includes('timed out progressing'))
     return 'Its progress deadline passed, and progressDeadlineAbort is set.';
   const cause = message.replace(/^Rollout (is )?aborted( update to revision \d+)?(: )?/, '');
@@ -67,6 +74,9 @@ function standingOf(
   const waiting = wait ? ` ${sentence(describeWait(wait))}` : '';
   if (said === 'deleted') return ['unknown', 'The Rollout was deleted.'];
 
+  if (snapshot.unobserved && update.kind === 'inherited') return ['in-progress', NOT_TAKEN_UP.reason];
+  if (snapshot.unobserved && !status.conditions && !status.currentPodHash)
+    return ['in-progress', 'No controller has acted on this Rollout. Is Argo Rollouts running?'];
   const invalid = conditionOf(status, 'InvalidSpec');
   const current = status.currentPodHash === template;
   if ((status.abort && current) || said === 'aborted') {
@@ -92,6 +102,17 @@ function standingOf(
     (standing ? said === 'paused' : status.pauseConditions?.length) || snapshot.paused ? 'paused' : 'in-progress',
     waiting.trim() || (update.kind === 'rollback' ? 'It is rolling back to an earlier revision.' : 'It is under way.'),
   ];
+}
+
+export function conditionIn({ status, standing, paused, unobserved }: RolloutSnapshot): Frame['condition'] {
+  if (unobserved) return 'progressing';
+  const isInvalid = conditionOf(status, 'InvalidSpec')?.status === 'True' || standing?.state === 'invalid';
+  if (status.abort || isInvalid || progressReason(status) === 'ProgressDeadlineExceeded' || status.phase === 'Degraded')
+    return 'failed';
+  if (paused) return 'paused';
+  // Blue-green once had no stableRS, and the active revision stood for it.
+  const isLegacy = !standing && stableHash(status) === undefined && status.currentPodHash !== undefined;
+  return isLegacy && status.blueGreen?.activeSelector === status.currentPodHash ? 'steady' : null;
 }
 
 function stepOf({ status, steps, stepCount, strategy, template, standing }: RolloutSnapshot): UpdateProgress['step'] {

@@ -93,6 +93,7 @@ export interface RolloutStatus {
   currentStepIndex?: number;
   currentStepHash?: string;
   observedGeneration?: string | number;
+  workloadObservedGeneration?: string | number;
   abort?: boolean;
   abortedAt?: string;
   promoteFull?: boolean;

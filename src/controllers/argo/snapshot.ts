@@ -1,4 +1,4 @@
-import type { Frame, Settings, Wait } from '../../core/frame.js';
+import type { Frame, SeenBlocker, Settings, Wait } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
 import type { Basis, SourceRef } from '../../core/record.js';
 import type { Instant } from '../../core/time.js';
@@ -79,6 +79,9 @@ export interface RolloutSnapshot extends Pick<
   routing: Routing;
   /** It comes from another kind of record than the snapshot before it, so their differences are no writes. */
   sourceBoundary?: boolean;
+  blocker?: SeenBlocker | null;
+  /** The controller has yet to see the latest spec. */
+  unobserved?: boolean;
   remarks?: Frame['remarks'];
   replicaSets: readonly Sized[];
 }
@@ -103,7 +106,8 @@ export const deletion = (last: RolloutSnapshot, at: Instant | null, ref: SourceR
   template: null,
   status: {},
   standing: undefined,
-  capacity: { ...last.capacity, floor: null, ceiling: null },
+  capacity: { ...last.capacity, desired: null, floor: null, ceiling: null },
+  blocker: null,
   model: null,
   routing: {},
   sourceBoundary: true,

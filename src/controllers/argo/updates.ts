@@ -1,5 +1,5 @@
 // Where one of a Rollout's updates ends and the next begins, and what is remembered of each.
-import type { Action, FrameEvent } from '../../core/events.js';
+import type { Action, Analysis, FrameEvent } from '../../core/events.js';
 import { conditionOf } from '../../kubernetes/conditions.js';
 import type { RolloutSnapshot } from './snapshot.js';
 import { isFullyPromoted, stableHash } from './status.js';
@@ -16,6 +16,8 @@ export interface RolloutUpdate {
   intervention: Pick<Action, 'action' | 'automatic' | 'actor'> | null;
   /** The latest error of a metric's provider. */
   providerError: string | null;
+  /** The latest metric that failed, where the record has its value. */
+  failedMetric: Pick<Analysis, 'metric' | 'value' | 'detail'> | null;
   lastProgress: string | null;
   /** It stands aborted, which the snapshot before does not tell where one kind of record takes over from another. */
   aborted: boolean;
@@ -33,6 +35,8 @@ function continued(
   for (const event of events) {
     if (event.type === 'analysis' && event.level === 'measurement' && event.phase === 'Error')
       next.providerError = event.detail;
+    if (event.type === 'analysis' && event.phase === 'Failed' && event.value)
+      next.failedMetric = { metric: event.metric, value: event.value, detail: event.detail };
     if (event.type !== 'action' || (event.action !== 'abort' && event.action !== 'promote-full')) continue;
     next.intervention = { action: event.action, automatic: event.automatic, actor: event.actor };
   }
@@ -85,6 +89,7 @@ export function nextUpdate(
     skipped: false,
     intervention: null,
     providerError: null,
+    failedMetric: null,
     lastProgress: null,
     aborted: false,
     settled: false,

@@ -1,7 +1,6 @@
 import { resource } from '../../core/controller.js';
 import { compareTimes } from '../../core/time.js';
 import { plural } from '../../core/words.js';
-import { troubleOf } from '../../kubernetes/apps/frames.js';
 import { type PodOwnerSnapshot, podByPod } from '../../kubernetes/apps/pod-by-pod.js';
 import { failedAmong } from '../../kubernetes/apps/server-rules.js';
 import {
@@ -25,17 +24,19 @@ function isOutdated(pod: Pod, { workload, update, pods }: PodOwnerSnapshot<Daemo
   return pod.hash !== pods.reduce((a, b) => (compareTimes(b.createdAt, a.createdAt) > 0 ? b : a), pod).hash;
 }
 
-function outcomeOf({ workload, update, pods }: PodOwnerSnapshot<DaemonSet>): Pick<UpdateStatus, 'outcome' | 'reason'> {
+function outcomeOf({
+  workload,
+  update,
+  trouble,
+}: PodOwnerSnapshot<DaemonSet>): Pick<UpdateStatus, 'outcome' | 'reason'> {
   if (!isTakenUp(update, workload)) return NOT_TAKEN_UP;
   const { desiredNumberScheduled: nodes = 0, updatedNumberScheduled = 0, numberAvailable = 0 } = workload.status;
   const updated = `${updatedNumberScheduled} of ${plural(nodes, 'node')} updated`;
   if (updatedNumberScheduled >= nodes && numberAvailable >= nodes)
     return isFirstSight(update) ? LONG_DONE : { outcome: 'completed', reason: `${updated} and available.` };
-  const reason =
-    isOnDelete(workload) && updatedNumberScheduled < nodes
-      ? `${updated}; under OnDelete the rest wait for someone to delete their pods.`
-      : `${updated}, and ${numberAvailable} available${troubleOf(pods)}.`;
-  return { outcome: 'in-progress', reason };
+  if (isOnDelete(workload) && numberAvailable >= nodes)
+    return { outcome: 'paused', reason: `${updated}; under OnDelete the rest wait for someone to delete their pods.` };
+  return { outcome: 'in-progress', reason: `${updated}, and ${numberAvailable} available${trouble}.` };
 }
 
 /** Budgets are shares of all the nodes that the controller counted, whether or not some are leaving. */

@@ -1,5 +1,12 @@
 import { type ReplayContext, type WorkloadController, resource } from '../../core/controller.js';
-import { type Capacity, type Frame, type UpdateProgress, type Violation, createFrame } from '../../core/frame.js';
+import {
+  type Capacity,
+  type Frame,
+  type UpdateProgress,
+  type Violation,
+  createFrame,
+  frameAfter,
+} from '../../core/frame.js';
 import type { Observation } from '../../core/observation.js';
 import { exactly } from '../../core/range.js';
 import { sameJson } from '../../core/same-json.js';
@@ -73,16 +80,8 @@ function replay(
   function emitReported(before: Instant | null): void {
     for (let next = reported[0]; next && compareTimes(next.at, before) < 0; next = reported[0]) {
       const { at, decision } = next;
-      emit(
-        createFrame({
-          at,
-          ref: decision.ref,
-          controller,
-          progress: last?.progress,
-          capacity: last?.capacity,
-          decisions: [decision],
-        }),
-      );
+      const resize = { at, ref: decision.ref, decisions: [decision] };
+      emit(last ? frameAfter(last, { ...resize, wait: null }) : createFrame({ controller, ...resize }));
       reported.shift();
     }
   }
@@ -102,7 +101,7 @@ function replay(
     frame.spec = state.spec;
     frame.progress = progressAfter(state, step);
     frame.capacity = capacityOf(step, state.specKnown ? state.settings : null, certain && !byOutsider);
-    frame.wait = (certain ? dueResize(state.memory) : null) ?? expectedWait(step, frame.progress, frame.capacity);
+    frame.wait = (certain ? dueResize(state.memory) : null) ?? expectedWait(frame.progress, frame.capacity);
     emitReported(frame.at);
     last = frame;
     emit(frame);
@@ -178,6 +177,7 @@ function statusViolations(write: Write<Deployment>, settings: DeploymentSettings
 function capacityOf(step: WriteStep<Deployment>, settings: DeploymentSettings | null, answerable: boolean): Capacity {
   const { tracker, byRevision, available, workload } = step;
   return {
+    desired: workload && (workload.spec.replicas ?? 1),
     floor: settings && exactly(floorOf(settings)),
     ceiling: settings && { min: ceilingOf(settings), max: answerable ? ceilingOf(settings) : Infinity },
     available: workload || step.own ? available : null,

@@ -1,8 +1,9 @@
 // How a Deployment's update stands, and what it waits for.
 import { sum } from '../../core/collections.js';
+import { formatDuration } from '../../core/time.js';
 import { plural, sentence } from '../../core/words.js';
 import type { WriteStep } from '../../kubernetes/apply-writes.js';
-import { troubleOf } from '../../kubernetes/apps/frames.js';
+import { troubleIn } from '../../kubernetes/apps/frames.js';
 import {
   type AppUpdate,
   LONG_DONE,
@@ -65,7 +66,7 @@ function outcomeOf(snapshot: DeploymentSnapshot): Pick<UpdateStatus, 'outcome' |
   }
   if (progressing === 'ProgressDeadlineExceeded') {
     const seconds = deployment.spec.progressDeadlineSeconds ?? 600;
-    const reason = `No progress within the deadline of ${seconds}s: ${awaited(snapshot)}`;
+    const reason = `It made no progress for ${formatDuration(seconds)}, which is its deadline: ${awaited(snapshot, true)}`;
     return { outcome: 'failed', reason: sentence(reason) };
   }
   if (paused) {
@@ -75,21 +76,21 @@ function outcomeOf(snapshot: DeploymentSnapshot): Pick<UpdateStatus, 'outcome' |
   return takenUp ? { outcome: 'in-progress', reason: sentence(awaited(snapshot)) } : NOT_TAKEN_UP;
 }
 
-function awaited({ workload: { status }, step: { tracker, byRevision }, settings }: DeploymentSnapshot): string {
+function awaited({ workload: { status }, step, settings }: DeploymentSnapshot, isOverdue = false): string {
+  const { tracker, byRevision } = step;
+  const trouble = troubleIn(step, isOverdue);
   const { replicas: pods = 0, updatedReplicas = 0, availableReplicas = 0, conditions } = status;
   const { newRS, old } = sortOut(settings, tracker.replicaSets.values());
   const lacking = newRS ? newRS.size - (byRevision.get(newRS.hash) ?? 0) : 0;
   if (newRS && lacking > 0) {
-    const young = tracker.podsOf(newRS.hash).some(({ ready }) => ready) ? ' (ready for less than minReadySeconds)' : '';
-    const why = newRS.failure ? ` (${newRS.failure})` : troubleOf(tracker.podsOf(newRS.hash)) || young;
-    return `ReplicaSet ${newRS.name} lacks ${lacking} of ${plural(newRS.size, 'available pod')}${why}`;
+    const young = tracker.podsOf(newRS.hash).filter(({ ready }) => ready).length > newRS.size - lacking;
+    const has = `${newRS.size - lacking} of ${plural(newRS.size, 'new pod')} ${newRS.size === 1 ? 'is' : 'are'}`;
+    return young ? `${has} ready for as long as minReadySeconds asks${trouble}` : `${has} ready${trouble}`;
   }
   const oldPods = sum(old, (set) => Math.max(set.size, set.pods));
   if (oldPods) return `waiting for ${plural(oldPods, 'old pod')} to go`;
-  const failure = conditions?.find(
-    ({ type, reason }) => type === 'ReplicaFailure' || reason === 'ReplicaSetCreateError',
-  );
-  const why = failure ? ` (${failure.message ?? failure.reason})` : '';
+  const failure = conditions?.find(({ reason }) => reason === 'ReplicaSetCreateError');
+  const why = failure ? ` (${failure.message ?? failure.reason})` : trouble;
   const left = pods > updatedReplicas ? `, with ${plural(pods - updatedReplicas, 'old pod')} left` : '';
   return `${updatedReplicas} of ${plural(settings.replicas, 'pod')} updated and ${availableReplicas} available${left}${why}`;
 }

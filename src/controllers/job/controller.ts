@@ -1,18 +1,21 @@
 import { type ReplayContext, type WorkloadController, resource } from '../../core/controller.js';
-import { type Frame, type Violation, createFrame } from '../../core/frame.js';
+import { type Frame, type Violation, createFrame, frameAfter } from '../../core/frame.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Range, UNKNOWN } from '../../core/range.js';
 import { refOf } from '../../core/record.js';
+import { later } from '../../core/time.js';
 import { seen } from '../../kubernetes/facts.js';
 import type { Job } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
 import { responseSubjects } from '../../kubernetes/order/responses.js';
+import { PODS } from '../../kubernetes/resources.js';
 import { type Transition, transitions } from '../../kubernetes/transitions.js';
 import { violationBy } from '../../kubernetes/violations.js';
 import { departures } from './model/accounting.js';
 import { isBuiltIn } from './model/job.js';
 import { serverChecks } from './model/server-rules.js';
 import { inferVersions } from './model/versions.js';
+import { blockerOfJob, podSubjects } from './pods.js';
 import { type LatestJob, progressOf } from './progress.js';
 
 export interface JobState {
@@ -25,11 +28,11 @@ export interface JobState {
 
 export const jobController: WorkloadController<JobState> = {
   kind: 'Job',
-  resources: [resource('batch/v1', 'Job', 'jobs', 'workload')],
+  resources: [resource('batch/v1', 'Job', 'jobs', 'workload'), PODS],
   releaseOption: 'kubernetesVersion',
   // A Job may be the probe of an analysis, which only its owner shows.
   needsObject: true,
-  related: responseSubjects,
+  related: (own) => [...responseSubjects(own), ...podSubjects(own)],
   order,
   init: () => ({ stored: null, latest: null, inferred: UNKNOWN }),
   replay,
@@ -38,10 +41,14 @@ export const jobController: WorkloadController<JobState> = {
 function replay(
   state: JobState,
   window: readonly Observation[],
-  { release }: ReplayContext,
+  { workload, release }: ReplayContext,
   emit: (frame: Frame) => void,
 ): void {
-  const writes = withDeletions(window, state.latest?.job ?? null);
+  const writes = withDeletions(
+    window.filter(({ subject }) => subject === workload),
+    state.latest?.job ?? null,
+  );
+  let last: Frame | undefined;
   for (const transition of transitions(writes, 'Job', state.stored ? [state.stored] : [])) {
     const { observation } = transition;
     const { object: job, basis, verb } = observation.fact;
@@ -58,21 +65,22 @@ function replay(
         // A deletion proposes no new content: it shows what was stored.
         basis: verb === 'delete' ? 'stored' : basis,
         deleted: verb === 'delete' || job.deleting,
-        legal: (earlier?.legal ?? true) && violations.length === 0,
       };
     }
-    emit(
-      createFrame({
-        at: observation.at,
-        ref: refOf(observation),
-        controller: { name: isBuiltIn(job) ? 'job-controller' : String(job.spec.managedBy), versions },
-        progress: state.latest && progressOf(state.latest),
-        labels: job.labels,
-        violations,
-        checked: true,
-      }),
-    );
+    last = createFrame({
+      at: observation.at,
+      ref: refOf(observation),
+      controller: { name: isBuiltIn(job) ? 'job-controller' : String(job.spec.managedBy), versions },
+      progress: state.latest && progressOf(state.latest),
+      labels: job.labels,
+      violations,
+      checked: true,
+    });
+    emit(last);
   }
+  const blocker =
+    state.latest && last?.progress?.outcome !== 'completed' ? blockerOfJob(state.latest.job, window) : null;
+  if (last && blocker) emit(frameAfter(last, { at: later(last.at, blocker.at), ref: blocker.ref, blocker }));
 }
 
 /** The answer to a deletion may be a bare Status, which stands for the Job as it last was. */

@@ -14,8 +14,6 @@ export interface LatestJob {
   /** Of the write that brought it here. */
   basis: Basis;
   deleted: boolean;
-  /** None of its writes so far broke a rule. */
-  legal: boolean;
 }
 
 export function progressOf(standing: LatestJob): UpdateProgress {
@@ -37,16 +35,13 @@ export function progressOf(standing: LatestJob): UpdateProgress {
   };
 }
 
-function outcomeOf({ job, basis, deleted, legal }: LatestJob): Pick<UpdateProgress, 'outcome' | 'reason'> {
+function outcomeOf({ job, basis, deleted }: LatestJob): Pick<UpdateProgress, 'outcome' | 'reason'> {
   const end = endOf(job);
   const last = finished(job);
   if (end && last) {
     const failed = last.type === 'Failed';
-    const remarks = [
-      ...(failed && legal && end.grounds?.met !== false ? ['this is a lawful end for a Job'] : []),
-      ...(basis === 'attempted' ? ['whether the write was admitted is unknown'] : []),
-    ];
-    return { outcome: failed ? 'failed' : 'completed', reason: [describe(end), ...remarks].join('; ') };
+    const doubt = basis === 'attempted' ? '; whether the write was admitted is unknown' : '';
+    return { outcome: failed ? 'failed' : 'completed', reason: describe(end) + doubt };
   }
   if (deleted) return { outcome: 'aborted', reason: 'the Job was deleted before it finished' };
   if (end) return { outcome: 'in-progress', reason: `${describe(end)}; waiting for its pods to go` };

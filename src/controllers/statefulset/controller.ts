@@ -1,6 +1,5 @@
 import { resource } from '../../core/controller.js';
 import { plural } from '../../core/words.js';
-import { troubleOf } from '../../kubernetes/apps/frames.js';
 import { type PodController, type PodOwnerSnapshot, podByPod } from '../../kubernetes/apps/pod-by-pod.js';
 import { failedAmong, isFinished } from '../../kubernetes/apps/server-rules.js';
 import {
@@ -69,7 +68,7 @@ const controller: PodController<StatefulSet> = {
 function outcomeOf({
   workload,
   update,
-  pods,
+  trouble,
 }: PodOwnerSnapshot<StatefulSet>): Pick<UpdateStatus, 'outcome' | 'reason'> {
   if (!isTakenUp(update, workload)) return NOT_TAKEN_UP;
   const { replicas, held } = settingsOf(workload);
@@ -80,11 +79,11 @@ function outcomeOf({
   if (isFirstSight(update) && (complete || (available > 0 && currentRevision === updateRevision))) return LONG_DONE;
   if (complete) return { outcome: 'completed', reason: `${updated} and available.` };
   if (available < replicas || updatedReplicas < replicas - held)
-    return { outcome: 'in-progress', reason: `${updated}, and ${available} available${troubleOf(pods)}.` };
+    return { outcome: 'in-progress', reason: `${updated}, and ${available} available${trouble}.` };
   const rest = isOnDelete(workload)
     ? 'under OnDelete the rest wait for someone to delete them'
     : `the partition of ${held} holds the rest back`;
-  return { outcome: 'in-progress', reason: `${updated}; ${rest}.` };
+  return { outcome: 'paused', reason: `${updated}; ${rest}.` };
 }
 
 export const statefulSetController = podByPod(

@@ -74,6 +74,7 @@ export function capacityOf({ deployment, tasks }: Stage, replicas: Range | null)
     available: members.filter((task) => isAvailable(deployment, task)).length,
   });
   return {
+    desired: replicas && exactValue(replicas),
     floor: plus(-deployment.maxUnavailable),
     ceiling: plus(deployment.maxSurge),
     available: countTasks(deployment, tasks).available,

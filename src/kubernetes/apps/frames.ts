@@ -1,14 +1,14 @@
 // The parts of a frame that Deployments, StatefulSets and DaemonSets have in common.
-import { groupBy } from '../../core/collections.js';
+import { blockerAt, blockerInBrief } from '../../core/blockers.js';
 import type { ReplayContext } from '../../core/controller.js';
 import { type Frame, createFrame } from '../../core/frame.js';
 import { type Observation, partsOf } from '../../core/observation.js';
 import { UNKNOWN } from '../../core/range.js';
 import type { Cause } from '../../core/report.js';
-import { listed } from '../../core/words.js';
 import type { ObjectState, WriteStep } from '../apply-writes.js';
+import { conditionOf } from '../conditions.js';
 import { FETCH_BODIES } from '../damage.js';
-import type { Pod } from '../objects.js';
+import type { WorkloadObject } from '../objects.js';
 import { withUnseenWrites } from '../unseen-workload.js';
 import { violationBy } from '../violations.js';
 import type { Write } from '../writes.js';
@@ -24,9 +24,17 @@ function causeOf({ actor }: Write): Cause {
   return /controller(-manager)?$/.test(actor) ? 'controller' : 'external';
 }
 
+function conditionIn(workload: App): Frame['condition'] {
+  if (workload.kind === 'Deployment' && workload.spec.paused) return 'paused';
+  if (!isObserved(workload)) return 'progressing';
+  // Under OnDelete, pods of an earlier template are the normal state of things.
+  if (workload.kind !== 'Deployment') return workload.spec.updateStrategy?.type === 'OnDelete' ? 'steady' : null;
+  return conditionOf(workload.status, 'Progressing')?.reason === 'ProgressDeadlineExceeded' ? 'failed' : null;
+}
+
 /** It has no progress and no capacity yet. */
 export function frameOf(step: WriteStep<App>, context: ReplayContext): Frame {
-  const { write, workload, losses, actions, damage } = step;
+  const { write, workload, losses, actions, damage, blocker } = step;
   const illegal = write.verb === 'delete' ? [] : serverChecks(write.before, write.after);
   const cause = causeOf(write);
   return createFrame({
@@ -38,6 +46,8 @@ export function frameOf(step: WriteStep<App>, context: ReplayContext): Frame {
 
     events: actions,
     damage,
+    blocker,
+    condition: workload && conditionIn(workload),
     violations: illegal.map(
       violationBy(write, 'illegal-transition', cause, 'Correct the client that made this write.'),
     ),
@@ -63,17 +73,10 @@ export function opensWithKnownSpec(ordered: readonly Observation[], { workload }
 export const showsSpec = ({ own }: WriteStep<App>): boolean =>
   own !== null && own.verb !== 'seen' && own.basis !== 'refused';
 
-function stateOf({ trouble, crashed, phase }: Pod): string {
-  if (trouble) return trouble;
-  if (crashed) return 'crashed';
-  return phase === 'Running' ? 'running but not ready' : 'starting';
-}
-
-/** Why pods are not available, as an aside: ` (2 ImagePullBackOff and 1 not ready)`. */
-export function troubleOf(pods: readonly Pod[]): string {
-  const unready = pods.filter(({ ready }) => !ready);
-  const kinds = groupBy(unready, stateOf);
-  return unready.length ? ` (${listed([...kinds].map(([what, alike]) => `${alike.length} ${what}`))})` : '';
+/** Why pods are not available, to follow a clause that says so. */
+export function troubleIn({ blocker, write }: WriteStep<WorkloadObject>, isOverdue = false): string {
+  const held = blockerAt({ blocker, condition: isOverdue ? 'failed' : null }, write.at);
+  return held ? `; ${blockerInBrief(held.blocker)}` : '';
 }
 
 /** Runs a replay, and adds the writes to a workload of which the record has no version. */

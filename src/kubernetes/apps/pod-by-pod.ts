@@ -14,7 +14,7 @@ import { isLive } from '../pod-tracker.js';
 import { AUTOSCALERS, PODS } from '../resources.js';
 import { violationBy } from '../violations.js';
 import { type Write, isWriteOf, relatedSubjects } from '../writes.js';
-import { frameOf, opensWithKnownSpec, replayApp, showsSpec } from './frames.js';
+import { frameOf, opensWithKnownSpec, replayApp, showsSpec, troubleIn } from './frames.js';
 import { isFinished } from './server-rules.js';
 import { type AppUpdate, type UpdateStatus, updateAfter, withProgress } from './updates.js';
 import { expectedWait } from './waits.js';
@@ -27,6 +27,8 @@ export interface PodOwnerSnapshot<W extends PodOwner> {
   update: AppUpdate;
   /** Neither terminating nor finished. */
   pods: readonly Pod[];
+  /** Why some are not ready, to follow a clause. */
+  trouble: string;
 }
 
 /** One kind's controller, over one stretch of records. */
@@ -76,9 +78,10 @@ function replay<W extends PodOwner>(
 ): void {
   state.specKnown ??= opensWithKnownSpec(window, context);
 
-  function snapshotOf({ workload, objects }: WriteStep<W>): PodOwnerSnapshot<W> | null {
+  function snapshotOf(step: WriteStep<W>): PodOwnerSnapshot<W> | null {
+    const { workload, objects } = step;
     const pods = [...objects.values()].filter((object) => object.kind === 'Pod').filter(isLive);
-    return workload && state.update && { workload, update: state.update, pods };
+    return workload && state.update && { workload, update: state.update, pods, trouble: troubleIn(step) };
   }
   function ownLoss(step: WriteStep<W>, write: Write, pods: number): Loss | null {
     const snapshot = snapshotOf(step);
@@ -104,11 +107,12 @@ function replay<W extends PodOwner>(
     frame.progress = state.update?.progress ?? null;
     frame.capacity = {
       ...(workload && state.specKnown ? boundsOf(controller.sizes(workload)) : { floor: null, ceiling: null }),
+      desired: workload && controller.sizes(workload).replicas,
       available: workload || step.own ? step.available : null,
       from: step.tracker.from,
       groups: snapshot ? groupsOf(controller, snapshot, step) : [],
     };
-    frame.wait = expectedWait(step, frame.progress, frame.capacity);
+    frame.wait = expectedWait(frame.progress, frame.capacity);
     emit(frame);
   });
 }

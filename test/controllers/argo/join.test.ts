@@ -109,7 +109,7 @@ test('pods lost from many workloads in the same minutes fold into one line, and 
   );
   const report = await check(copies.map(fileOf));
   expect(rulesOf(report)).toEqual(copies.map(() => 'availability-dip'));
-  expect(screenOf(report)).toContain('2 pods deleted by lab-outsider');
+  expect(screenOf(report)).toContain('2 pods got deleted by lab-outsider');
   expect(screenOf(report).match(/Also .*?(?= Replay)/)?.[0]).toMatch(
     /^Also warning: 4 workloads lost pods from outside, [\d :-]+$/,
   );

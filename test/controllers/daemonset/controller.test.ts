@@ -74,13 +74,13 @@ it('counts surge only beside available pods', async () => {
   );
 });
 
-it('waits lawfully under OnDelete', async () => {
+it('waits for a person under OnDelete', async () => {
   const agent = updating({ type: 'OnDelete' });
   agent.remove('old-a', 'admin');
   agent.start('new-a', 'new', 'a');
   agent.status(counts(4, 1, 4));
   expect(await agent.check()).toMatchObject({
     findings: [],
-    updates: [{}, { outcome: 'in-progress', reason: expect.stringContaining('OnDelete') }],
+    updates: [{}, { outcome: 'paused', reason: expect.stringContaining('OnDelete') }],
   });
 });

@@ -40,7 +40,7 @@ it('blames proportional scaling for a dip, and says what the update waits for', 
   const { findings, updates, replay } = await checked(STUCK);
   expect(replay.resize).toEqual({ reproduced: 6, diverged: 0, undetermined: 0 });
   expect(findings).toMatchObject([{ rule: 'availability-dip', cause: 'controller', facts: { floor: 3, lowest: 2 } }]);
-  expect(updates[1]?.reason).toMatch(/^ReplicaSet \S+ lacks 2 of 2 available pods \(2 /);
+  expect(updates[1]?.reason).toBe('0 of 2 new pods are ready.');
 });
 
 it('needs only the status for an outcome', async () => {

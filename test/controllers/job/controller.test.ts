@@ -15,13 +15,13 @@ const over = {
 };
 const noRetry = (status: object) => job(1, status, { backoffLimit: 0 });
 
-it('tells a lawful failure, and that its write may not have been stored', () => {
+it('tells a failure, and that its write may not have been stored', () => {
   expect(frames(review(noRetry(running), noRetry(over))).at(-1)).toMatchObject({
     violations: [],
     progress: {
       outcome: 'failed',
       settled: true,
-      reason: expect.stringMatching(/BackoffLimitExceeded.*lawful.*admitted is unknown/),
+      reason: expect.stringMatching(/BackoffLimitExceeded.*admitted is unknown/),
     },
   });
 });

@@ -32,7 +32,7 @@ it('says that a partition holds the rest', async () => {
   db.replace(3, 2);
   const { findings, updates } = await db.check();
   expect(findings).toEqual([]);
-  expect(updates[1]).toMatchObject({ outcome: 'in-progress', reason: expect.stringContaining('partition of 2') });
+  expect(updates[1]).toMatchObject({ outcome: 'paused', reason: expect.stringContaining('partition of 2') });
 });
 
 it.each([{ rollingUpdate: { partition: 2 } }, { type: 'OnDelete' }])('guards the pods that %j holds', async (held) => {

@@ -30,7 +30,7 @@ test.each<[string, string, object?]>([
   [CUT, 'warning availability-dip', {}],
   ['1 completed 10, 2 in-progress 1, 2 completed 10', 'warning availability-dip', {}],
   ['1 completed 10, 2 in-progress 0, 2 completed 10', 'error availability-dip', {}],
-  ['1 completed 10, 2 in-progress 0, 2 completed 10', '', { maxUnavailable: '100%' }],
+  ['1 completed 10, 2 in-progress 0, 2 completed 10', 'note downtime', { maxUnavailable: '100%' }],
   ['1 completed 10, 2 in-progress 4, 2 completed 10', 'error availability-dip'],
   ['1 completed 10 10, 2 in-progress 8 12, 2 completed 10 10', 'warning availability-dip'],
   ['1 completed 10 10, 1 completed 8 8, 1 completed 10 10', 'note availability-dip'],

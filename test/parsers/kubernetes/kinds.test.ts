@@ -16,10 +16,10 @@ it.each([
   ['Rollout/shop/web', object('ReplicaSet', 'apps/v1', ROLLOUT)],
   ['Rollout/shop/web-2', object('AnalysisRun', ARGO, ownedBy('Experiment', 'web-2-6dd8b74d74-12-0'))],
   ['Service/shop/web', object('Service', 'v1', {})],
+  ['JobPods/shop/report', pod(1, ownedBy('Job', 'report'))],
 ])('files an object under %s', (subject, raw) => expect(observe([raw])).toMatchObject([{ subject }]));
 
 it.each([
-  ["a Job's pod", pod(1, ownedBy('Job', 'report'))],
   ["an Experiment's pod", pod(1, { labels: hashed, ...ownedBy('ReplicaSet', 'web-abc-2-0-canary') })],
   ["an Experiment's ReplicaSet", object('ReplicaSet', 'apps/v1', ownedBy('Experiment', 'web-abc-2-0'))],
   ['an Ingress that no Rollout manages', ingress({})],

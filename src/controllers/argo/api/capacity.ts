@@ -57,6 +57,7 @@ export function capacityOf(step: WriteStep<Rollout>, circumstances: Circumstance
   const promised = strategy === 'blue-green' ? replicas : replicas - maxUnavailable;
   const rounding = Number(releaseRangeOf(versions.min).behaviours.roundsBothUp);
   return {
+    desired: replicas,
     floor: exactly(restarting ? Math.min(promised, Math.max(0, replicas - 1)) : promised),
     ceiling:
       strategy === 'canary'

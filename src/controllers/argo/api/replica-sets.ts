@@ -76,6 +76,7 @@ function capacityOf(
   const most = replicas === null ? null : Math.max(0, replicas - Number(restarting));
   const byDefault = (replicas ?? 0) - resolveBudgets(replicas ?? 0, '25%', '25%').maxUnavailable;
   return {
+    desired: replicas,
     floor: most === null ? null : { min: Math.min(1, most), max: most },
     likelyFloor: most === null ? undefined : Math.min(most, byDefault),
     ceiling: null,
@@ -156,6 +157,7 @@ export function replayReplicaSets(
       capacity: capacityOf(state, step),
       losses,
       damage,
+      blocker: step.blocker,
       ...(isWriteOf(write, 'ReplicaSet') && resizeIn(write, state.whole)),
     });
     const active = [...tracker.replicaSets.values()].filter(({ size }) => size > 0);

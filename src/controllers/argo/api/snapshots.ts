@@ -29,7 +29,7 @@ import { type ApiDecision, checkByBestRelease, decisionsIn } from './decisions.j
 import { restartIsDue, rolloutAdapter } from './losses.js';
 import { markLostSwitches } from './lost-switches.js';
 import { hasRouter, selectorsOf, weightIn } from './routing.js';
-import { analysesIn, phaseIn } from './runs.js';
+import { analysesIn, failuresListed, phaseIn } from './runs.js';
 import { hashesOf, templateAfter } from './templates.js';
 import { versionsByRecord } from './versions.js';
 
@@ -153,9 +153,14 @@ export function apiSnapshots(
       capacity,
       losses: lossesIn(step, last?.capacity, capacity),
       decisions: [],
-      events: stored && isWriteOf(write, 'AnalysisRun') ? analysesIn(write) : actions,
+      events:
+        stored && isWriteOf(write, 'AnalysisRun')
+          ? analysesIn(write)
+          : [...(last ? [] : failuresListed(step)), ...actions],
       violations: [],
       damage: step.damage,
+      blocker: step.blocker,
+      unobserved: isUnobserved(rollout),
       statusWrites: statusWritesIn(write),
       sync: undefined,
       routing,
@@ -194,6 +199,14 @@ export function apiSnapshots(
     snapshots,
     state: { objects: objectState, hashes: recent, versions: last?.versions ?? carried?.versions ?? UNKNOWN, whole },
   };
+}
+
+/** Up to 0.9 the observed generation is a hash, which may be all digits. */
+function isUnobserved({ generation, workloadGeneration, status }: Rollout): boolean {
+  const { observedGeneration = 0, workloadObservedGeneration } = status;
+  return (
+    Number(observedGeneration) < (generation ?? 0) || Number(workloadObservedGeneration) < (workloadGeneration ?? 0)
+  );
 }
 
 /** A return to an old ReplicaSet gives it the next revision a write later. */

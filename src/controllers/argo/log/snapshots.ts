@@ -67,6 +67,7 @@ function capacityOf(
 ): Capacity {
   const most = restarting ? Math.max(0, settings.replicas.min - 1) : Infinity;
   return {
+    desired: exactValue(settings.replicas),
     floor: { min: Math.min(floor.min, most), max: Math.min(floor.max, most) },
     likelyFloor: Math.min(likelyFloor, most),
     ceiling: ceiling && partial ? { min: ceiling.min, max: Infinity } : ceiling,

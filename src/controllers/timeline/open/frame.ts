@@ -81,6 +81,7 @@ function settingsOf({ desired, maxSurge, maxUnavailable }: TimelineRow): Setting
 function capacityOf({ desired, available, total }: TimelineRow, { maxSurge, maxUnavailable }: Settings): Capacity {
   const floor = { min: Math.max(0, desired - maxUnavailable.max), max: Math.max(0, desired - maxUnavailable.min) };
   return {
+    desired,
     floor,
     likelyFloor: floor.max,
     ceiling: { min: desired + maxSurge.min, max: desired + maxSurge.max },

@@ -1,0 +1,199 @@
+// What keeps a workload's pods from being ready, by their statuses and their Events.
+import { compareText, groupBy } from '../core/collections.js';
+import type { SourceNote } from '../core/events.js';
+import type { SeenBlocker } from '../core/frame.js';
+import { type Observation, ofType, subjectOf } from '../core/observation.js';
+import { refOf } from '../core/record.js';
+import type { Blocker, BlockerReason } from '../core/report.js';
+import { type Instant, compareTimes, plusSeconds, secondsBetween } from '../core/time.js';
+import type { EventFact } from './facts.js';
+import type { ApiObject, Pod, PodTrouble, ReplicaSet } from './objects.js';
+import { keyOf } from './writes.js';
+
+type Complaint = Observation<EventFact>;
+
+/** All that a stretch of records says beside the objects as they stand. */
+export interface BlockerContext {
+  /** By subject, oldest first. A repeat only updates an Event, so each is taken to hold for its object's whole life. */
+  events: ReadonlyMap<string, readonly Complaint[]>;
+  /** Where each object was last shown. */
+  places: Map<string, Pick<SourceNote, 'ref' | 'at'>>;
+  /** The longest that a pod has taken from running to ready. */
+  slowestStart: number | null;
+}
+
+export function blockerContextOf(ordered: readonly Observation[]): BlockerContext {
+  const places: BlockerContext['places'] = new Map();
+  for (const each of ordered.filter(ofType('object')).reverse())
+    places.set(keyOf(each.fact.object), { ref: refOf(each), at: each.at });
+  return { events: groupBy(ordered.filter(ofType('event')), ({ subject }) => subject), places, slowestStart: null };
+}
+
+/** A pod that seems to have taken longer than this has more likely turned unready in between. */
+const LONGEST_START_SECONDS = 600;
+
+export function noteStart(context: BlockerContext, { runningSince, readySince }: Pod): void {
+  if (runningSince === null || readySince === null) return;
+  const seconds = secondsBetween(runningSince, readySince);
+  if (seconds <= LONGEST_START_SECONDS) context.slowestStart = Math.max(context.slowestStart ?? 0, seconds);
+}
+
+function lastEvent(
+  { events }: BlockerContext,
+  { kind, namespace, name, uid }: ApiObject,
+  pattern: RegExp,
+): Complaint | undefined {
+  return events
+    .get(subjectOf(kind, namespace, name))
+    ?.findLast(
+      ({ fact }) =>
+        (fact.objectUid ?? uid) === (uid ?? fact.objectUid) && pattern.test(`${fact.reason} ${fact.message}`),
+    );
+}
+
+interface Diagnosis extends Pick<Blocker, 'reason' | 'message'> {
+  from: Instant | null;
+}
+
+const PULLING = /Image/;
+const CONFIGURING = /^CreateContainer/;
+
+function diagnoseTrouble(
+  pod: Pod,
+  { reason, message, container, init, exit }: PodTrouble,
+  context: BlockerContext,
+): Diagnosis {
+  const told = (blocker: BlockerReason, detail = message): Diagnosis => ({
+    reason: blocker,
+    message: detail ? `${reason}: ${detail}` : reason,
+    from: null,
+  });
+  const said = (pattern: RegExp): string | undefined => lastEvent(context, pod, pattern)?.fact.message;
+
+  if (container === null && !init && exit === null && pod.node === null) return told('unschedulable');
+  if (PULLING.test(reason)) return told('image-pull', said(/^Failed Failed to pull/) ?? message);
+  if (CONFIGURING.test(reason)) return told('container-config');
+  if (init) return told('init-container', message ?? container);
+  if (exit?.reason === 'OOMKilled')
+    return { ...told('oom-killed'), message: reason === 'OOMKilled' ? reason : `OOMKilled, then ${reason}` };
+  const killed = said(/^Killing .* probe/);
+  return killed ? told('liveness-probe', said(/^Unhealthy (Liveness|Startup)/) ?? killed) : told('crash-loop');
+}
+
+/** With nothing to go by, a pod that does not listen yet is given this long beyond its probes. */
+const UNKNOWN_START_SECONDS = 120;
+const NOT_LISTENING = /connection refused|no route to host/;
+
+/** A mount often fails once or twice while the kubelet fills its caches. */
+const LASTING_FAILURES = 3;
+
+function diagnose(pod: Pod, context: BlockerContext): Diagnosis | null {
+  const { trouble, runningSince, unreadySince, startSeconds } = pod;
+  if (trouble) return diagnoseTrouble(pod, trouble, context);
+  if (runningSince === null) {
+    const mount = lastEvent(context, pod, /^Failed(Mount|AttachVolume)/);
+    return mount && mount.fact.count >= LASTING_FAILURES
+      ? { reason: 'volume-mount', message: mount.fact.message, from: mount.at }
+      : null;
+  }
+
+  const probe = lastEvent(context, pod, /^Unhealthy (Readiness|Startup)/)?.fact.message;
+  const answers = probe !== undefined && !NOT_LISTENING.test(probe);
+  const usual = context.slowestStart ?? (answers ? 0 : (startSeconds + UNKNOWN_START_SECONDS) / 2);
+  const hadBeenReady = secondsBetween(runningSince, unreadySince) > 1;
+  return {
+    reason: 'readiness-probe',
+    message: probe ?? 'it is running, and not ready',
+    from: hadBeenReady ? null : plusSeconds(runningSince, Math.max(startSeconds, 2 * usual, LEAST_START_SECONDS)),
+  };
+}
+
+/** Stamps tell whole seconds, and a probe's first try may come a period late. */
+const LEAST_START_SECONDS = 10;
+
+/** A name from the records, as one word of a shell command. */
+const word = (text: string): string => (/^\w[\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
+
+const kubectl = (namespace: string, ...words: string[]): string =>
+  ['kubectl', ...words, ...(namespace ? ['-n', word(namespace)] : [])].join(' ');
+
+function commandFor({ namespace, name, trouble }: Pod): string {
+  if (!trouble?.exit) return kubectl(namespace, 'describe', 'pod', word(name));
+  const container = trouble.container === null ? [] : ['-c', word(trouble.container)];
+  return kubectl(namespace, 'logs', word(name), ...container, ...(trouble.restarts ? ['--previous'] : []));
+}
+
+/** The revisions by their hashes, where ReplicaSets number them. */
+type ReplicaSets = ReadonlyMap<string, ReplicaSet>;
+
+function amongPods(pods: readonly Pod[], replicaSets: ReplicaSets, context: BlockerContext): SeenBlocker | null {
+  const diagnosed = pods.flatMap((pod) => {
+    const diagnosis = diagnose(pod, context);
+    return diagnosis ? { pod, ...diagnosis } : [];
+  });
+  const newest = diagnosed.toSorted((a, b) => compareTimes(b.pod.createdAt, a.pod.createdAt))[0]?.pod.hash;
+  // What is certain comes first, and then the newest revision, and the pod that has been tried most often.
+  const [chosen] = diagnosed.sort(
+    (a, b) =>
+      compareTimes(a.from, b.from) ||
+      Number(b.pod.hash === newest) - Number(a.pod.hash === newest) ||
+      (b.pod.trouble?.restarts ?? 0) - (a.pod.trouble?.restarts ?? 0) ||
+      compareText(a.pod.name, b.pod.name),
+  );
+  const place = chosen && context.places.get(keyOf(chosen.pod));
+  if (!chosen || !place) return null;
+  const { pod, reason, message, from } = chosen;
+  const blocker = {
+    reason,
+    message,
+    revision: replicaSets.get(pod.hash ?? '')?.revision?.toString() ?? pod.hash?.split('-').at(-1) ?? null,
+    pods: diagnosed.filter((other) => other.reason === reason && other.pod.hash === pod.hash).length,
+    pod: pod.name,
+    container: pod.trouble?.container ?? null,
+    exitCode: pod.trouble?.exit?.code ?? null,
+    restarts: pod.trouble?.exit ? pod.trouble.restarts : null,
+    command: commandFor(pod),
+  };
+  return { blocker, from, ...place };
+}
+
+/** An object that asks for more pods than it has. */
+export interface Shortage {
+  owner: ApiObject;
+  lacking: number;
+  /** Why it cannot create them, if its status says. */
+  failure: string | null;
+}
+
+function refusal({ owner, lacking, failure }: Shortage, context: BlockerContext): SeenBlocker | null {
+  const event = failure === null ? lastEvent(context, owner, /^FailedCreate .*(forbidden|denied|webhook)/s) : undefined;
+  const message = failure ?? event?.fact.message;
+  const place = event ? { ref: refOf(event), at: event.at } : context.places.get(keyOf(owner));
+  if (!message || !place) return null;
+  const reason = /(exceeded|failed) quota/.test(message) ? 'quota' : 'admission-denied';
+  const described = reason === 'quota' ? ['resourcequota'] : [owner.kind.toLowerCase(), word(owner.name)];
+  const blocker = {
+    reason,
+    message,
+    revision: ('revision' in owner && owner.revision?.toString()) || null,
+    pods: lacking,
+    pod: null,
+    container: null,
+    exitCode: null,
+    restarts: null,
+    command: kubectl(owner.namespace, 'describe', ...described),
+  } as const;
+  return { blocker, from: null, ...place };
+}
+
+/** `unready` are the pods that it wants, and that are not ready. */
+export function findBlocker(
+  unready: readonly Pod[],
+  shortages: readonly Shortage[],
+  replicaSets: ReplicaSets,
+  context: BlockerContext,
+): SeenBlocker | null {
+  const held = unready.length ? amongPods(unready, replicaSets, context) : null;
+  if (held?.from === null) return held;
+  return shortages.map((each) => refusal(each, context)).find(Boolean) ?? held;
+}

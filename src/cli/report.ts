@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ReportOptions } from '../api/report.js';
+import { healthCounts, unhealthyIn } from '../output/health.js';
 import { printable } from '../output/printable.js';
 import { examples, withInputs, withScope, withWhatIf } from './options.js';
 import { withProgress } from './progress.js';
@@ -19,9 +20,12 @@ export function register(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (inputs: string[], options: ReportOptions) => {
       const { writeReport } = await import('../api/report.js');
-      const { verdict } = await withProgress((onProgress) =>
+      const { verdict, workloads } = await withProgress((onProgress) =>
         writeReport(inputs, { ...options, onNotice: complain, onProgress }),
       );
-      process.stdout.write(`Wrote ${printable(options.output)}. The verdict is ${verdict}.\n`);
+      const unhealthy = healthCounts(unhealthyIn(workloads));
+      process.stdout.write(
+        `Wrote ${printable(options.output)}. ${unhealthy && `Health: ${unhealthy}. `}The verdict is ${verdict}.\n`,
+      );
     });
 }

@@ -115,6 +115,8 @@ export interface Update {
   revision: string | null;
   controller: Controller;
   strategy: Strategy | null;
+  /** Null for a Job, and if it began before the record. */
+  beganAs: 'first-deploy' | 'change' | 'retry' | 'rollback' | null;
   outcome: Outcome;
   /** Why it ended so, or what it is waiting for. */
   reason: string | null;

@@ -12,7 +12,7 @@ export interface Checkpoint {
 }
 
 /** An update, with what the database keeps of it beside the report's fields. */
-export interface TracedUpdate extends Pick<UpdateProgress, 'beganAs' | 'images' | 'settled'> {
+export interface TracedUpdate extends Pick<UpdateProgress, 'images' | 'settled'> {
   update: Update;
   index: number;
   /** Of its first frame. */

@@ -44,7 +44,6 @@ export function trackUpdate(tracker: UpdateTracker, frame: Frame, onEnd: (ended:
       update,
       index: frame.update,
       ref: first.ref,
-      beganAs: undefined,
       images: undefined,
       settled: false,
       first,
@@ -65,7 +64,7 @@ export function trackUpdate(tracker: UpdateTracker, frame: Frame, onEnd: (ended:
   update.strategy = progress.strategy ?? update.strategy;
   update.outcome = progress.outcome;
   update.reason = progress.reason;
-  open.beganAs = progress.beganAs;
+  update.beganAs = progress.beganAs ?? null;
   open.settled = progress.settled;
   if (progress.images?.length) open.images = progress.images;
   if (!progress.settled) return;
@@ -91,6 +90,7 @@ function begin({ controller, at }: Frame, progress: UpdateProgress, trigger: Act
     revision,
     controller: describeController(controller),
     strategy,
+    beganAs: null,
     outcome,
     reason,
     trigger: trigger && secondsBetween(trigger.at, at) <= TRIGGER_SECONDS ? trigger.text : null,

@@ -1,13 +1,14 @@
 // Workflow commands, which GitHub Actions turns into annotations.
 import type { Report } from '../core/report.js';
+import { healthInLines, unhealthyIn, verdictInWords } from './health.js';
 import {
   type WorkloadFinding,
   findingInLines,
   inputTroubles,
   keyEvidence,
+  nameOf,
   subjectInWords,
   unjudgedInWords,
-  verdictInWords,
   worstFirst,
 } from './phrases.js';
 import { printable } from './printable.js';
@@ -40,6 +41,10 @@ export function reportAsAnnotations(report: Report): string {
   const title = 'rollout-replay';
   const unjudged = unjudgedInWords(report.workloads, false);
   const lines = [
+    // Warnings, since health fails no run.
+    ...unhealthyIn(report.workloads).map((workload) =>
+      command('warning', { title: `${nameOf(workload)} is ${workload.health.status}` }, healthInLines(workload)),
+    ),
     ...worstFirst(report)
       .filter(({ finding }) => finding.ignored === null)
       .map(annotation),

@@ -1,6 +1,7 @@
 // One test case for each workload, so that a CI server follows it by name from run to run.
 import { groupBy } from '../core/collections.js';
 import type { Finding, Report, Workload } from '../core/report.js';
+import { healthInLines } from './health.js';
 import { findingInLines, inputTroubles, nameOf, unjudgedInWords, updateInWords, worstFirst } from './phrases.js';
 import { printable } from './printable.js';
 
@@ -33,7 +34,11 @@ function workloadCase(workload: Workload, findings: readonly Finding[]): TestCas
   return {
     name: nameOf(workload),
     result: results[workload.verdict],
-    lines: [...findings.flatMap(findingInLines), ...workload.updates.slice(-1).map(updateInWords)],
+    lines: [
+      ...healthInLines(workload),
+      ...findings.flatMap(findingInLines),
+      ...workload.updates.slice(-1).map((update) => updateInWords(update)),
+    ],
   };
 }
 

@@ -1,6 +1,15 @@
 // A report for a merge request's comment or a job's summary.
 import type { Report, Verdict, Workload } from '../core/report.js';
 import { plural } from '../core/words.js';
+import {
+  besideDiagnosis,
+  byUnhealthy,
+  diagnosisOf,
+  healthInWords,
+  isUnhealthy,
+  passInWords,
+  verdictInWords,
+} from './health.js';
 import { markdownTable, markdownTerms, markdownText } from './markdown-text.js';
 import {
   type WorkloadFinding,
@@ -13,7 +22,6 @@ import {
   subjectInWords,
   unjudgedInWords,
   updateInWords,
-  verdictInWords,
   worstFirst,
 } from './phrases.js';
 
@@ -25,19 +33,32 @@ const WORST_FIRST: readonly Verdict[] = ['fail', 'unknown', 'pass'];
 function overview(workloads: readonly Workload[]): string {
   const rows = workloads.map((workload) => {
     const update = workload.updates.at(-1);
-    return [nameOf(workload), workload.verdict, update ? updateInWords(update) : '', countsInWords(workload.findings)];
+    const { health, verdict, findings } = workload;
+    const judged = verdict === 'pass' && isUnhealthy(workload) ? passInWords(findings) : verdict;
+    return [
+      nameOf(workload),
+      healthInWords(health),
+      judged,
+      update ? updateInWords(update) : '',
+      countsInWords(findings),
+    ];
   });
-  return markdownTable([['Workload', 'Verdict', 'Latest update', 'Findings'], ...rows]);
+  return markdownTable([['Workload', 'Health', 'Verdict', 'Latest update', 'Findings'], ...rows]);
 }
 
-function section({ finding, workload }: WorkloadFinding): string[] {
+const diagnosis = (workload: Workload): string[] => [
+  `### ${markdownText(`${workload.health.status}: ${nameOf(workload)}`)}`,
+  markdownTerms(diagnosisOf(workload)),
+];
+
+function section({ finding, workload }: WorkloadFinding, isDiagnosed: boolean): string[] {
   const { severity, ignored, message, evidence } = finding;
   const rows = evidence.map(({ time, path, line, role, shows }) => [time ?? '', `${path}:${line}`, role, shows]);
   return [
     `### ${markdownText(`${ignored === null ? severity : 'ignored'}: ${finding.rule} in ${subjectInWords(workload)}`)}`,
     markdownText(message),
     rows.length ? markdownTable([['Time', 'Source', 'Role', 'Shows'], ...rows]) : '',
-    markdownTerms(explanationWithRule(finding)),
+    markdownTerms(explanationWithRule(workload && isDiagnosed ? besideDiagnosis(finding, workload) : finding)),
   ];
 }
 
@@ -47,9 +68,10 @@ const more = (count: number, noun: string): string =>
 export function reportAsMarkdown(report: Report, { all }: { all: boolean }): string {
   const findings = worstFirst(report);
   const workloads = report.workloads.toSorted(
-    (a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict),
+    (a, b) => byUnhealthy(a, b) || WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict),
   );
   const listed = all ? workloads : workloads.slice(0, MOST.workloads);
+  const diagnosed = listed.filter(isUnhealthy);
   const told = all ? findings : findings.slice(0, MOST.findings);
   const replay = replayInWords(workloads);
   const read = plural(recordsIn(report.inputs), 'record');
@@ -57,7 +79,13 @@ export function reportAsMarkdown(report: Report, { all }: { all: boolean }): str
     `## rollout-replay: ${verdictInWords(report)}`,
     listed.length ? overview(listed) : '',
     more(workloads.length - listed.length, 'workload'),
-    ...told.flatMap(section),
+    ...diagnosed.flatMap(diagnosis),
+    ...told.flatMap((placed) =>
+      section(
+        placed,
+        diagnosed.some((workload) => workload === placed.workload),
+      ),
+    ),
     more(findings.length - told.length, 'finding'),
     ...[unjudgedInWords(workloads, all) ?? '', ...inputTroubles(report.inputs, all)].map(markdownText),
     `${read} read${replay ? `; ${replay}` : ''}.`,

@@ -8,6 +8,7 @@ import type {
   Finding,
   Input,
   KnownFault,
+  Outcome,
   Report,
   Setting,
   Tally,
@@ -16,7 +17,6 @@ import type {
 } from '../core/report.js';
 import { SEVERITIES } from '../core/verdict.js';
 import { listed, plural } from '../core/words.js';
-import { findingsOf } from './citations.js';
 
 export interface WorkloadFinding {
   finding: Finding;
@@ -27,28 +27,54 @@ const depth = ({ facts: { floor, lowest } }: Finding): number => (floor ? 1 - Nu
 const rank = ({ severity, ignored }: Finding): number =>
   ignored === null ? SEVERITIES.indexOf(severity) : SEVERITIES.length;
 
-/** Every finding, worst first: by severity, then by the share of pods lost, then the controller's own doing. */
+/** Every finding, worst first: by severity, then by the share of pods lost, then the controller's own doing, then ongoing. */
 export const worstFirst = ({ workloads, findings }: Report): WorkloadFinding[] =>
   [
     ...workloads.flatMap((workload) => workload.findings.map((finding) => ({ finding, workload }))),
     ...findings.map((finding) => ({ finding, workload: null })),
   ].sort(
     ({ finding: a }, { finding: b }) =>
-      rank(a) - rank(b) || depth(b) - depth(a) || Number(b.cause === 'controller') - Number(a.cause === 'controller'),
+      rank(a) - rank(b) ||
+      depth(b) - depth(a) ||
+      Number(b.cause === 'controller') - Number(a.cause === 'controller') ||
+      Number(b.ongoing) - Number(a.ongoing),
   );
 
 /** Worth a line of its own, and not only a count. */
 export const matters = ({ severity, ignored }: Pick<Finding, 'severity' | 'ignored'>): boolean =>
   severity !== 'note' && ignored === null;
 
+/** Zero available pods are always mentioned, even where the spec allows them. */
+export const isDowntime = ({ rule, ignored }: Pick<Finding, 'rule' | 'ignored'>): boolean =>
+  rule === 'downtime' && ignored === null;
+
 export const recordsIn = (inputs: readonly Input[]): number => sum(inputs, ({ records }) => records);
 
-export const updateInWords = ({
-  revision,
-  strategy,
-  outcome,
-}: Pick<Update, 'revision' | 'strategy' | 'outcome'>): string =>
-  [revision && `revision ${revision}`, strategy, outcome].filter(Boolean).join(', ');
+type Course = Pick<Update, 'outcome' | 'beganAs'>;
+
+const OUTCOMES: Partial<Record<Outcome, string>> = {
+  'in-progress': 'in progress',
+  'rolled-back': 'rolled back',
+  unknown: 'outcome not recorded',
+};
+
+/** `next` is the update after it. A rollback that worked has the outcome rolled-back, which reads as its failure. */
+export function outcomeInWords({ outcome, beganAs }: Course, next?: Course): string {
+  const words = OUTCOMES[outcome] ?? outcome;
+  if (beganAs === 'rollback') return `rollback ${outcome === 'rolled-back' ? 'completed' : words}`;
+  if (next?.beganAs !== 'rollback' || outcome === 'rolled-back') return words;
+  return outcome === 'superseded' || outcome === 'unknown' ? 'rolled back' : `${words}, then rolled back`;
+}
+
+/** Among its workload's `updates`, it tells whether a rollback undid it. */
+export function updateInWords<T extends Course & Pick<Update, 'revision' | 'strategy'>>(
+  update: T,
+  updates: readonly T[] = [],
+): string {
+  const { revision, strategy } = update;
+  const outcome = outcomeInWords(update, updates[updates.indexOf(update) + 1]);
+  return [revision && `revision ${revision}`, strategy, outcome].filter(Boolean).join(', ');
+}
 
 export function countsInWords(findings: readonly Finding[]): string {
   const counted = findings.filter(({ ignored }) => ignored === null);
@@ -72,7 +98,7 @@ export function replayInWords(workloads: readonly Workload[]): string | null {
   const diverged = sum(DECISION_KINDS, (kind) => count(kind, 'diverged'));
   const parts = [
     checked.length && `${checked.join(', ')} reproduced`,
-    diverged && `${diverged} diverged`,
+    diverged && `${diverged} differed from the model`,
     unchecked.length && `${listed(unchecked)} could not be checked`,
   ];
   return parts.filter(Boolean).join('; ') || null;
@@ -91,7 +117,7 @@ export const settingsInWords = ({ settings }: Update, source: Setting['source'])
 
 function whatIfInWords({ facts: { simulated } }: Finding): string | null {
   return isObject(simulated)
-    ? `Simulated as ${String(simulated.version)}: never below ${String(simulated.lowest)}.`
+    ? `Simulated as ${String(simulated.version)}: never below ${plural(Number(simulated.lowest), 'pod')}.`
     : null;
 }
 
@@ -110,10 +136,6 @@ export const nameOf = ({ id, cluster }: Workload): string => (cluster === null ?
 
 export const subjectInWords = (workload: Workload | null): string => (workload ? nameOf(workload) : 'the records');
 
-/** Holds no text from the records. */
-export const verdictInWords = (report: Report): string =>
-  `${report.verdict.toUpperCase()} (${plural(report.workloads.length, 'workload')}, ${countsInWords(findingsOf(report)).toLowerCase()})`;
-
 export function unjudgedInWords(workloads: readonly Workload[], all: boolean): string | null {
   if (!workloads.length)
     return 'No workload was found. Check the filters, or give the Argo Rollouts controller’s log, an audit log or a watch.';
@@ -123,7 +145,8 @@ export function unjudgedInWords(workloads: readonly Workload[], all: boolean): s
   const shown = all || names.length <= 3 ? names : [...names.slice(0, 2), `${names.length - 2} more`];
   if (unjudged.every(({ findings }) => findings.some(({ facts }) => facts.unproven === 'error')))
     return `Only a whole record can tell whether ${listed(shown)} failed.`;
-  return `Too little is recorded to judge ${listed(shown)}. Collect the records from before the update began until it settled.`;
+  const what = unjudged.some(({ health }) => health.status === 'unknown') ? '' : 'the update of ';
+  return `Too little is recorded to judge ${what}${listed(shown)}. Collect the records from before the update began until it settled.`;
 }
 
 /** A heading or two above a log is not worth a word; anything more may have held a record. */
@@ -179,3 +202,11 @@ export const findingInLines = (finding: Finding): string[] => [
   ...finding.evidence.map(({ path, line, role, shows }) => `  ${path}:${line} ${role}: ${shows}`),
   ...explanationInLines(finding),
 ];
+
+export const COUNTED_FROM: Record<NonNullable<Workload['availabilityFrom']>, string> = {
+  pods: 'their own statuses',
+  'replica-sets': 'the ReplicaSets',
+  status: 'its status',
+  log: 'the log',
+  tasks: 'the tasks',
+};

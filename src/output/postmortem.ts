@@ -2,10 +2,11 @@
 import { lookUp, uniqueBy } from '../core/collections.js';
 import { compareTimes, parseTime } from '../core/time.js';
 import { plural, sentence } from '../core/words.js';
-import { type PageData, type PageFinding, type Place, type Section, keyOf } from './html/data.js';
+import { statusInWords } from './health.js';
+import { type Labelled, type PageData, type PageFinding, type Place, type Section, keyOf } from './html/data.js';
 import { comparisonOf, shortTime } from './html/words.js';
 import { codeBlock, markdownTable, markdownTerms, markdownText } from './markdown-text.js';
-import { matters } from './phrases.js';
+import { isDowntime, matters } from './phrases.js';
 
 /** How much a draft tells in full: workloads, findings of each, and rows of each timeline. */
 const MOST = { sections: 5, findings: 5, rows: 40 };
@@ -13,17 +14,30 @@ const MOST = { sections: 5, findings: 5, rows: 40 };
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${markdownText(item)}`).join('\n');
 const cite = ({ path, line }: Place): string => `${path}:${line}`;
 
-const toldOf = ({ findings }: Section): PageFinding[] => findings.filter(matters).slice(0, MOST.findings);
+/** Time with no pod belongs in a post-mortem, even where the spec allows it. */
+const toldOf = ({ findings }: Section): PageFinding[] =>
+  findings.filter((finding) => matters(finding) || isDowntime(finding)).slice(0, MOST.findings);
 
-const summary = ({ verdict, name, state, headline }: Section): string =>
-  `- **${verdict.toUpperCase()}** ${markdownText(`${name}${state && ` (${state})`}: ${headline}`)}`;
+const isAiling = ({ health }: Section): boolean => health === 'down' || health === 'degraded';
+
+function summary({ health, pods, judged, name, state, headline }: Section): string {
+  const lead = health ? `**${statusInWords(health).toUpperCase()}** ` : '';
+  const verdict = `${state && ` (${markdownText(state)})`}: ${markdownText(headline)}`;
+  return `- ${lead}${markdownText([name, pods].filter(Boolean).join(', '))}. **${judged.toUpperCase()}**${verdict}`;
+}
 
 function impact(section: Section): string[] {
   const told = toldOf(section);
-  if (!told.length) return [section.verdict === 'unknown' ? 'It could not be judged.' : 'No invariant was broken.'];
+  const { health, pods, verdict } = section;
+  const standing = isAiling(section)
+    ? `It is ${health} when the record ends${pods && `, with ${pods} available`}.`
+    : '';
+  if (!told.length)
+    return [standing, verdict === 'unknown' ? 'Too little is recorded to judge it.' : 'No invariant broke.'];
   const rows = told.map(({ severity, from, to, message }) => [severity, shortTime(from), shortTime(to), message]);
   const untold = section.findings.length - told.length;
   return [
+    standing,
     markdownTable([['Severity', 'From (UTC)', 'To (UTC)', 'What happened'], ...rows]),
     untold ? `\`rollout-replay check --all\` shows ${plural(untold, 'more finding')}.` : '',
   ];
@@ -53,14 +67,26 @@ function timeline(section: Section): string[] {
 }
 
 function cause(section: Section): string[] {
-  const { whatIf } = section;
-  const explanations = toldOf(section).flatMap(({ message, explanation }, i, [worst]) => {
-    const news = i
-      ? explanation.filter(([, text]) => !worst?.explanation.some(([, told]) => told === text))
-      : explanation;
-    return news.length ? [markdownText(message), markdownTerms(news)] : [];
-  });
-  if (!whatIf) return explanations.length ? explanations : ['The record shows no cause to report.'];
+  const { whatIf, diagnosis, failure, findings } = section;
+  const told = new Set<string>();
+  const explain = (title: string, terms: readonly Labelled[]): string[] => {
+    const news = terms.filter(([, text]) => !told.has(text));
+    for (const [, text] of news) told.add(text);
+    return news.length ? [markdownText(title), markdownTerms(news)] : [];
+  };
+  const [worst] = findings;
+  const explanations = [
+    // The summary tells of the worst finding, even if that is only a note.
+    ...[...new Set([...(worst ? [worst] : []), ...toldOf(section)])].flatMap(({ message, explanation }) =>
+      explain(message, explanation),
+    ),
+    ...explain('The update that did not complete:', failure),
+    ...explain('When the record ends:', diagnosis),
+  ];
+  if (!whatIf)
+    return explanations.length
+      ? explanations
+      : [worst ? 'The record does not show how it came about.' : 'The record shows no cause to report.'];
   return [
     ...explanations,
     markdownText(`A simulation, ${whatIf.changes.join(', ')}, beside what was observed:`),
@@ -83,8 +109,8 @@ function evidence(section: Section, lines: PageData['lines']): string[] {
   return [markdownTerms(section.basis), ...quoted];
 }
 
-export function postmortemOf({ verdict, totals, sections, lines, notices }: PageData): string {
-  const troubled = sections.filter((section) => toldOf(section).length);
+export function postmortemOf({ verdict, unhealthy, totals, sections, lines, notices }: PageData): string {
+  const troubled = sections.filter((section) => isAiling(section) || toldOf(section).length);
   const told = (troubled.length ? troubled : sections).slice(0, MOST.sections);
   const each = (part: (section: Section) => string[]): string[] =>
     told.flatMap((section) => {
@@ -96,8 +122,10 @@ export function postmortemOf({ verdict, totals, sections, lines, notices }: Page
     `# Post-mortem draft: ${markdownText([told[0]?.name ?? 'no workload', told[0]?.day].filter(Boolean).join(', '))}`,
     '## Summary',
     told.map(summary).join('\n'),
-    markdownText(sentence(`verdict: ${verdict} · ${totals}`)),
-    untold > 0 ? `Findings of ${plural(untold, 'more workload')} are left out; \`--workload\` chooses others.` : '',
+    markdownText(
+      sentence([unhealthy && `health: ${unhealthy}`, `verdict: ${verdict}`, totals].filter(Boolean).join(' · ')),
+    ),
+    untold > 0 ? `${plural(untold, 'more workload')} in trouble did not fit; \`--workload\` chooses others.` : '',
     '## Impact',
     ...each(impact),
     '## Timeline',

@@ -3,6 +3,7 @@ import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { JsonObject } from '../core/json.js';
 import type { Evidence, Report } from '../core/report.js';
+import { healthInLines, unhealthyIn } from './health.js';
 import {
   type WorkloadFinding,
   explanationInLines,
@@ -62,18 +63,22 @@ function resultOf({ finding, workload }: WorkloadFinding, { inputs: [input] }: R
 export function reportAsSarif(report: Report, { version }: { version: string }): string {
   const placed = worstFirst(report);
   const rules = [...new Set(placed.map(({ finding }) => finding.rule))].map((id) => ({ id }));
-  const notices = [unjudgedInWords(report.workloads, false) ?? [], inputTroubles(report.inputs, false)].flat();
+  const troubles = [unjudgedInWords(report.workloads, false) ?? [], inputTroubles(report.inputs, false)].flat();
+  const notices = [...unhealthyIn(report.workloads).map(healthInLines), ...troubles.map((trouble) => [trouble])];
   const run = {
     tool: { driver: { name: 'rollout-replay', version, rules } },
     invocations: [
       {
         // No results would otherwise read as a pass.
         executionSuccessful: report.verdict !== 'unknown',
-        toolExecutionNotifications: notices.map((notice) => ({ level: 'warning', message: messageOf(notice) })),
+        toolExecutionNotifications: notices.map((notice) => ({ level: 'warning', message: messageOf(...notice) })),
       },
     ],
     results: placed.map((each) => resultOf(each, report)),
-    properties: { verdict: report.verdict },
+    properties: {
+      verdict: report.verdict,
+      workloads: report.workloads.map(({ id, cluster, health, verdict }) => ({ id, cluster, health, verdict })),
+    },
   };
   const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
   return `${printableJson(log, 2)}\n`;

@@ -19,13 +19,11 @@ export function missingFromWorkload(workload: Workload, judged: boolean, policy:
   const { id, cluster, availabilityFrom, findings } = workload;
   const missing: Finding[] = [];
   if (!judged && policy.requireWorkload?.some((pattern) => matchesWorkload(pattern, id)))
-    missing.push(
-      unmet('requireWorkload', [cluster, id], `The policy requires ${id}, and too little is recorded to judge it.`),
-    );
+    missing.push(unmet('requireWorkload', [cluster, id], `${id} is required, and too little is recorded to judge it.`));
 
   const { minAvailable } = termsFor(policy, id);
   if (minAvailable == null || workload.updates.some(({ strategy }) => strategy === 'job')) return missing;
-  const required = `The policy requires ${minAvailable} available`;
+  const required = `At least ${minAvailable} of its pods must be available`;
   if (availabilityFrom === null && !findings.some(({ facts }) => facts.requirement === 'minAvailable'))
     missing.push(unmet('minAvailable', [cluster, id], `${required}, and the record does not show the available pods.`));
   for (const gap of findings.filter(({ rule, severity }) => rule === 'record-gap' && severity !== 'note')) {
@@ -40,12 +38,12 @@ export function missingFromReport({ workloads }: Report, { requireWorkload = [],
   const absent = [...new Set(requireWorkload)]
     .filter((pattern) => !workloads.some(({ id }) => matchesWorkload(pattern, id)))
     .map((pattern) =>
-      unmet('requireWorkload', [pattern], `The policy requires a workload “${pattern}”, and there is none.`, {
+      unmet('requireWorkload', [pattern], `A workload “${pattern}” is required, and the records show none.`, {
         advice: 'Check the name, the filters, and that the record covers its namespace.',
         facts: { requirement: 'requireWorkload', pattern },
       }),
     );
   if (!requireOutcome || workloads.some(({ updates }) => updates.length)) return absent;
-  const message = `The policy requires the outcome ${requireOutcome.join(' or ')}, and no update is on record.`;
+  const message = `The records show no update, and one that ends as ${requireOutcome.join(' or ')} is required.`;
   return [...absent, unmet('requireOutcome', [], message)];
 }

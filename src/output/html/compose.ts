@@ -7,6 +7,7 @@ import type { WhatIf } from '../../core/simulation.js';
 import { SECOND } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import { findingsOf } from '../citations.js';
+import { healthCounts, unhealthyIn } from '../health.js';
 import { countsInWords, recordsIn, worstFirst } from '../phrases.js';
 import { type PageData, type Place, keyOf, placesIn } from './data.js';
 import { nearestToFindings } from './excerpt.js';
@@ -58,7 +59,14 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Mater
   const rest = report.workloads.toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
   // Mere notes about the controller or its records do not go before the workloads.
   const leading = [...byWorkload].filter(([workload, [worst]]) => workload || worst?.finding.severity === 'error');
-  const order = new Set<Workload | null>([...leading.map(([workload]) => workload), ...rest, ...byWorkload.keys()]);
+  const worstFound = leading.flatMap(([workload]) => workload ?? []);
+  const unhealthy = unhealthyIn([...new Set([...worstFound, ...rest])]);
+  const order = new Set<Workload | null>([
+    ...unhealthy,
+    ...leading.map(([workload]) => workload),
+    ...rest,
+    ...byWorkload.keys(),
+  ]);
 
   const isCited = among(evidence);
   const histories = [...order].map((workload) => ({
@@ -87,6 +95,7 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Mater
   ];
   return {
     verdict: report.verdict,
+    unhealthy: healthCounts(unhealthy),
     totals: totalsOf(report),
     sections,
     lines: Object.fromEntries(lines.map((line) => [keyOf(placeOf(line)), clipped(line.text, room.characters)])),

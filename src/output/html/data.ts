@@ -2,7 +2,7 @@
 import type { SpecChange } from '../../core/events.js';
 import type { CheckedDecision, Group } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
-import type { Evidence, Finding, Time, Verdict } from '../../core/report.js';
+import type { Evidence, Finding, HealthStatus, Time, Verdict } from '../../core/report.js';
 import type { WhatIf } from '../../core/simulation.js';
 import { type Place, keyOf } from '../citations.js';
 import type { Labelled } from '../phrases.js';
@@ -11,6 +11,8 @@ export { type Labelled, type Place, keyOf };
 
 export interface PageData {
   verdict: Verdict;
+  /** `1 down, 2 degraded`; empty if none is either. */
+  unhealthy: string;
   totals: string;
   /** Worst first. */
   sections: Section[];
@@ -23,7 +25,14 @@ export interface PageData {
 /** One workload, or the controller itself. */
 export interface Section {
   name: string;
+  /** Empty for the controller, like its pods and its diagnosis. */
+  health: HealthStatus | '';
+  pods: string;
+  /** Why it is not simply healthy when the record ends. */
+  diagnosis: Labelled[];
   verdict: Verdict;
+  /** The verdict as it is shown: never a bare pass beside a service that is down or degraded. */
+  judged: string;
   /** Of the update with the worst finding, or else of the latest. */
   state: string;
   headline: string;
@@ -31,6 +40,8 @@ export interface Section {
   day: string | null;
   /** Worst first. */
   findings: PageFinding[];
+  /** How the last update that failed or was aborted began and ended. */
+  failure: Labelled[];
   updates: string[][];
   basis: Labelled[];
   unknowns: string[];

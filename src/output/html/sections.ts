@@ -1,9 +1,10 @@
 // One workload's section, from its report and its points.
-import type { Evidence, Finding, Report, Time, Update, Workload } from '../../core/report.js';
+import type { Evidence, Finding, Report, Time, Workload } from '../../core/report.js';
 import type { WhatIf } from '../../core/simulation.js';
 import { parseTime } from '../../core/time.js';
 import { verdictOf } from '../../core/verdict.js';
-import { countsInWords, updateInWords } from '../phrases.js';
+import { availableInWords, diagnosisOf, isUnhealthy, passInWords, reasonBeside } from '../health.js';
+import { countsInWords, stated, updateInWords } from '../phrases.js';
 import { type PageFinding, type Point, type Section, keyOf, placesIn } from './data.js';
 import { offsetFrom } from './points.js';
 import { accountOf, basisOf, unknownsOf, updateRow } from './words.js';
@@ -26,7 +27,7 @@ function pointOf(cited: Evidence, { origin, points }: TimeAxis): number | null {
   return found.find((index) => index >= 0) ?? null;
 }
 
-function shown(finding: Finding, update: Update | undefined, stage: TimeAxis): PageFinding {
+function shown(finding: Finding, workload: Workload | null, stage: TimeAxis): PageFinding {
   const { id, rule, severity, message, ignored, ongoing } = finding;
   const evidence = finding.evidence.map((cited) => ({ ...cited, point: pointOf(cited, stage) }));
   const timeOf = (point: number | null | undefined): number | undefined => stage.points[point ?? -1]?.t;
@@ -42,30 +43,39 @@ function shown(finding: Finding, update: Update | undefined, stage: TimeAxis): P
     to: finding.to,
     ignored,
     span,
-    explanation: accountOf(finding, update),
+    explanation: accountOf(finding, workload),
     evidence,
   };
 }
 
 /** `findings` are those that the page has room for, worst first. */
 export function sectionOf(workload: Workload, findings: Finding[], stage: TimeAxis, whatIf?: WhatIf): Section {
-  const { id, verdict, updates } = workload;
+  const { id, health, verdict, updates } = workload;
   const [worst] = findings;
   const latest = updates.at(-1);
   const focus = updates[worst?.update ?? -1] ?? latest;
   const listed = updates.filter(
     (_, i) => i >= updates.length - LATEST_UPDATES || findings.some(({ update }) => update === i),
   );
-  const quiet = verdict === 'unknown' ? 'Too little is recorded to judge it.' : (latest?.reason ?? 'Nothing broke.');
+  const failed = updates.findLast(({ outcome }) => outcome === 'aborted' || outcome === 'failed');
+  const quiet =
+    verdict === 'unknown'
+      ? 'Too little is recorded to judge it.'
+      : (reasonBeside(health, latest) ?? 'No invariant broke.');
   return {
     name: id,
+    health: health.status,
+    pods: availableInWords(health),
+    diagnosis: diagnosisOf(workload),
     verdict,
-    state: focus ? updateInWords(focus) : '',
+    judged: verdict === 'pass' && isUnhealthy(workload) ? passInWords(workload.findings) : verdict,
+    state: focus ? updateInWords(focus, updates) : '',
     headline: worst?.message ?? quiet,
     counts: countsInWords(workload.findings),
     day: (worst?.from ?? workload.to)?.slice(0, 10) ?? null,
-    findings: findings.map((finding) => shown(finding, updates[finding.update ?? -1], stage)),
-    updates: listed.map(updateRow),
+    findings: findings.map((finding) => shown(finding, workload, stage)),
+    failure: failed ? stated({ Trigger: failed.trigger, Outcome: reasonBeside(health, failed) }) : [],
+    updates: listed.map((update) => updateRow(update, updates[updates.indexOf(update) + 1])),
     basis: basisOf(workload, focus),
     unknowns: unknownsOf(workload, focus),
     ...stage,
@@ -78,14 +88,20 @@ export function generalSection(findings: Finding[], report: Report): Section {
   const stage = { origin: null, points: [] };
   // Under a stricter policy, a warning here may be what fails the report.
   const decisive = report.verdict === 'fail' && report.workloads.every(({ verdict }) => verdict !== 'fail');
+  const verdict = decisive ? 'fail' : verdictOf(findings, true);
   return {
     name: 'The controller and its records',
-    verdict: decisive ? 'fail' : verdictOf(findings, true),
+    health: '',
+    pods: '',
+    diagnosis: [],
+    verdict,
+    judged: verdict,
     state: '',
     headline: findings[0]?.message ?? '',
     counts: countsInWords(findings),
     day: findings[0]?.from?.slice(0, 10) ?? null,
-    findings: findings.map((finding) => shown(finding, undefined, stage)),
+    findings: findings.map((finding) => shown(finding, null, stage)),
+    failure: [],
     updates: [],
     basis: [],
     unknowns: [],

@@ -4,10 +4,13 @@ import type { Finding, Input, KnownFault, Time, Update, Workload } from '../../c
 import type { PodSeries, WhatIf } from '../../core/simulation.js';
 import { formatDuration, parseTime, secondsBetween } from '../../core/time.js';
 import { plural, sentence } from '../../core/words.js';
+import { reasonBeside } from '../health.js';
 import {
+  COUNTED_FROM,
   type Labelled,
   controllerInWords,
   explanationOf,
+  outcomeInWords,
   replayInWords,
   settingsInWords,
   stated,
@@ -23,15 +26,18 @@ const knownFault = ({ project, upstream, title, affects, fixedIn }: KnownFault):
 ];
 
 /** A finding's explanation, after how its update began and ended. */
-export const accountOf = (finding: Finding, update: Update | undefined): Labelled[] => [
-  ...stated({ Trigger: update?.trigger, Outcome: update?.reason }),
-  ...explanationOf(finding, knownFault),
-];
+export function accountOf(finding: Finding, workload: Workload | null): Labelled[] {
+  const update = workload?.updates[finding.update ?? -1];
+  return [
+    ...stated({ Trigger: update?.trigger, Outcome: workload && reasonBeside(workload.health, update) }),
+    ...explanationOf(finding, knownFault),
+  ];
+}
 
 export const basisOf = (workload: Workload, update: Update | undefined): Labelled[] =>
   stated({
     Controller: controllerInWords(workload.controller),
-    'Pods counted from': workload.availabilityFrom && `the ${workload.availabilityFrom.replace('-', ' ')}`,
+    'Pods counted from': workload.availabilityFrom && COUNTED_FROM[workload.availabilityFrom],
     Replay: replayInWords([workload]),
     Given: update && settingsInWords(update, 'given'),
     Inferred: update && settingsInWords(update, 'inferred'),
@@ -55,8 +61,8 @@ export function unknownsOf(workload: Workload, update: Update | undefined): stri
     versionInWords(controller) === null && 'The record does not show the controller’s version.',
     update && settingsInWords(update, 'inferred') && 'Some settings are inferred; --spec would confirm them.',
     open.length > 0 && `Not on record: ${open.map(([name]) => name).join(', ')}.`,
-    undetermined > 0 && `${plural(undetermined, 'decision')} could not be checked against the model.`,
-    findings.some(({ ongoing }) => ongoing) && 'The record ends while a finding is still open.',
+    undetermined > 0 && `${plural(undetermined, 'decision')} of the controller could not be checked.`,
+    findings.some(({ ongoing }) => ongoing) && 'The record ends before the trouble does.',
     ...findings.filter(({ rule }) => rule === 'record-gap').map(({ message }) => message),
   ].filter((text): text is string => Boolean(text));
 }
@@ -68,13 +74,16 @@ export const flawsOf = ({ path, skipped, truncated }: Input): string[] => [
 
 export const UPDATE_COLUMNS = ['Revision', 'Strategy', 'Began (UTC)', 'Took', 'Fewest pods', 'Outcome', 'Reason'];
 
-export const updateRow = ({ revision, strategy, from, to, lowestAvailable, outcome, reason }: Update): string[] => [
+export const updateRow = (
+  { revision, strategy, from, to, lowestAvailable, reason, ...course }: Update,
+  next: Update | undefined,
+): string[] => [
   revision ?? '',
   strategy ?? '',
   shortTime(from).slice(0, 19),
   from && to ? formatDuration(secondsBetween(parseTime(from), parseTime(to))) : '',
   `${lowestAvailable ?? 'unknown'}`,
-  outcome,
+  outcomeInWords(course, next),
   reason ?? '',
 ];
 

@@ -1,9 +1,10 @@
 // Records other than log lines, each as one line: who wrote what.
 import { changesBetween } from '../../core/changes.js';
 import type { RecordWords, WorkloadController } from '../../core/controller.js';
-import type { Observation } from '../../core/observation.js';
+import { type Observation, partsOf } from '../../core/observation.js';
 import { type Basis, refOf } from '../../core/record.js';
-import type { ObjectFact, RequestFact } from '../../kubernetes/facts.js';
+import { plural } from '../../core/words.js';
+import type { EventFact, ObjectFact, RequestFact } from '../../kubernetes/facts.js';
 import type { ApiObject } from '../../kubernetes/objects.js';
 import type { DescribedRecord } from './line.js';
 
@@ -31,18 +32,31 @@ function written(
   };
 }
 
+/** `CrashLoopBackOff in app (exit code 1, 3 restarts)`. A container that was stopped has exited too, which is no crash. */
+function troubleOf(object: ApiObject): string[] {
+  if (object.kind !== 'Pod' || !object.trouble || object.deleting) return [];
+  const { reason, message, container, exit, restarts } = object.trouble;
+  const facts = [exit?.code != null && `exit code ${exit.code}`, restarts && plural(restarts, 'restart')].filter(
+    Boolean,
+  );
+  const where = container ? ` in container ${container}` : '';
+  return [`${reason}${where}${facts.length ? ` (${facts.join(', ')})` : ''}${message ? `: ${message}` : ''}`];
+}
+
 /** The few fields that tell most about an object when it is first seen. */
 function outline(object: ApiObject): string[] {
   if (object.kind === 'ReplicaSet') return [`size ${object.size}`, `${object.available} available`];
-  if (object.kind === 'Pod') return [object.phase, object.ready ? 'ready' : 'not ready'];
+  if (object.kind === 'Pod') return [object.phase, object.ready ? 'ready' : 'not ready', ...troubleOf(object)];
   if ('phase' in object) return object.phase ? [object.phase] : [];
   return 'spec' in object && 'replicas' in object.spec ? [`replicas ${object.spec.replicas}`] : [];
 }
 
 /** A status's fields go by their own names, as they do in a log's patches. */
 function flat(object: ApiObject): object {
-  // A container that was stopped has exited too, which is no crash.
-  if (object.kind === 'Pod') return { ...object, crashed: object.crashed && !object.deleting };
+  if (object.kind === 'Pod') {
+    const { node, phase, ready, deleting, disruption } = object;
+    return { node, phase, ready, deleting, disruption };
+  }
   return 'status' in object ? { ...object, status: null, ...object.status } : object;
 }
 
@@ -51,7 +65,8 @@ function ofObject(fact: ObjectFact, before: ApiObject | undefined): RecordWords 
   const what = `${object.kind}/${object.name} ${DONE[verb]}`;
   if (verb === 'delete') return written(what, fact, []);
   if (verb === 'create' || !before) return written(what, fact, outline(object));
-  const changes = changesBetween(flat(before), flat(object));
+  const trouble = troubleOf(object).filter((text) => !troubleOf(before).includes(text));
+  const changes = [...changesBetween(flat(before), flat(object)), ...trouble];
   return { ...written(what, fact, changes), routine: !changes.length && fact.basis !== 'refused' };
 }
 
@@ -60,6 +75,13 @@ function ofRequest(fact: RequestFact): RecordWords {
   const details =
     replicas === null ? changesBetween({}, { spec: patch?.spec, ...patch?.status }) : [`replicas → ${replicas}`];
   return written(`${kind}/${name} ${DONE[action]}`, fact, details);
+}
+
+/** A pod's Event does not say which pod it is about. */
+function ofEvent({ reason, message, count }: EventFact, subject: string): RecordWords {
+  const { kind, name } = partsOf(subject);
+  const about = kind === 'Pod' ? ` on Pod/${name}` : '';
+  return { message: `Event ${reason}${about}: ${message}${count > 1 ? ` (${count} times)` : ''}` };
 }
 
 /** Is given the records in order, and remembers each object's last version. `own` words a controller's own kinds of record. */
@@ -85,7 +107,7 @@ export function recordDescriber(own?: WorkloadController['describe']): (observat
           routine: fact.allowed,
         };
       case 'event':
-        return { message: `Event ${fact.reason}: ${fact.message}${fact.count > 1 ? ` (${fact.count} times)` : ''}` };
+        return ofEvent(fact, observation.subject);
       case 'manifest':
         return written(
           `${fact.object.kind}/${fact.object.name} in a manifest`,

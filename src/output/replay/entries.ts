@@ -1,9 +1,10 @@
 // A workload's frames as the entries that `replay` prints. They are plain data, and also its JSON.
+import { blockerAt } from '../../core/blockers.js';
 import { isEventful, listEvents } from '../../core/describe.js';
 import type { CheckedDecision, Decision, Frame, Group } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
 import type { SourceRef } from '../../core/record.js';
-import type { Time } from '../../core/report.js';
+import type { Health, Outcome, Time, Update } from '../../core/report.js';
 import { timeOrNull } from '../../core/time.js';
 import type { Citation, Place } from '../citations.js';
 
@@ -30,7 +31,10 @@ export interface FrameEntry extends CitedPlace {
   time: Time | null;
   revision: string | null;
   /** Set where the update begins, or its outcome changes. */
-  outcome: string | null;
+  outcome: Outcome | null;
+  beganAs: Update['beganAs'];
+  /** Set where the status or the blocker changes. */
+  health: Health | null;
   read: { groups: GroupCounts[]; step: NonNullable<Frame['progress']>['step'] | null };
   events: (CitedPlace & { text: string })[];
   decisions: DecisionEntry[];
@@ -68,6 +72,16 @@ function groupsRead({ capacity, decisions, losses }: Frame, previous: Frame | un
   });
 }
 
+export function healthOf(frame: Frame): Health {
+  const { available, desired } = frame.capacity;
+  return { status: frame.health, available, desired, blocker: blockerAt(frame, frame.at)?.blocker ?? null };
+}
+
+function healthKeyOf(frame: Frame): string {
+  const { status, blocker } = healthOf(frame);
+  return blocker ? `${status} ${blocker.reason} ${blocker.revision}` : status;
+}
+
 export function frameEntryOf(frame: Frame, previous: Frame | undefined, cite: Cite): FrameEntry {
   const { at, ref, progress, capacity, decisions, sync } = frame;
   const before = previous?.progress;
@@ -79,6 +93,8 @@ export function frameEntryOf(frame: Frame, previous: Frame | undefined, cite: Ci
     revision: progress?.revision ?? null,
     outcome:
       progress && (progress.key !== before?.key || progress.outcome !== before.outcome) ? progress.outcome : null,
+    beganAs: progress?.beganAs ?? null,
+    health: healthKeyOf(frame) === (previous ? healthKeyOf(previous) : 'unknown') ? null : healthOf(frame),
     read: { groups: groupsRead(frame, previous), step: (stepped ? before : progress)?.step ?? null },
     events: listEvents(frame)
       .filter(({ type }) => type !== 'decision')
@@ -107,7 +123,7 @@ export function entriesOf(frames: readonly Frame[], shown: (frame: Frame) => boo
     const previous = frames[index - 1];
     const turn = frameEntryOf(frame, previous, cite);
     const last = entries.at(-1);
-    const told = isEventful(frame) || turn.findings.length || turn.outcome;
+    const told = isEventful(frame) || turn.findings.length || turn.outcome || turn.health;
     if (told || !last || !previous || countsOf(previous) !== countsOf(frame)) entries.push(turn);
     else if (last.type !== 'idle')
       entries.push({ type: 'idle', count: 1, of: turn.type, time: turn.time, until: turn.time });

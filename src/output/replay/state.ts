@@ -1,14 +1,23 @@
 // All that is known of a workload at one moment.
 import { describeController, describeWait } from '../../core/describe.js';
 import type { Frame, Route } from '../../core/frame.js';
-import type { Controller, Outcome, Setting, Strategy, Time } from '../../core/report.js';
+import type { Controller, Health, Setting, Time, Update } from '../../core/report.js';
 import { timeOrNull } from '../../core/time.js';
-import { type Bounds, type Cite, type FrameEntry, type GroupCounts, boundsOf, frameEntryOf } from './entries.js';
+import {
+  type Bounds,
+  type Cite,
+  type FrameEntry,
+  type GroupCounts,
+  boundsOf,
+  frameEntryOf,
+  healthOf,
+} from './entries.js';
 
 export interface FrameSummary {
   time: Time | null;
   controller: Controller;
-  update: { revision: string | null; strategy: Strategy | null; outcome: Outcome; reason: string | null } | null;
+  health: Health;
+  update: Pick<Update, 'revision' | 'strategy' | 'beganAs' | 'outcome' | 'reason'> | null;
   step: FrameEntry['read']['step'];
   settings: Record<string, Bounds & Pick<Setting, 'source'>>;
   available: number | null;
@@ -26,9 +35,11 @@ export function stateOf(frame: Frame, previous: Frame | undefined, cite: Cite): 
   return {
     time: timeOrNull(at),
     controller: describeController(controller),
+    health: healthOf(frame),
     update: progress && {
       revision: progress.revision,
       strategy: progress.strategy,
+      beganAs: progress.beganAs ?? null,
       outcome: progress.outcome,
       reason: progress.reason,
     },

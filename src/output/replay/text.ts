@@ -1,9 +1,11 @@
+import { blockerInWords } from '../../core/blockers.js';
 import { describeDecision } from '../../core/describe.js';
-import type { Time } from '../../core/report.js';
+import type { Health, Time } from '../../core/report.js';
 import { formatDuration, parseTime, secondsBetween } from '../../core/time.js';
 import { plural, sentence } from '../../core/words.js';
 import { type Place, citationsInWords } from '../citations.js';
-import { controllerInWords, updateInWords } from '../phrases.js';
+import { healthInWords } from '../health.js';
+import { controllerInWords, outcomeInWords, updateInWords } from '../phrases.js';
 import { printable } from '../printable.js';
 import { type Paint, type Tone, WIDTH, blocks, labelled, wrap } from '../text/layout.js';
 import type { Bounds, CitedPlace, DecisionEntry, FrameEntry, GroupCounts, Idle, ReplayEntry } from './entries.js';
@@ -44,6 +46,9 @@ const isUnder = ({ available, floor }: FrameEntry): boolean =>
 const levelInWords = ({ available, floor }: Pick<FrameEntry, 'available' | 'floor'>): string =>
   `${available ?? 'unknown'} available${floor ? `, floor ${boundsInWords(floor)}` : ''}`;
 
+const healthWithBlocker = (health: Health): string =>
+  [healthInWords(health), health.blocker && blockerInWords(health.blocker)].filter(Boolean).join('. ');
+
 function modelInWords(
   { observed, expected, result, stale, why }: DecisionEntry,
   groups: readonly GroupCounts[],
@@ -55,7 +60,7 @@ function modelInWords(
 }
 
 function turnAsText(turn: FrameEntry, name: (place: Place) => string, paint: Paint): string[] {
-  const { time, revision, outcome, read, events, decisions, findings } = turn;
+  const { time, revision, outcome, beganAs, health, read, events, decisions, findings } = turn;
   const row = (label: string, text: string, tone?: Tone): string[] =>
     wrap(text, WIDTH - MARGIN).map(
       (line, i) => paint('faint', (i ? '' : `  ${label}`).padEnd(MARGIN)) + (tone ? paint(tone, line) : line),
@@ -68,7 +73,8 @@ function turnAsText(turn: FrameEntry, name: (place: Place) => string, paint: Pai
   const toldBelow = [...events, ...decisions].some(({ path, record }) => path === turn.path && record === turn.record);
   const head = [
     levelInWords(turn),
-    outcome && `; ${revision === null ? 'the update' : `revision ${revision}`} is ${outcome}`,
+    outcome &&
+      `; ${revision === null ? 'the update' : `revision ${revision}`}: ${outcomeInWords({ outcome, beganAs })}`,
     !toldBelow && ` ${citationsInWords(findings)}`,
   ];
   const state = [pods.map(podsInWords).join(', '), stepInWords(read.step)].filter(Boolean).join('; ');
@@ -78,6 +84,7 @@ function turnAsText(turn: FrameEntry, name: (place: Place) => string, paint: Pai
         (i ? ' '.repeat(margin.length) : paint('strong', margin)) + (isUnder(turn) ? paint('error', line) : line),
     ),
     ...row(decisions.length ? 'read' : 'pods', decisions.length ? state : pods.map(podsInWords).join(', ')),
+    ...row('health', health ? healthWithBlocker(health) : ''),
     ...events.flatMap((event) => row('event', cited(event.text, event), toneOf(event))),
     ...decisions.flatMap((write) => {
       const diverged = write.result === 'diverged';
@@ -115,12 +122,13 @@ export function entriesAsText(
 }
 
 export function stateAsText(workload: string, state: FrameSummary, paths: readonly string[], paint: Paint): string {
-  const { time, controller, update, step, settings, ceiling, groups, routes, wait, turn } = state;
+  const { time, controller, health, update, step, settings, ceiling, groups, routes, wait, turn } = state;
   const { name, legend } = placeNamer(paths);
   const row = (label: string, ...paragraphs: (string | null)[]): string[] => labelled(label, paragraphs, paint);
   const lines = blocks(
     wrap(`${workload} at ${time ?? name(turn)}`, WIDTH).map((line) => paint('strong', line)),
     [
+      ...row('Health', healthWithBlocker(health), health.blocker?.command ?? null),
       ...row('Update', update && updateInWords(update), update?.reason ?? null),
       ...row('Step', stepInWords(step)),
       ...row(
@@ -148,7 +156,7 @@ export function stateAsText(workload: string, state: FrameSummary, paths: readon
       ),
       ...row('Basis', controllerInWords(controller)),
     ],
-    turnAsText(turn, name, paint),
+    turnAsText({ ...turn, health: null }, name, paint),
     legend,
   );
   return `${lines.join('\n')}\n`;

@@ -6,7 +6,7 @@ import { type Paint, WIDTH, barOf, blocks, labelled, wrap } from './layout.js';
 
 /** The fraction digits that tell apart the moments within so many seconds. */
 function digitsFor(seconds: number): number {
-  if (seconds >= 0.1) return 1;
+  if (seconds >= 0.1 || !seconds) return 1;
   return seconds >= 0.005 ? 3 : 6;
 }
 

@@ -1,14 +1,17 @@
 import { sum } from '../../core/collections.js';
-import type { Finding, Input, Report, Update, Verdict, Workload } from '../../core/report.js';
+import type { Finding, Report, Update, Workload } from '../../core/report.js';
 import { SEVERITIES } from '../../core/verdict.js';
 import { plural } from '../../core/words.js';
+import { findingsOf } from '../citations.js';
+import { besideDiagnosis, diagnosisOf, healthCounts, isUnhealthy, passInWords, reasonBeside } from '../health.js';
 import {
+  COUNTED_FROM,
   type WorkloadFinding,
   countsInWords,
   inputTroubles,
+  isDowntime,
   matters,
   nameOf,
-  recordsIn,
   replayInWords,
   settingsInWords,
   unjudgedInWords,
@@ -16,39 +19,38 @@ import {
   versionInWords,
   worstFirst,
 } from '../phrases.js';
-import { printable } from '../printable.js';
 import { wavesIn, workloadCount } from '../waves.js';
 import { findingInFull } from './finding.js';
-import { type Paint, WIDTH, blocks, clip, labelled, painter, wrap } from './layout.js';
-
-/** How many findings, workloads or updates get a line each, so that the report fits a screen. */
-const FEW = 10;
+import { healthOfMany, healthOfOne } from './health.js';
+import { FEW, type Paint, WIDTH, blocks, clip, headline, labelled, painter, wrap } from './layout.js';
+import { seenLines } from './seen.js';
 
 export interface TextOptions {
   colour: boolean;
   all: boolean;
 }
 
-/** The worst finding in full, the next few in a line each, and counts of the rest. */
+/** Health, and then the verdict: the worst finding in full, the next few in a line each, and counts of the rest. */
 export function reportAsText(report: Report, { colour, all }: TextOptions): string {
   const paint = painter(colour);
   const findings = worstFirst(report);
+  const [only] = report.workloads.length === 1 ? report.workloads : [];
   const full = all
     ? findings
     : findings
         .slice(0, 1)
         .filter((placed) => !isAboutInput(placed))
-        .filter(({ finding }) => matters(finding) || !report.workloads.length);
+        .filter(({ finding }) => matters(finding) || (only && isDowntime(finding)) || !report.workloads.length);
   const rest = findings.slice(full.length);
-  const manyInputs = report.inputs.length > 1;
-  const [only] = report.workloads.length === 1 ? report.workloads : [];
   const focus = only ?? full[0]?.workload;
 
   const fullFindings = full.map(({ finding, workload }, i) => {
     const repeats = i > 0 && workload === full[i - 1]?.workload && finding.update === full[i - 1]?.finding.update;
+    // These have their diagnosis at the top, whatever the number of workloads.
+    const isDiagnosed = workload && (workload === only || workload.health.blocker !== null);
     return blocks(
-      repeats ? [] : heading(workload, finding, report.verdict, paint),
-      findingInFull(finding, manyInputs, paint),
+      repeats ? [] : heading(workload, finding, report, paint),
+      findingInFull(isDiagnosed ? besideDiagnosis(finding, workload) : finding, report.inputs.length > 1, paint),
     );
   });
   const update = updateOf(focus, full[0] && full[0].workload === focus ? full[0].finding : null);
@@ -58,7 +60,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     ...labelled('Trigger', [update?.trigger ?? null], paint),
     ...(only && (all || !full.length)
       ? updateLines(only, all, paint)
-      : labelled('Outcome', [update?.reason ?? null], paint)),
+      : labelled('Outcome', [only ? newsOf(only, update) : focus ? reasonBeside(focus.health, update) : null], paint)),
     ...labelled('Seen', seenLines(report, only, full), paint),
     ...otherFindings(rest, focus, paint),
     ...labelled('Replay', [replayInWords(report.workloads)], paint),
@@ -70,16 +72,16 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     ),
     ...labelled('Input', inputTroubles(report.inputs, all), paint),
   ];
-  const overview = only || (full.length && !all) ? [] : workloadLines(report, all, paint);
-  const body =
-    fullFindings.length === 1 && !overview.length
-      ? [...(fullFindings[0] ?? []), ...details]
-      : blocks(
-          ...fullFindings,
-          only && !fullFindings.length ? heading(only, null, report.verdict, paint) : overview,
-          details,
-        );
-  return `${blocks(body, footer(report, findings, paint)).join('\n')}\n`;
+  const health = only ? healthOfOne(only, paint) : healthOfMany(report, all, focus, paint);
+  const [first = only ? heading(only, null, report, paint) : [], ...others] = fullFindings;
+  const verdict = others.length ? blocks(first, ...others, details) : [...first, ...details];
+  return `${blocks(health, verdict, footer(report, paint)).join('\n')}\n`;
+}
+
+/** An update's reason, unless the diagnosis above has given it. */
+function newsOf(workload: Workload, update: Update | undefined): string | null {
+  const reason = reasonBeside(workload.health, update);
+  return diagnosisOf(workload).some(([, told]) => told === reason) ? null : reason;
 }
 
 /** The `Input` line tells of it, and the heading stays with the workload. */
@@ -91,54 +93,33 @@ function updateOf(workload: Workload | null | undefined, finding: Finding | null
   return own ?? (!finding || finding.rule === 'record-gap' ? workload?.updates.at(-1) : undefined);
 }
 
-function heading(workload: Workload | null, finding: Finding | null, overall: Verdict, paint: Paint): string[] {
-  const verdict = workload?.verdict ?? overall;
+function heading(workload: Workload | null, finding: Finding | null, report: Report, paint: Paint): string[] {
+  const verdict = workload?.verdict ?? report.verdict;
   const update = updateOf(workload, finding);
-  const general = finding?.rule === 'controller-error' ? 'The controller' : 'The records';
-  const name = printable(workload ? nameOf(workload) : general);
-  const day = (finding?.from ?? workload?.to)?.slice(0, 10);
-  const title = `${paint(verdict, verdict.toUpperCase())} ${paint('strong', name)}`;
   const atRest = finding && workload?.updates.length && workload.verdict !== 'unknown' ? 'at rest' : '';
-  const state = printable(update ? updateInWords(update) : atRest);
-  const date = day ? `${day} UTC` : '';
-  const room = WIDTH - verdict.length - 1 - name.length - 3 - state.length - date.length;
-  if (room > 1) return [`${title}   ${state}${' '.repeat(room)}${paint('faint', date)}`.trimEnd()];
-  return [
-    title,
-    `${' '.repeat(verdict.length + 1)}${[state, paint('faint', date)].filter(Boolean).join('   ')}`,
-  ].filter((line) => line.trim());
+  const state = update ? updateInWords(update, workload?.updates) : atRest;
+  const general = finding?.rule === 'controller-error' ? 'The controller' : 'The records';
+  // The line above has named a lone workload, and the day on which its records end.
+  const isAlone = workload !== null && report.workloads.length === 1;
+  const name = isAlone ? null : workload ? nameOf(workload) : general;
+  const when = finding?.from ?? workload?.to ?? null;
+  const time = isAlone && when?.slice(0, 10) === workload.to?.slice(0, 10) ? null : when;
+
+  if (verdict !== 'pass' || !(workload ? [workload] : report.workloads).some(isUnhealthy))
+    return headline({ word: verdict.toUpperCase(), tone: verdict, name, state, time }, paint);
+  const passed = [passInWords((workload ?? report).findings), state].filter(Boolean).join('; ');
+  return headline({ word: isAlone ? 'Verdict' : 'Verdict on', tone: 'strong', name, state: passed, time }, paint);
 }
 
-/** A paste of a few lines may settle nothing, and still show what the controller was doing. */
-const isGlimpse = (inputs: readonly Input[]): boolean => recordsIn(inputs) < 100;
-
-const inLines = (latest: Workload['latest']): string[] => {
-  const isOneFile = latest.every(({ path }) => path === latest[0]?.path);
-  return (isOneFile ? latest.toSorted((a, b) => a.line - b.line) : latest).map(
-    ({ line, shows }) => `L${line} ${shows}`,
-  );
-};
-
-/** The last things that happened, but for those that a finding in full has cited. */
-function seenLines({ inputs, latest }: Report, only: Workload | undefined, full: readonly WorkloadFinding[]): string[] {
-  if (!only) return inLines(latest ?? []);
-  const isUnjudged = only.verdict === 'unknown';
-  if (!isGlimpse(inputs) && (!isUnjudged || full.length)) return [];
-  const cited = full.flatMap(({ finding }) => (finding.rule === 'record-gap' ? [] : finding.evidence));
-  return inLines(
-    only.latest.filter(({ path, line }) => !cited.some((other) => other.path === path && other.line === line)),
-  );
-}
-
-function updateLines({ updates }: Workload, all: boolean, paint: Paint): string[] {
+function updateLines(workload: Workload, all: boolean, paint: Paint): string[] {
+  const { updates } = workload;
+  if (!updates.length) return labelled('Outcome', ['The records show no update.'], paint);
+  if (updates.length === 1) return labelled('Outcome', [newsOf(workload, updates[0])], paint);
   const shown = all ? updates : updates.slice(-FEW / 2);
-  const told = shown.map((update) =>
-    updates.length > 1 ? `${updateInWords(update)}. ${update.reason ?? ''}` : update.reason,
-  );
+  const told = shown.map((update) => `${updateInWords(update, updates)}. ${newsOf(workload, update) ?? ''}`);
   const earlier =
     shown.length < updates.length ? `${plural(updates.length - shown.length, 'earlier update')}, then:` : null;
-  if (!updates.length) return labelled('Outcome', ['The records show no update.'], paint);
-  return labelled(updates.length > 1 ? 'Updates' : 'Outcome', [earlier, ...told], paint);
+  return labelled('Updates', [earlier, ...told], paint);
 }
 
 function waveLine(wave: readonly WorkloadFinding[]): string {
@@ -163,9 +144,14 @@ function otherFindings(rest: readonly WorkloadFinding[], focus: Workload | null 
   const waves = wavesIn(rest).slice(-FEW / 2);
   const folded = new Set(waves.flat());
   const single = rest.filter((placed) => !folded.has(placed));
-  const shown = single.filter(({ finding }) => matters(finding)).slice(0, FEW - waves.length);
-  const hidden = single.slice(shown.length).map(({ finding }) => finding);
-  const lines = [...shown.map((placed) => findingLine(placed, focus)), ...waves.map(waveLine)];
+  const downtimes = single.filter(({ finding }) => isDowntime(finding));
+  const shown = new Set([
+    ...single.filter(({ finding }) => matters(finding)).slice(0, FEW - waves.length),
+    // The latest of each workload.
+    ...new Map(downtimes.map((placed) => [placed.workload, placed])).values(),
+  ]);
+  const hidden = single.filter((placed) => !shown.has(placed)).map(({ finding }) => finding);
+  const lines = [...[...shown].map((placed) => findingLine(placed, focus)), ...waves.map(waveLine)];
   const more = hidden.length ? `${lines.length ? 'and ' : ''}${countsInWords(hidden)}; --all shows them` : null;
   return labelled('Also', [...lines, more], paint);
 }
@@ -178,7 +164,7 @@ function knowledge({ controller, availabilityFrom }: Workload, update: Update | 
   const version = versionInWords(controller);
   const basis = [
     version && `${controller.name} ${version}`,
-    availabilityFrom && `availability from the ${availabilityFrom.replace('-', ' ')}`,
+    availabilityFrom && `pods counted from ${COUNTED_FROM[availabilityFrom]}`,
   ];
   const confirm = availabilityFrom === 'tasks' ? '' : '; confirm with --spec';
   return [
@@ -188,27 +174,9 @@ function knowledge({ controller, availabilityFrom }: Workload, update: Update | 
   ];
 }
 
-function workloadLines({ workloads, inputs }: Report, all: boolean, paint: Paint): string[] {
-  const isTold = ({ updates, latest }: Workload): boolean => isGlimpse(inputs) && updates.length + latest.length > 0;
-  const judged = workloads.filter((workload) => workload.verdict !== 'unknown' || isTold(workload));
-  // Those that did not simply complete are the ones to look at.
-  const done = ({ updates }: Workload): number => Number(updates.at(-1)?.outcome === 'completed');
-  const shown = all ? judged : judged.toSorted((a, b) => done(a) - done(b)).slice(0, FEW);
-  const lines = shown.flatMap((workload) => [
-    ...heading(workload, null, workload.verdict, paint),
-    ...[
-      ...(done(workload) && !all ? [] : [workload.updates.at(-1)?.reason ?? '']),
-      ...(workload.verdict === 'unknown' ? inLines(workload.latest).slice(-3) : []),
-    ]
-      .filter(Boolean)
-      .map((line) => `     ${clip(line, all ? Infinity : WIDTH - 5)}`),
-  ]);
-  return shown.length < judged.length
-    ? [...lines, `and ${judged.length - shown.length} more that pass; --all shows them`]
-    : lines;
-}
-
-function footer({ verdict, inputs, workloads }: Report, findings: readonly WorkloadFinding[], paint: Paint): string[] {
+function footer(report: Report, paint: Paint): string[] {
+  const { verdict, inputs, workloads } = report;
+  const findings = findingsOf(report);
   const count = (field: 'lines' | 'records' | 'skipped' | 'unrelated'): number => sum(inputs, (input) => input[field]);
   const read = [
     plural(count('lines'), 'line'),
@@ -219,13 +187,19 @@ function footer({ verdict, inputs, workloads }: Report, findings: readonly Workl
   const tally = (['fail', 'pass', 'unknown'] as const)
     .map((name) => [workloads.filter((workload) => workload.verdict === name).length, name] as const)
     .flatMap(([many, name]) => (many ? `${many} ${name}` : []));
-  const totals = wrap(
-    `${read.filter(Boolean).join(', ')}. ${countsInWords(findings.map(({ finding }) => finding))}.`,
-    WIDTH,
-  );
+  const totals = wrap(`${read.filter(Boolean).join(', ')}. ${countsInWords(findings)}.`, WIDTH);
   if (workloads.length === 1) return totals;
+  const unjudged = workloads.filter((workload) => workload.verdict === 'unknown').length;
+  const judged = `${plural(workloads.length, 'workload')}${tally.length ? `: ${tally.join(', ')}` : ''}.`;
   return [
-    `${paint(verdict, verdict.toUpperCase())} ${plural(workloads.length, 'workload')}${tally.length ? `: ${tally.join(', ')}` : ''}.`,
+    ...labelled('Health', [healthCounts(workloads)], paint),
+    ...(verdict === 'pass' && workloads.some(isUnhealthy)
+      ? labelled(
+          'Verdict',
+          [[passInWords(findings), unjudged && `${unjudged} not judged`].filter(Boolean).join('; ')],
+          paint,
+        )
+      : [`${paint(verdict, verdict.toUpperCase())} ${judged}`]),
     ...totals,
   ];
 }

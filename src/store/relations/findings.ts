@@ -1,5 +1,5 @@
 import type { Frame } from '../../core/frame.js';
-import type { Evidence, Finding } from '../../core/report.js';
+import type { Blocker, Evidence, Finding } from '../../core/report.js';
 import type { Segment } from '../../core/segment.js';
 import { compareTimes, parseTime } from '../../core/time.js';
 import { type Column, column } from '../table.js';
@@ -7,6 +7,7 @@ import {
   type Columns,
   type SegmentItem,
   type WorkloadResult,
+  blockerColumns,
   bySegment,
   relation,
   updateColumn,
@@ -37,6 +38,9 @@ const findingColumns: Columns<Finding> = [
   column('ongoing', 'BOOLEAN', 'Still so when the record ends.', ({ it }) => it.ongoing),
 ];
 
+/** The rules that give a blocker. A custom rule's facts may hold anything under that name. */
+const BLOCKED = ['availability-dip', 'stalled'];
+
 type Framed = Finding & { frame: Frame | undefined };
 
 export const findings = relation<Framed>({
@@ -53,6 +57,9 @@ export const findings = relation<Framed>({
     column('known_fault', 'JSON', 'The upstream fault that it matches, if any.', ({ it }) => it.knownFault),
     column('ignored', 'VARCHAR', 'The reason that the policy gives for ignoring it.', ({ it }) => it.ignored),
     ...versionColumns<Framed>((it) => versionsAt(it.frame)),
+    ...blockerColumns<Framed>('What kept pods from being ready in a dip or a stall', (it) =>
+      BLOCKED.includes(it.rule) ? (it.facts.blocker as Blocker | undefined) : null,
+    ),
   ],
 });
 

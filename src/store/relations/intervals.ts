@@ -1,12 +1,24 @@
 // States that hold for a while. A row is written only where something changes, however many frames there are.
+import { blockerAt } from '../../core/blockers.js';
 import { describeWait } from '../../core/describe.js';
 import type { Frame, Group, Route, UpdateProgress, Wait } from '../../core/frame.js';
 import { exactValue } from '../../core/range.js';
 import type { SourceRef } from '../../core/record.js';
+import type { Blocker } from '../../core/report.js';
 import type { Segment } from '../../core/segment.js';
 import type { Instant } from '../../core/time.js';
 import { column } from '../table.js';
-import { type Columns, type During, bySegment, lengthOf, refColumns, relation, updateColumn } from './relation.js';
+import {
+  type Columns,
+  type During,
+  HEALTH_STATUSES,
+  blockerColumns,
+  bySegment,
+  lengthOf,
+  refColumns,
+  relation,
+  updateColumn,
+} from './relation.js';
 
 type Interval<State> = During<{
   state: State;
@@ -19,16 +31,18 @@ type Interval<State> = During<{
 /** `isSame` tells whether a state goes on. An interval also ends where an update or a segment does. */
 function intervalsIn<State>(
   { frames, checkpoint, to }: Segment,
-  stateOf: (frame: Frame) => State | null | undefined,
+  stateOf: (frame: Frame, index: number) => State | null | undefined,
   isSame: (a: State, b: State) => boolean,
+  merge = (_earlier: State, later: State): State => later,
 ): Interval<State>[] {
   const intervals: Interval<State>[] = [];
   let open: Interval<State> | null = null;
-  for (const frame of frames) {
+  for (let index = 0; index < frames.length; index++) {
+    const frame = frames[index] as Frame;
     const { update } = frame;
-    const state = stateOf(frame);
+    const state = stateOf(frame, index);
     if (open && state && open.update === update && isSame(open.state, state)) {
-      open.state = state;
+      open.state = merge(open.state, state);
       continue;
     }
     if (open) {
@@ -65,9 +79,15 @@ function count(groups: readonly Group[], what: 'size' | 'available', role?: Grou
   return groups.length && !Number.isNaN(total) ? total : null;
 }
 
-type PodCountRow = Record<'available' | 'floor' | 'ceiling' | 'pods' | 'newPods' | 'newAvailable', number | null>;
+type PodCountRow = Record<
+  'available' | 'floor' | 'ceiling' | 'pods' | 'newPods' | 'newAvailable' | 'desired',
+  number | null
+> &
+  Pick<Frame, 'health'>;
 
-const levelOf = ({ capacity: { available, floor, ceiling, groups } }: Frame): PodCountRow => ({
+const levelOf = ({ health, capacity: { available, desired, floor, ceiling, groups } }: Frame): PodCountRow => ({
+  health,
+  desired,
   available,
   floor: floor && exactValue(floor),
   ceiling: ceiling && exactValue(ceiling),
@@ -78,7 +98,7 @@ const levelOf = ({ capacity: { available, floor, ceiling, groups } }: Frame): Po
 
 export const availability = relation({
   name: 'availability',
-  comment: "One row for each stretch in which a workload's pod counts stood still. Null is unknown.",
+  comment: "One row for each stretch in which a workload's pod counts and health stood still. Null is unknown.",
   itemsOf: bySegment((segment) => intervalsIn(segment, levelOf, hasSameValues)),
   columns: intervalColumns<PodCountRow>([
     column('available', 'BIGINT', 'The available pods that count towards the floor.', ({ it }) => it.state.available),
@@ -87,6 +107,8 @@ export const availability = relation({
     column('ceiling', 'BIGINT', 'The most pods that its settings allow.', ({ it }) => it.state.ceiling),
     column('new_pods', 'BIGINT', 'The pods asked for, of the newest revision.', ({ it }) => it.state.newPods),
     column('new_available', 'BIGINT', 'Those of them that were available.', ({ it }) => it.state.newAvailable),
+    column('desired', 'BIGINT', 'The replicas that its spec asks for.', ({ it }) => it.state.desired),
+    column('health', 'VARCHAR', `${HEALTH_STATUSES}.`, ({ it }) => it.state.health),
   ]),
 });
 
@@ -108,17 +130,30 @@ export const steps = relation({
   ]),
 });
 
+type BlockedWait = Wait & { blocker: Blocker | null };
+
+/** A pod that is slow to start becomes a blocker with no record of its own, so each frame is judged as it ends. */
+function waitsIn(segment: Segment): Interval<BlockedWait>[] {
+  const { frames, health } = segment;
+  const blockerAfter = (frame: Frame, next: Frame | undefined): Blocker | null =>
+    (next ? blockerAt(frame, next.at) : health)?.blocker ?? null;
+  return intervalsIn<BlockedWait>(
+    segment,
+    (frame, index) =>
+      frame.wait && {
+        blocker: frame.wait.kind === 'pods' ? blockerAfter(frame, frames[index + 1]) : null,
+        ...frame.wait,
+      },
+    (a, b) => a.kind === b.kind && a.key === b.key,
+    (earlier, later) => (later.blocker || !earlier.blocker ? later : { ...later, blocker: earlier.blocker }),
+  );
+}
+
 export const waits = relation({
   name: 'waits',
   comment: 'One row for each stretch in which one thing held a workload up.',
-  itemsOf: bySegment((segment) =>
-    intervalsIn(
-      segment,
-      (frame) => frame.wait,
-      (a, b) => a.kind === b.kind && a.key === b.key,
-    ),
-  ),
-  columns: intervalColumns<Wait>([
+  itemsOf: bySegment(waitsIn),
+  columns: intervalColumns<BlockedWait>([
     column(
       'waiting_for',
       'VARCHAR',
@@ -126,6 +161,10 @@ export const waits = relation({
       ({ it }) => it.state.kind,
     ),
     column('description', 'VARCHAR', 'The wait in words, as it last stood.', ({ it }) => describeWait(it.state)),
+    ...blockerColumns<Interval<BlockedWait>>(
+      'In a wait for pods, what last kept them from being ready',
+      (it) => it.state.blocker,
+    ),
   ]),
 });
 

@@ -3,7 +3,7 @@ import { flatten } from '../../core/collections.js';
 import { describeController } from '../../core/describe.js';
 import type { Frame } from '../../core/frame.js';
 import type { SourceRef } from '../../core/record.js';
-import type { Finding, Workload } from '../../core/report.js';
+import type { Blocker, Finding, Workload } from '../../core/report.js';
 import type { Segment } from '../../core/segment.js';
 import type { Instant } from '../../core/time.js';
 import { CLUSTER } from '../schema.js';
@@ -89,3 +89,19 @@ export const versionColumns = <T>(of: (it: T) => VersionBounds | null): Columns<
 
 export const versionsAt = (frame: Frame | undefined): VersionBounds | null =>
   frame ? describeController(frame.controller) : null;
+
+export const HEALTH_STATUSES = 'healthy, progressing, suspended, degraded, down or unknown';
+
+/** `whose` begins the first comment. */
+export const blockerColumns = <T>(whose: string, of: (it: T) => Blocker | null | undefined): Columns<T> => [
+  column(
+    'blocker',
+    'VARCHAR',
+    `${whose}, such as image-pull, crash-loop or quota; null if nothing did.`,
+    ({ it }) => of(it)?.reason ?? null,
+  ),
+  column('blocker_message', 'VARCHAR', "The cluster's own words for it.", ({ it }) => of(it)?.message ?? null),
+  column('blocker_revision', 'VARCHAR', 'The revision that it held.', ({ it }) => of(it)?.revision ?? null),
+  column('blocker_pods', 'BIGINT', 'How many pods of that revision it held.', ({ it }) => of(it)?.pods ?? null),
+  column('blocker_pod', 'VARCHAR', 'One of them; null if none could be created.', ({ it }) => of(it)?.pod ?? null),
+];

@@ -6,7 +6,9 @@ import { parseTime } from '../../core/time.js';
 import { type Column, column } from '../table.js';
 import {
   type Columns,
+  HEALTH_STATUSES,
   type SegmentItem,
+  blockerColumns,
   bySegment,
   lengthOf,
   refColumns,
@@ -54,6 +56,24 @@ export const workloads = relation<LabelledWorkload>({
     tallyColumn('reproduced', "The controller's decisions that the model also makes."),
     tallyColumn('diverged', 'Decisions that differ from the model.'),
     tallyColumn('undetermined', 'Decisions whose inputs the record does not show.'),
+    column('health', 'VARCHAR', `When its records end: ${HEALTH_STATUSES}.`, ({ it }) => it.health.status),
+    column('available', 'BIGINT', 'Its available pods then.', ({ it }) => it.health.available),
+    column('desired', 'BIGINT', 'The pods that its spec asked for then.', ({ it }) => it.health.desired),
+    ...blockerColumns<Workload>('What kept its pods from being ready then', (it) => it.health.blocker),
+    column('blocker_container', 'VARCHAR', "That pod's container.", ({ it }) => it.health.blocker?.container ?? null),
+    column('blocker_exit_code', 'BIGINT', 'Its last exit code.', ({ it }) => it.health.blocker?.exitCode ?? null),
+    column(
+      'blocker_restarts',
+      'BIGINT',
+      'How often it had restarted.',
+      ({ it }) => it.health.blocker?.restarts ?? null,
+    ),
+    column(
+      'blocker_command',
+      'VARCHAR',
+      'The kubectl command to run next.',
+      ({ it }) => it.health.blocker?.command ?? null,
+    ),
   ],
 });
 
@@ -82,7 +102,7 @@ export const updates = relation<Traced>({
       'began_as',
       'VARCHAR',
       'first-deploy, change, retry or rollback; null for a Job, or if it began before the record.',
-      ({ it }) => it.beganAs ?? null,
+      ({ it }) => it.beganAs,
     ),
     column('trigger', 'VARCHAR', 'What set it off, and who, where the record tells.', ({ it }) => it.trigger),
     column(

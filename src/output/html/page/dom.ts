@@ -1,5 +1,6 @@
 // The only way in which the page makes elements. Strings become text nodes, so a log's markup stays text.
-import type { Labelled } from '../data.js';
+import { statusInWords } from '../../health.js';
+import type { Labelled, Section } from '../data.js';
 
 export type Child = Node | string | null;
 
@@ -27,7 +28,14 @@ export function button(className: string, onClick: () => void, ...children: Chil
 export const named = <E extends HTMLElement>(name: string, control: E): E =>
   Object.assign(control, { title: name, ariaLabel: name });
 
-export const badge = (tone: string): HTMLElement => element('span', `badge ${tone}`, tone);
+export const badge = (tone: string, text = tone): HTMLElement => element('span', `badge ${tone}`, text);
+
+export const healthBadge = ({ health }: Section): HTMLElement | null =>
+  health ? badge(health, statusInWords(health)) : null;
+
+/** A pass that is put in other words is not green. */
+export const verdictBadge = ({ verdict, judged }: Section): HTMLElement =>
+  badge(judged === verdict ? verdict : '', judged);
 
 export const row = (cell: 'td' | 'th', cells: readonly Child[]): HTMLTableRowElement =>
   element('tr', '', ...cells.map((content) => element(cell, '', content)));

@@ -9,7 +9,9 @@ function unpack(base64: string): Promise<PageData> {
   return new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).json() as Promise<PageData>;
 }
 
-const { verdict, totals, sections, lines, notices } = await unpack(document.getElementById('data')?.textContent ?? '');
+const { verdict, unhealthy, totals, sections, lines, notices } = await unpack(
+  document.getElementById('data')?.textContent ?? '',
+);
 const main = element('main', '');
 let redraw: (() => void) | undefined;
 
@@ -25,7 +27,8 @@ document.body.append(
     'header',
     '',
     title,
-    many || !sections.length ? badge(verdict) : null,
+    many && unhealthy ? badge(sections[0]?.health ?? '', unhealthy) : null,
+    (many || !sections.length) && !(unhealthy && verdict === 'pass') ? badge(verdict) : null,
     element('span', 'faint', totals),
     theme,
   ),

@@ -3,7 +3,7 @@ import type { PageData, PageFinding, Section } from '../data.js';
 import { UPDATE_COLUMNS, comparisonOf } from '../words.js';
 import { padded } from './axis.js';
 import { chartOf } from './chart.js';
-import { badge, bullets, card, element, fill, table, terms } from './dom.js';
+import { healthBadge, verdictBadge, bullets, card, element, fill, table, terms } from './dom.js';
 import { type ChosenEvidence, findingsOf } from './findings.js';
 import { detailsOf } from './point-details.js';
 
@@ -15,7 +15,7 @@ function simulationOf({ whatIf }: Section): HTMLElement | null {
 
 /** Fills `host`, and returns what draws the chart again. */
 export function showSection(host: HTMLElement, section: Section, lines: PageData['lines']): () => void {
-  const { name, verdict, state, day, headline, points, updates, basis, unknowns } = section;
+  const { name, pods, diagnosis, state, day, headline, points, updates, basis, unknowns } = section;
   const [worst] = section.findings;
   const details = Object.assign(element('section', 'card details'), { ariaLive: 'polite' });
   const chart = points.length ? chartOf(section, choose) : null;
@@ -36,16 +36,11 @@ export function showSection(host: HTMLElement, section: Section, lines: PageData
 
   fill(
     host,
-    element(
-      'p',
-      'subject',
-      badge(verdict),
-      element('strong', '', name),
-      state,
-      day && element('span', 'faint', `${day} UTC`),
-    ),
+    element('p', 'subject', healthBadge(section), element('strong', '', name), pods),
+    diagnosis.length ? terms(diagnosis) : null,
+    element('p', 'verdict', verdictBadge(section), state, day && element('span', 'faint', `${day} UTC`)),
     element('h2', '', headline),
-    worst ? terms(worst.explanation) : null,
+    worst ? terms(worst.explanation.filter(([, text]) => !diagnosis.some(([, told]) => told === text))) : null,
     chart?.element ?? null,
     element('div', 'columns', card('Findings', ...(worst ? findings.elements : ['None.'])), details),
     updates.length ? card('Updates', table(UPDATE_COLUMNS, updates)) : null,

@@ -1,10 +1,12 @@
 // The list of workloads, to sort, filter and choose from.
 import type { Section } from '../data.js';
-import { badge, button, element, fill, markCurrent, named, row } from './dom.js';
+import { healthBadge, verdictBadge, button, element, fill, markCurrent, named, row } from './dom.js';
 
 const COLUMNS = [
-  ['Verdict', 'verdict'],
+  ['Health', 'health'],
   ['Workload', 'name'],
+  ['Pods', 'pods'],
+  ['Verdict', 'verdict'],
   ['Update', 'state'],
   ['Findings', 'counts'],
   ['What happened', 'headline'],
@@ -16,19 +18,27 @@ const { compare } = new Intl.Collator('en', { numeric: true });
 
 export function workloadList(sections: readonly Section[], choose: (section: Section) => void): HTMLElement {
   const entries = sections.map((section, i) => {
-    const { verdict, name, state, counts, headline } = section;
-    const tr = row('td', [badge(verdict), element('button', 'link', name), state, counts, headline]);
+    const { health, pods, verdict, name, state, counts, headline } = section;
+    const tr = row('td', [
+      healthBadge(section),
+      element('button', 'link', name),
+      pods,
+      verdictBadge(section),
+      state,
+      counts,
+      headline,
+    ]);
     tr.addEventListener('click', () => {
       markCurrent(rows, i);
       choose(section);
     });
-    return { section, tr, text: [verdict, name, state, counts, headline].join(' ').toLowerCase() };
+    return { section, tr, text: [health, verdict, name, state, counts, headline].join(' ').toLowerCase() };
   });
   const rows = entries.map(({ tr }) => tr);
   const body = element('tbody', '');
   const count = element('output', 'faint');
   const filter = named('Filter the workloads', element('input', ''));
-  Object.assign(filter, { type: 'search', placeholder: 'Filter: a name, fail, aborted…' });
+  Object.assign(filter, { type: 'search', placeholder: 'Filter: a name, down, fail, aborted…' });
   let order: { field: Field; sign: number } | null = null;
 
   function refresh(): void {

@@ -85,8 +85,10 @@ export const healthCounts = (workloads: readonly Workload[]): string =>
   }).join(', ');
 
 /** Takes the place of PASS beside a service that is down or degraded, as people read PASS as "it is up". */
-export const passInWords = (findings: readonly Finding[]): string =>
-  findings.some(matters) ? 'warnings only' : 'no invariant broke';
+export function passInWords(findings: readonly Finding[]): string {
+  if (findings.some(matters)) return 'warnings only';
+  return findings.some(({ ignored }) => ignored !== null) ? 'ignored by the policy' : 'no invariant broke';
+}
 
 /** Holds no text from the records. */
 export function verdictInWords(report: Report): string {

@@ -33,7 +33,7 @@ test('a draft has its sections, the lines that prove it, and the fixed releaseâ€
 
 test('a healthy rolloutâ€™s draft blames nothing', async () => {
   const finding = await written('fine.md', [logPath(HEALTHY)]);
-  expect(finding).toMatch(/\*\*PASS\*\*[^]*No invariant was broken/);
+  expect(finding).toMatch(/\*\*PASS\*\*[^]*No invariant broke/);
   expect(finding).not.toContain('simulation');
 });
 

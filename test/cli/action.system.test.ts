@@ -39,7 +39,7 @@ test('fails the step, annotates, and still sets its outputs', () => {
   expect(result.status).toBe(1);
   expect(result.stdout).toContain(`::error file=${name},line=4,`);
   expect(result.outputs).toMatch(/^verdict=fail\nreport=.*report\.json\n$/);
-  expect(result.summary).toMatch(/^## rollout-replay: FAIL/);
+  expect(result.summary).toMatch(/^## rollout-replay: .*FAIL/);
   expect(result.files).toContain('junit.xml');
   expect(result.files).not.toContain('ran');
 });

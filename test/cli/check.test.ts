@@ -9,14 +9,17 @@ const run = (args: string[], options = {}) => runCommand(['check', ...args], opt
 const tooWide = (text: string): string[] => text.split('\n').filter((line) => line.length > 80);
 
 test('exits 0 for a pass', async () => {
-  expect(await run([logPath(HEALTHY)])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^PASS /) as string });
+  expect(await run([logPath(HEALTHY)])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^HEALTHY .*\n\nPASS /) as string,
+  });
 });
 
 test('exits 1 for a fail, and tells it from stdin in plain UTC text', async () => {
   const input = logOf(OUTAGE).join('\n');
   const { status, stdout, stderr } = await run(['-'], { input, env: { TZ: 'UTC' } });
   expect([status, stderr]).toEqual([1, '']);
-  expect(stdout).toMatch(/^FAIL Rollout\/fault-786\/web/);
+  expect(stdout).toMatch(/^DEGRADED Rollout\/fault-786\/web[^]*\nFAIL /);
   expect(stdout).toMatch(/11:37:10\.\d +L937 .*cause/);
   expect(stdout).not.toContain('\x1b');
   expect(tooWide(stdout)).toEqual([]);

@@ -16,7 +16,7 @@ async function run(flags: string) {
 
 test('writes several formats in one run, each as it would be printed', async () => {
   const { status, stdout, read } = await run('--output junit=out/a=b.xml --output sarif=r.sarif');
-  expect([status, stdout.slice(0, 4)]).toEqual([1, 'FAIL']);
+  expect([status, /^FAIL/m.exec(stdout)?.[0]]).toEqual([1, 'FAIL']);
   expect(read('out/a=b.xml')).toBe((await run('--format junit')).stdout);
   expect(read('r.sarif')).toBe((await run('--format sarif')).stdout);
   expect(read('summary')).toBe('Earlier.\n');

@@ -91,10 +91,10 @@ test.each<[string, (report: Report) => string]>([
 });
 
 test.each([
-  [watch('deploy-blocked-unschedulable'), 'Insufficient cpu'],
+  [join(RECORDINGS, 'deploy-blocked-unschedulable'), 'Insufficient cpu'],
   [CRASHING, 'CrashLoopBackOff'],
   [join(RECORDINGS, '../health/deadline-passed.yaml'), 'no progress for 10m'],
-  [logPath('argo-analysis-provider-down-v1.9.1'), 'abort'],
+  [logPath('argo-analysis-provider-down-v1.9.1'), 'response code: 503'],
 ])('the post-mortem of %s has a cause', async (input, cause) => {
   const output = join(folderWith({}), 'draft.md');
   await writeReport([input], { output });

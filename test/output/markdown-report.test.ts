@@ -4,7 +4,7 @@ import { hostileReport, sampleReport } from './reports.js';
 
 test('text from the records makes no markup', async () => {
   const markdown = reportAsMarkdown(await hostileReport(), { all: false });
-  expect(markdown.match(/^#+ /gm)).toEqual(['## ', '### ', '### ']);
+  expect(markdown.match(/^#+ /gm)).toEqual(['## ', '### ', '### ', '### ']);
   expect(markdown).not.toMatch(/(?<!\\)[<[`]|^::/m);
 });
 
@@ -12,7 +12,7 @@ test('tells the worst few findings, unless all are asked for', async () => {
   const report = await sampleReport('argo/outage');
   const many = { ...report, workloads: Array.from({ length: 60 }, () => report.workloads).flat() };
   const brief = reportAsMarkdown(many, { all: false });
-  expect(brief.match(/^### \w+/gm)).toEqual(Array(10).fill('### error'));
+  expect(brief.match(/^### (?!degraded)\w+/gm)).toEqual(Array(10).fill('### error'));
   expect(brief).toMatch(/And 10 more workloads[^]*And 110 more findings/);
-  expect(reportAsMarkdown(many, { all: true }).match(/^### /gm)).toHaveLength(120);
+  expect(reportAsMarkdown(many, { all: true }).match(/^### /gm)).toHaveLength(180);
 });

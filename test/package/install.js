@@ -79,7 +79,7 @@ for (const [name, source] of Object.entries(SOURCES))
       for (const unwanted of ['dist/stale.js', 'src', 'test']) assert.ok(!existsSync(join(installed, unwanted)));
     });
 
-    test('check', () => assert.match(cli(['check', 'outage'], 1), /^FAIL Rollout/));
+    test('check', () => assert.match(cli(['check', 'outage'], 1), /^FAIL /m));
 
     test('ingest, sql and query', () => {
       const db = ['--db', 'history.duckdb'];
@@ -105,6 +105,6 @@ for (const [name, source] of Object.entries(SOURCES))
 
     const skip = spawnSync(KUBECTL, ['help']).error && 'kubectl is not on the PATH, and KUBECTL is not set';
     test('as a kubectl plugin', { skip }, () => {
-      assert.match(run(home, [KUBECTL, 'rollout-replay', 'check', 'outage'], 1), /^FAIL Rollout/);
+      assert.match(run(home, [KUBECTL, 'rollout-replay', 'check', 'outage'], 1), /^FAIL /m);
     });
   });

@@ -6,7 +6,7 @@ import { scratch, select } from './scratch.js';
 
 test('the database holds the health that the files give, and what held each wait up', async () => {
   const db = scratch('history.duckdb');
-  const files = ['crash-loop', 'quota'].map((name) => join(RECORDINGS, `deploy-blocked-${name}/watch.jsonl.gz`));
+  const files = ['crash-loop', 'quota'].map((name) => join(RECORDINGS, `deploy-blocked-${name}`));
   await ingest(files, { db });
   const healthIn = ({ workloads }: Report) => workloads.map(({ health }) => health);
   expect(healthIn(await check([], { db }))).toEqual(healthIn(await check(files)));

@@ -64,6 +64,13 @@ describe.skipIf(!executablePath)('the page', () => {
     expect(await moment(page)).toContain('controller.log:919');
   });
 
+  test('leads with health and the blocker, and shows no green pass beside them', async () => {
+    const page = await open(fileOf(logOf(HEALTHY)), join(RECORDINGS, 'deploy-blocked-crash-loop'));
+    expect(await page.locator('.workloads tbody tr').first().innerText()).toMatch(/^degraded.*reviews\s3 of 3 pods/i);
+    expect(await page.locator('main').innerText()).toMatch(/^degraded[^]*CrashLoopBackOff[^]*kubectl logs/i);
+    expect(await page.locator('header .pass, main .badge.pass').count()).toBe(0);
+  });
+
   test('chooses by a click and zooms by a drag', async () => {
     const page = await outage();
     const [before, wide] = [await moment(page), await inView(page)];

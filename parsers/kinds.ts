@@ -5,8 +5,9 @@ import { ARGO_KINDS } from './argo/kinds.js';
 import { BUILT_IN_KINDS } from './kubernetes/built-in.js';
 import type { Kind, Owners } from './kubernetes/kind.js';
 import { parse } from './kubernetes/schema.js';
+import { ROUTER_KINDS } from './routers/kinds.js';
 
-const KINDS: Record<ApiObject['kind'], Kind> = { ...BUILT_IN_KINDS, ...ARGO_KINDS };
+const KINDS: Record<ApiObject['kind'], Kind> = { ...BUILT_IN_KINDS, ...ROUTER_KINDS, ...ARGO_KINDS };
 
 export const OWNERS: Owners = new Map(
   Object.entries(KINDS).flatMap(([name, { replicaSets }]) => (replicaSets ? [[name, replicaSets]] : [])),

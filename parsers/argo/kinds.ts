@@ -1,5 +1,5 @@
-// Argo's own kinds, and those through which a Rollout steers traffic.
-import * as routing from './routing.js';
+// Argo's own kinds, and those that select a Rollout's revisions.
+import * as selectors from './selectors.js';
 import { defineKind, itself, under, workloadOf } from '../kubernetes/kind.js';
 import { metadata, numberAnnotated } from '../kubernetes/metadata.js';
 import { pick } from '../kubernetes/schema.js';
@@ -37,26 +37,13 @@ export const ARGO_KINDS = {
   Service: defineKind({
     groups: [''],
     resource: 'services',
-    schema: routing.serviceBody,
-    read: (body, meta) => itself(routing.serviceOf(body, meta)),
-  }),
-  Ingress: defineKind({
-    groups: ['networking.k8s.io', 'extensions'],
-    resource: 'ingresses',
-    schema: routing.ingressBody,
-    read: (body, meta) =>
-      under('Rollout', routing.rolloutsOfIngress(body.metadata, meta), routing.ingressOf(body, meta)),
-  }),
-  VirtualService: defineKind({
-    groups: ISTIO,
-    resource: 'virtualservices',
-    schema: routing.virtualServiceBody,
-    read: (body, meta) => itself(routing.virtualServiceOf(body, meta)),
+    schema: selectors.serviceBody,
+    read: (body, meta) => itself(selectors.serviceOf(body, meta)),
   }),
   DestinationRule: defineKind({
     groups: ISTIO,
     resource: 'destinationrules',
-    schema: routing.destinationRuleBody,
-    read: (body, meta) => itself(routing.destinationRuleOf(body, meta)),
+    schema: selectors.destinationRuleBody,
+    read: (body, meta) => itself(selectors.destinationRuleOf(body, meta)),
   }),
 };

@@ -12,7 +12,10 @@ const step = whole({
   analysis: opaque,
   experiment: opaque,
   plugin: opaque,
+  setHeaderRoute: whole({ name: text, match: z.array(opaque) }),
 });
+
+const virtualService = whole({ routes: z.array(text) }, { name: text });
 
 const commonStrategy = {
   maxUnavailable: countOrText,
@@ -30,13 +33,18 @@ const canary = whole({
   canaryService: text,
   dynamicStableScale: flag,
   minPodsPerReplicaSet: count,
-  replicaProgressThreshold: opaque,
-  pingPong: opaque,
+  replicaProgressThreshold: whole({ type: text, value: count }),
+  pingPong: whole({ pingService: text, pongService: text }),
   trafficRouting: whole({
     maxTrafficWeight: count,
+    managedRoutes: z.array(named),
+    nginx: whole({ stableIngress: text, stableIngresses: z.array(text) }),
+    alb: whole({ ingress: text, ingresses: z.array(text), rootService: text }),
+    traefik: whole({ weightedTraefikServiceName: text }),
+    plugins: opaque,
     istio: whole({
-      virtualService: named,
-      virtualServices: z.array(named),
+      virtualService,
+      virtualServices: z.array(virtualService),
       destinationRule: whole({ canarySubsetName: text, stableSubsetName: text }, { name: text }),
     }),
   }),
@@ -93,6 +101,7 @@ export const rolloutStatus: z.ZodType<RolloutStatus> = pick({
   canary: pick({
     stableRS: text,
     currentExperiment: text,
+    stablePingPong: text,
     currentStepAnalysisRunStatus: runStatus,
     currentBackgroundAnalysisRunStatus: runStatus,
     weights: pick({ canary: destination, stable: destination, additional: z.array(destination), verified: flag }),

@@ -4,11 +4,17 @@ import { type JsonObject, isObject } from '../../src/core/json.js';
 export type Shape =
   'log-line' | 'log-entry' | 'admission' | 'audit-event' | 'watch-event' | 'object' | 'timeline' | 'timeline-row';
 
+/** What the controller passes on from a plug-in, and what its notifications' HTTP client prints. */
+const PLUGIN_LINE = /\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d{4}) \[[A-Z]{4,5}\] +plugin[.:]/;
+const WEBHOOK_LINE = /\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d \[(?:DEBUG|ERR)\] (?:GET|POST|PUT|PATCH|DELETE) /;
+
 const LOG_OPENING = [
   /(?:time=(?:"[^"]{0,64}"|\S{1,64}) )?level=\w+ /, // logrus text
   /(?:TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\[\d/, // logrus on a terminal
   /[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ /, // klog
   /panic: /, // the Go runtime
+  PLUGIN_LINE,
+  WEBHOOK_LINE,
   /Flag --\S+ has been deprecated/, // the flag parser, before logging is set up
 ]
   .map(({ source }) => source)

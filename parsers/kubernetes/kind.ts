@@ -12,7 +12,7 @@ export interface ReplicaSetLabels {
 
 export type Owners = ReadonlyMap<string, ReplicaSetLabels>;
 
-/** An object, and the workloads to whose histories it belongs. Only an Ingress can have several. */
+/** An object, and the workloads to whose histories it belongs.  */
 export interface OwnedObject {
   object: ApiObject;
   subjects: string[];

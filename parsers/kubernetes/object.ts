@@ -4,6 +4,7 @@ import { type Observation, observed } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import type { Instant } from '../../src/core/time.js';
 import { type ObjectFact, seen } from '../../src/kubernetes/facts.js';
+import { isRouter } from '../../src/kubernetes/routers.js';
 import { OWNERS, groupOf, isWorkloadKind, kindNamed } from '../kinds.js';
 import type { OwnedObject } from './kind.js';
 import { metaOf, wholeNumber } from './metadata.js';
@@ -44,7 +45,7 @@ export function readObject(
   }
   const placed = entry.read(body, meta, OWNERS);
   if (placed === 'unrelated') return placed;
-  const managers = isWorkloadKind(placed.object.kind) ? managersOf(raw) : undefined;
+  const managers = isWorkloadKind(placed.object.kind) || isRouter(placed.object) ? managersOf(raw) : undefined;
   return { resourceVersion: wholeNumber(body.metadata.resourceVersion), managers, ...placed };
 }
 

@@ -4,6 +4,7 @@ import type { Decoded } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { parseTime } from '../../src/core/time.js';
 import type { ApiObject } from '../../src/kubernetes/objects.js';
+import { steersTraffic } from '../../src/kubernetes/routers.js';
 import { decodeEvent, isEvent } from './event.js';
 import { hasStatus, observeVersion, readObject } from './object.js';
 import { part, parts } from './schema.js';
@@ -16,15 +17,14 @@ const VERBS = new Map<unknown, 'seen' | 'update' | 'delete'>([
   ['DELETED', 'delete'],
 ]);
 
-/** These look the same when they are new as a year later. */
-const WITHOUT_STATUS = new Set<ApiObject['kind']>(['Service', 'Ingress', 'VirtualService', 'DestinationRule']);
-
 export const isWatchEvent = ({ type, object }: JsonObject): boolean => typeof type === 'string' && isObject(object);
 
 /** A watch opens with an ADDED for all that exists, so only what no controller has seen yet counts as new. */
-function isNew(raw: JsonObject, { kind, deleting }: ApiObject): boolean {
-  if (deleting || WITHOUT_STATUS.has(kind)) return false;
-  return kind === 'Pod' ? !parts(part(raw.status).conditions).some(({ type }) => type === 'Ready') : !hasStatus(raw);
+function isNew(raw: JsonObject, object: ApiObject): boolean {
+  if (object.deleting || steersTraffic(object)) return false;
+  return object.kind === 'Pod'
+    ? !parts(part(raw.status).conditions).some(({ type }) => type === 'Ready')
+    : !hasStatus(raw);
 }
 
 export function decodeWatchEvent({ type, object, arrived, listed, late }: JsonObject, record: InputRecord): Decoded {

@@ -33,3 +33,7 @@ export function checkDecision<Read>({ seen, ref, reads, predict, certain }: Deci
   const result = certain && latest ? 'diverged' : 'undetermined';
   return { decision: { seen, ref, expected: latest?.expected ?? [], result, stale: false }, read: latest?.read };
 }
+
+/** For a decision that the model cannot be held to. */
+export const excused = (decision: CheckedDecision): CheckedDecision =>
+  decision.result === 'diverged' ? { ...decision, result: 'undetermined' } : decision;

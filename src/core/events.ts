@@ -24,6 +24,7 @@ export interface Action extends SourceNote {
     | 'pause'
     | 'resume'
     | 'restart'
+    | 'reroute'
     | 'evict'
     | 'delete-pod'
     | 'delete';

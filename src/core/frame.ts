@@ -79,6 +79,8 @@ export interface Route {
   undersized: boolean;
   /** The share is the router's own. Otherwise it is what the controller recorded as its intent. */
   observed: boolean;
+  /** It takes only the requests with some header, so its share is none of the traffic's. */
+  byHeader?: true;
 }
 
 export interface Wait {
@@ -103,9 +105,10 @@ export interface StatusWrite {
 export interface SyncError {
   text: string;
   ref: SourceRef;
-  kind: 'conflict' | 'panic' | 'withheld' | 'invalid' | 'other';
+  kind: 'conflict' | 'panic' | 'withheld' | 'unverified' | 'invalid' | 'other';
   /** How often the controller says that it has queued the sync again. */
   retries?: number;
+  tags?: readonly string[];
 }
 
 export interface SyncSummary {

@@ -87,11 +87,11 @@ const UNITS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3,
 
 /** Seconds in a Go duration such as `1m30s`, or in a bare number. */
 export function parseDuration(value: string | number): number | null {
-  const text = String(value);
+  const text = String(value).replace(/^\+/, '');
   if (text.length > 64) return null;
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
-  if (!/^(\d+(\.\d+)?(ns|us|µs|ms|s|m|h|d))+$/.test(text)) return null;
-  return [...text.matchAll(/([\d.]+)(\D+)/g)].reduce(
+  if (!/^((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h|d))+$/.test(text)) return null;
+  return [...text.matchAll(/([\d.]+)([^\d.]+)/g)].reduce(
     (sum, [, count, unit = '']) => sum + Number(count) * (UNITS[unit] ?? 0),
     0,
   );

@@ -1,5 +1,6 @@
 // After a gap, a recording lists everything anew. The replay starts anew too, and blames nobody for the difference.
 import type { ReplayContext, WorkloadController } from '../core/controller.js';
+import { excused } from '../core/decisions.js';
 import { type Frame, type UpdateProgress, type Violation, frameAfter } from '../core/frame.js';
 import { type Observation, ofType } from '../core/observation.js';
 import { refOf } from '../core/record.js';
@@ -65,9 +66,7 @@ function bridged(state: GapState, progress: UpdateProgress): UpdateProgress {
 
 /** The model cannot be held to a state that the record does not show. */
 const withoutDivergence = ({ decisions, damage }: Frame): Frame['decisions'] =>
-  damage.some(({ touches }) => touches.length)
-    ? decisions.map((decision) => (decision.result === 'diverged' ? { ...decision, result: 'undetermined' } : decision))
-    : decisions;
+  damage.some(({ touches }) => touches.length) ? decisions.map(excused) : decisions;
 
 export function replayAcrossGaps(
   controller: WorkloadController,

@@ -12,6 +12,7 @@ import { outsideLoss } from './losses.js';
 import { LAG_SECONDS, missingWrites } from './missing.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
 import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
+import { steersTraffic } from './routers.js';
 import { shortagesOf, unreadyAmong } from './shortages.js';
 import { type Write, byKey, isWriteOf, keyOf, openingObjects, workloadKey, writesOf } from './writes.js';
 
@@ -58,9 +59,6 @@ export const noObjects = (): ObjectState => ({ objects: [], from: undefined, dam
 
 const hasAutoscaler = (objects: ReadonlyMap<string, ApiObject>): boolean =>
   [...objects.values()].some(({ kind }) => kind === 'HorizontalPodAutoscaler');
-
-/** Nothing else bears these out, so after a hole they count as not on record. */
-const ROUTING = new Set(['Service', 'Ingress', 'VirtualService', 'DestinationRule']);
 
 /** The first step shows the state in which the record opens, as a write with the verb `seen`. */
 export function applyWrites<W extends WorkloadObject>(
@@ -185,9 +183,9 @@ export function applyWrites<W extends WorkloadObject>(
   for (const write of writesOf(ordered, objects)) {
     // What was only listed is in the opening state already.
     if (write.before === write.after && write.verb === 'seen') continue;
+    // Nothing else bears out where traffic goes, so after a hole that is not on record.
     if (damage.reach(write))
-      for (const [name, object] of objects)
-        if (ROUTING.has(object.kind) && object !== write.after) objects.delete(name);
+      for (const [name, object] of objects) if (steersTraffic(object) && object !== write.after) objects.delete(name);
     const lacksPods = tracker.apply(write) || (outcounted !== undefined && write.index === outcounted);
     blockers.places.set(keyOf(write.after), { ref: write.ref, at: write.at });
     if (isWriteOf(write, 'Pod')) noteStart(blockers, write.after);

@@ -188,16 +188,26 @@ export interface Service extends Meta {
   hash: string | null;
 }
 
-/** The canary Ingress of nginx, or one with an ALB action. */
-export interface Ingress extends Meta {
-  kind: 'Ingress';
-  /** By Service. nginx names only the canary's. */
-  weights: Record<string, number>;
+export type RouterKind = 'Ingress' | 'VirtualService' | 'HTTPRoute' | 'TraefikService';
+
+/** An object that shares traffic between Services, whichever proxy reads it. */
+export interface Router<Kind extends RouterKind = RouterKind> extends Meta {
+  kind: Kind;
+  rules: RouterRule[];
 }
 
-export interface VirtualService extends Meta {
-  kind: 'VirtualService';
-  routes: { name: string | null; destinations: { host: string; subset: string | null; weight: number | null }[] }[];
+export interface RouterRule {
+  name: string | null;
+  /** It takes only the requests with some header. */
+  byHeader: boolean;
+  backends: (Backend & { weight: number })[];
+  /** The weight that stands for all of the rule's traffic. */
+  total: number;
+}
+
+export interface Backend {
+  service: string;
+  subset: string | null;
 }
 
 export interface DestinationRule extends Meta {
@@ -219,8 +229,10 @@ export interface ObjectKinds {
   ReplicaSet: ReplicaSet;
   Pod: Pod;
   Service: Service;
-  Ingress: Ingress;
-  VirtualService: VirtualService;
+  Ingress: Router<'Ingress'>;
+  VirtualService: Router<'VirtualService'>;
+  HTTPRoute: Router<'HTTPRoute'>;
+  TraefikService: Router<'TraefikService'>;
   DestinationRule: DestinationRule;
   HorizontalPodAutoscaler: Autoscaler;
 }

@@ -10,4 +10,6 @@ export const ROUTERS = [
   resource('networking.k8s.io/v1', 'Ingress', 'ingresses', 'extra'),
   resource('networking.istio.io/v1alpha3', 'VirtualService', 'virtualservices', 'extra'),
   resource('networking.istio.io/v1alpha3', 'DestinationRule', 'destinationrules', 'extra'),
+  resource('gateway.networking.k8s.io/v1', 'HTTPRoute', 'httproutes', 'extra'),
+  resource('traefik.io/v1alpha1', 'TraefikService', 'traefikservices', 'extra'),
 ];

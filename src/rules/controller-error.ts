@@ -25,6 +25,9 @@ interface Streak {
   evidence: RawEvidence[];
 }
 
+/** These errors are waits, which `stalled` reports. */
+const WAITS: readonly SyncError['kind'][] = ['invalid', 'withheld', 'unverified'];
+
 /** Panics, errors that persist, and conflicts that never resolve; and crashes, restarts and trouble with the leader. */
 export const controllerError: Rule<{ streak: Streak | null }> = {
   id: 'controller-error',
@@ -32,8 +35,7 @@ export const controllerError: Rule<{ streak: Streak | null }> = {
   frame(state, frame, context) {
     const { sync, at } = frame;
     const failure = sync?.error;
-    // An invalid spec and a withheld switch are waits, which `stalled` reports.
-    if (!failure || failure.kind === 'invalid' || failure.kind === 'withheld') {
+    if (!failure || WAITS.includes(failure.kind)) {
       if (!state.streak || sync?.ms == null) return;
       reportIfPersistent(state.streak, false, context);
       state.streak = null;
@@ -108,6 +110,7 @@ function findingOf({ began, failure, syncs, last, evidence }: Streak, ongoing: b
     ongoing,
     facts: { kind, syncs, seconds, ...(count && { retries }) },
     evidence,
+    tags: failure.tags,
   };
 }
 

@@ -14,6 +14,7 @@ import { stalled } from './stalled.js';
 import { surgeExceeded } from './surge-exceeded.js';
 import { surplusPods } from './surplus-pods.js';
 import { trafficWithoutCapacity } from './traffic-without-capacity.js';
+import { weightOverridden } from './weight-overridden.js';
 
 export const RULES: readonly Rule[] = [
   availabilityDip,
@@ -23,6 +24,7 @@ export const RULES: readonly Rule[] = [
   illegalTransition,
   gateBypassed,
   trafficWithoutCapacity,
+  weightOverridden,
   stalled,
   reconcileLoop,
   inconsistentStatus,

@@ -37,6 +37,7 @@ interface Waiting {
   /** The latest sync that ran to its end and left the move unmade. */
   passedOver: RawEvidence | null;
   timedOut: boolean;
+  fromLog: boolean;
   held: Pick<Frame, 'blocker' | 'condition'>;
   /** As the latest frame has it: a wait that began in a damaged stretch may have been confirmed since. */
   damage: readonly Damage[];
@@ -65,6 +66,7 @@ export const stalled: Rule<{ waiting: Waiting | null }> = {
       triggers: context.triggers(frame),
       passedOver: null,
       timedOut: false,
+      fromLog: frame.capacity.from === 'log',
       held: { blocker: null, condition: null },
       damage: [],
     };
@@ -85,7 +87,7 @@ function reportIfLong(waiting: Waiting, end: Instant | null, ongoing: boolean, {
 }
 
 function findingOf(
-  { began, first, wait, triggers, passedOver, damage, held }: Waiting,
+  { began, first, wait, triggers, passedOver, damage, held, fromLog }: Waiting,
   end: Instant | null,
   seconds: number,
   ongoing: boolean,
@@ -111,8 +113,13 @@ function findingOf(
         : 'warning',
     cause: CAUSES[kind] ?? 'external',
     message: isMove ? overdue : expected,
-    why: isMove ? 'No pause, analysis or unready pod holds it up.' : why,
-    advice: blocked?.blocker.command ?? ADVICE[kind],
+    why: isMove ? 'No pause or analysis holds it up.' : why,
+    advice:
+      blocked?.blocker.command ??
+      ADVICE[kind] +
+        (isMove && !certain && fromLog
+          ? ' A setting that the log does not show may explain it: --spec would tell.'
+          : ''),
     from: at,
     to: ongoing ? null : end,
     ongoing,

@@ -14,6 +14,7 @@ import {
   keepFew,
   originOf,
 } from './rule.js';
+import { KEEP_OFF_WEIGHTS } from './weight-overridden.js';
 
 /** Two writes of one sync, which a clock of whole seconds may put a second apart. */
 const ONE_SYNC_SECONDS = 1;
@@ -21,12 +22,15 @@ const ONE_SYNC_SECONDS = 1;
 const LEVELS = ['fine', 'thin', 'empty', 'absurd'] as const;
 type RouteLevel = (typeof LEVELS)[number];
 
-function levelOf({ share, available, needed }: Route): RouteLevel {
+function levelOf({ share, available, needed, byHeader }: Route): RouteLevel {
+  if (byHeader) return available === 0 ? 'empty' : 'fine';
   if (share < 0 || share > 100) return 'absurd';
   if (share === 0 || available === null || needed === 0) return 'fine';
   if (available === 0) return 'empty';
   return available < needed / 2 ? 'thin' : 'fine';
 }
+
+const REROUTED = 'rerouted';
 
 interface TrafficGap {
   began: Origin;
@@ -52,6 +56,8 @@ function worsening(
   lastRouting: readonly RawEvidence[],
 ): Pick<TrafficGap, 'cause' | 'evidence' | 'tags'> | null {
   const lost = (route.available ?? 0) < (was.available ?? 0);
+  const foreign = frame.events.find((event) => event.type === 'action' && event.action === 'reroute');
+  if (foreign) return { cause: 'external', evidence: [cite('cause', foreign)], tags: [REROUTED] };
   const cuts = frame.losses.filter(({ cause }) => cause === 'controller');
   const routing = routingIn(frame);
   const own = route.undersized && route.available !== 0 ? 'configuration' : 'controller';
@@ -87,29 +93,39 @@ interface Traffic {
   last: Map<string, Route>;
   gaps: Map<string, TrafficGap>;
   lastRouting: RawEvidence[];
+  /** Nothing is owed before the first pod is available. */
+  served: boolean;
 }
 
 /** Traffic goes to a Service or subset with no available pod, or under half of those that its share needs. */
 export const trafficWithoutCapacity: Rule<Traffic> = {
   id: 'traffic-without-capacity',
   restsOn: ['pods', 'sizes', 'status'],
-  init: () => ({ last: new Map(), gaps: new Map(), lastRouting: [] }),
+  init: () => ({ last: new Map(), gaps: new Map(), lastRouting: [], served: false }),
   frame(state, frame, context) {
     for (const gap of state.gaps.values()) closeIfMended(state, gap, frame, context);
+    state.served ||= Boolean(frame.capacity.available);
     for (const route of frame.routes) noteRoute(state, route, frame, context);
     const routing = frame.decisions.length ? routingIn(frame).at(-1) : undefined;
     if (routing) state.lastRouting = [{ ...routing, role: 'trigger' }];
   },
   tick({ gaps }, now, { report, config }) {
-    for (const gap of gaps.values()) report(findingOf(gap, now, null, false, config.thresholds.trafficBlipSeconds));
+    for (const gap of gaps.values())
+      if (!isPassing(gap, now)) report(findingOf(gap, now, null, false, config.thresholds.trafficBlipSeconds));
   },
 };
+
+/** A header route is taken away in the sync that takes its pods. */
+const isPassing = ({ route, began }: TrafficGap, end: Instant | null): boolean =>
+  route.byHeader === true && secondsBetween(began.at, end) < ONE_SYNC_SECONDS;
 
 function closeIfMended({ gaps }: Traffic, gap: TrafficGap, frame: Frame, { report, config }: RuleContext): void {
   const { routes, ref, at } = frame;
   const { name } = gap.route;
   const route = routes.find((each) => each.name === name);
   if (route && (levelOf(route) !== 'fine' || (route.available === null && route.share > 0))) return;
+  gaps.delete(name);
+  if (isPassing(gap, at)) return;
   const text = route?.share
     ? `${name} has ${plural(route.available ?? 0, 'pod')} for ${route.share}%`
     : `${name} gets no traffic`;
@@ -122,15 +138,19 @@ function closeIfMended({ gaps }: Traffic, gap: TrafficGap, frame: Frame, { repor
       config.thresholds.trafficBlipSeconds,
     ),
   );
-  gaps.delete(name);
 }
 
-function noteRoute({ last, gaps, lastRouting }: Traffic, route: Route, frame: Frame, context: RuleContext): void {
-  const was = last.get(route.name);
+function noteRoute(
+  { last, gaps, lastRouting, served }: Traffic,
+  route: Route,
+  frame: Frame,
+  context: RuleContext,
+): void {
+  const was = last.get(route.name) ?? (route.byHeader && { ...route, available: 1 });
   const level = levelOf(route);
   if (route.available !== null || level === 'absurd') last.set(route.name, route);
   // The two shares are out of range together, and are one finding.
-  if (!was || level === 'fine' || route.share > 100) return;
+  if (!was || !served || level === 'fine' || route.share > 100) return;
   const worse = worsening(frame, was, route, lastRouting);
   if (!worse) return;
 
@@ -148,7 +168,7 @@ function noteRoute({ last, gaps, lastRouting }: Traffic, route: Route, frame: Fr
       route,
       cause: worse.cause,
       evidence: [...triggers, ...worse.evidence],
-      tags: [...worse.tags, level, stageOf(frame)],
+      tags: route.byHeader ? ['header-route'] : [...worse.tags, level, stageOf(frame)],
     });
   }
 }
@@ -160,10 +180,12 @@ function stageOf({ progress, capacity }: Frame): string {
 
 const WHY: Record<Cause, string> = {
   controller: 'The controller changed the routing and the sizes in the wrong order.',
-  configuration: 'setCanaryScale keeps the canary smaller than its weight needs.',
+  configuration: 'setCanaryScale or replicaProgressThreshold lets the canary have fewer pods than its weight needs.',
   external: 'Its pods were lost from outside, and the traffic stayed.',
   unknown: 'The record does not show how its pods went.',
 };
+
+const ADVICE: Partial<Record<Cause, string>> = { configuration: 'Raise the canary’s scale before its weight.' };
 
 function findingOf(
   { began, counted, route, cause, evidence, tags }: TrafficGap,
@@ -188,24 +210,32 @@ function findingOf(
   const length = seconds ? formatDuration(seconds) : 'a moment';
   const lasted = recovery ? ` for ${length}` : ', and still did when the record ends';
   const pods = level === 'empty' ? 'no available pod' : `${available} of the ${plural(needed, 'pod')} that it needs`;
+  const isRerouted = tags.includes(REROUTED);
+  const source =
+    observed || name === 'active'
+      ? ''
+      : ' The weight is the one that the controller intended: the router’s own is not on record.';
+  let words = {
+    message: `The ${name} Service had ${Number(share.toFixed(1))}% of the traffic and ${pods}${lasted}.`,
+    why: (isRerouted ? 'Something other than the controller changed the weights.' : WHY[cause]) + source,
+    advice:
+      (isRerouted && KEEP_OFF_WEIGHTS) || ADVICE[cause] || 'Compare the interval with the 5xx rate at the router.',
+  };
+  if (level === 'absurd')
+    words = { ...words, message: `The ${name}’s weight was set to ${share}, outside 0 to 100.`, why: source.trim() };
+  if (route.byHeader)
+    words = {
+      ...words,
+      message: `The header route ${name} led to no available pod${lasted}.`,
+      why: 'Only the requests that match it were affected.',
+    };
+
   return {
     began,
     key: name,
-    severity: grave ? 'error' : 'warning',
+    severity: grave && !route.byHeader ? 'error' : 'warning',
     cause,
-    message:
-      level === 'absurd'
-        ? `The ${name}’s weight was set to ${share}, outside 0 to 100.`
-        : `The ${name} Service had ${share}% of the traffic and ${pods}${lasted}.`,
-    why:
-      (level === 'absurd' ? '' : `${WHY[cause]} `) +
-      (observed || name === 'active'
-        ? ''
-        : 'The weight is the one that the controller intended: the router’s own is not on record.'),
-    advice:
-      cause === 'configuration'
-        ? 'Raise the canary’s scale before its weight.'
-        : 'Compare the interval with the 5xx rate at the router.',
+    ...words,
     from,
     to: recovery && end,
     ongoing: recovery === null,

@@ -18,7 +18,7 @@ export function noteTriggers(triggers: Triggers, { events }: Frame): void {
   for (const event of events) {
     if (event.type === 'analysis' && event.level === 'metric' && event.phase !== 'Successful')
       triggers.failedMetric = event;
-    if (event.type !== 'action' || event.action === 'evict' || event.action === 'delete-pod') continue;
+    if (event.type !== 'action' || ['evict', 'delete-pod', 'reroute'].includes(event.action)) continue;
     triggers.latest = event.automatic && triggers.failedMetric ? [triggers.failedMetric, event] : [event];
     triggers.failedMetric = null;
   }

@@ -5,6 +5,7 @@ import type { Step } from '../../../src/controllers/argo/rollout.js';
 import { releases } from '../../../src/core/release.js';
 import { copyString } from './memory.js';
 import { type LogPattern, detailed, hashOf, marker, numberOrNull, pattern } from './patterns.js';
+import { told } from './remarks.js';
 
 const ROLES: Record<string, RunRole> = {
   Step: 'step',
@@ -130,6 +131,13 @@ export const EVENTS: readonly LogPattern[] = [
   pattern(/^Creating canary ingress `[^`]*` with weight `(-?\d+)`/, routerWeight),
   pattern(/^Updating Ingress `[^`]*` to desiredWeight '(-?\d+)'/, routerWeight),
   pattern(/^VirtualService `[^`]*` set to desiredWeight '(-?\d+)'/, routerWeight),
+  detailed(/^VirtualService `[^`]*` set headerRoute '([^']+)'/, 'header-route'),
+  marker(/^VirtualService `[^`]*` removed all managed routes/, 'routes-removed'),
+  told(/^VirtualService `[^`]*` set mirrorRoute '([^']+)'/, ([name]) => `the mirror route ${name} is set`),
+  told(/^Traffic weight updated additional: (.*)/, ([weights]) => `an experiment takes traffic: ${weights}`),
+  told(/^Step plugin (.* transitioned to .*)/, ([what]) => `the step plug-in ${what}`),
+  told(/^Failed to create new replica set (.*)/s, ([why]) => `it cannot create ReplicaSet ${why}`),
+  marker(/^Service \S+ \(TargetGroup \S+\) not verified/, 'unverified'),
   pattern(/^DestinationRule \S+ subset updated \(canary: (\w*), stable: (\w*)\)/, ([canary, stable]) => ({
     type: 'subsets',
     canary: canary || null,

@@ -2,6 +2,7 @@
 import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
 import type { LogEntry } from './entry.js';
 import { copyString } from './memory.js';
+import { type LogPattern, pattern } from './patterns.js';
 
 const LONGEST = 300;
 
@@ -34,3 +35,7 @@ export function troubleIn(entry: LogEntry, named: boolean): LogFact | undefined 
   if (named) return remark(`the controller logs an error: ${text}`);
   return { type: level === 'error' ? 'error' : 'fatal', text };
 }
+
+/** A message that is only told, in these words. */
+export const told = (regex: RegExp, words: (groups: readonly string[]) => string): LogPattern =>
+  pattern(regex, (groups) => remark(words(groups)));

@@ -8,6 +8,7 @@ import type { LogEntry } from './entry.js';
 import { copyString } from './memory.js';
 import { statusOfPatch } from './patch.js';
 import { type LogPattern, detailed, hashOf, marker, numberOrNull, pattern } from './patterns.js';
+import { told } from './remarks.js';
 
 const V0 = releases(null, '0.10');
 const V1 = releases('1.0');
@@ -53,7 +54,9 @@ function skippedAnalysis([flags = '']: readonly string[]): LogFact {
   const versions = releases(since);
   if (flags.includes('promoteFull: true')) return { type: 'marker', marker: 'promote-full', versions };
   if (flags.includes('isAborted: true')) return { type: 'marker', marker: 'is-aborted', versions };
-  const fast = /(rollbackToScaleDownDelay|isRollbackWithinWindow|isFastRollback): true/.test(flags);
+  if (flags.includes('isRollbackWithinWindow: true')) return { type: 'marker', marker: 'rollback-window', versions };
+  // 1.10 calls every sync at rest a fast rollback.
+  const fast = /(rollbackToScaleDownDelay|isFastRollback): true/.test(flags) && !flags.includes('fullyPromoted: true');
   return { type: 'marker', marker: fast ? 'fast-rollback' : 'version', versions };
 }
 
@@ -191,7 +194,20 @@ const STRATEGIES: readonly LogPattern[] = [
   pattern(/^delaying ((?:fully promoted )?service switch .*)/, withheld, releases('1.2')),
   pattern(/^skipping (active service switch.*)/, withheld),
   pattern(/^delaying (destination rule switch.*)/, withheld),
-  marker(/^Rollback within the window/, 'fast-rollback', releases('1.4')),
+  marker(/^Rollback within the window/, 'rollback-window', releases('1.4')),
+  detailed(/^At ScaleDownDelayRevisionLimit \((\d+)\)/, 'revision-limit'),
+  detailed(/^reconciling pause \(autoPromotionSeconds: ([1-9]\d*)\)/, 'auto-promotion'),
+  marker(/^Skipping (?:active|preview) service reconciliation: user paused/, 'user-paused'),
+  marker(/^skipping pause reconciliation: user paused/, 'user-paused'),
+  marker(/^Removing abort condition from fully promoted rollout/, 'abort-discarded', releases('1.6.1')),
+  marker(/^Desired weight .* not yet verified/, 'unverified'),
+  marker(/^LoadBalancer not yet allocated/, 'unverified'),
+  marker(/^Proceed with scaledown: false/, 'unverified'),
+  told(/^Cannot scale down old ReplicaSets (while .*)/, ([why]) => `the old ReplicaSets keep their pods ${why}`),
+  told(
+    /^Scaling deployment (\S+) to (\d+) replicas/,
+    ([name, to]) => `Deployment ${name}, which it takes over from, is scaled to ${to}`,
+  ),
   pattern(/^Skipping analysis: (.*)/, skippedAnalysis),
   pattern(/^Created (AnalysisRun for step|background|Pre Promotion|Post Promotion)/, ([kind = ''], entry) => ({
     type: 'run',
@@ -209,6 +225,7 @@ const STRATEGIES: readonly LogPattern[] = [
 
 /** Lines that are of use only for the version that they betray. */
 const FINGERPRINTS: readonly LogPattern[] = [
+  marker(/^requeuing rollout due to stale cache/, 'version', releases('1.10')),
   marker(/^rollout enqueue due to (add|update) event/, 'version', releases('1.9')),
   marker(/^newRolloutContext returned nil/, 'version', releases('1.8')),
   marker(/^Patching replicaset with patch/, 'version', releases('1.7', '1.7')),

@@ -44,7 +44,7 @@ function stateAt(spec: ResolvedSpec, { progress, capacity, routes, spec: written
   }));
   const hasServices = routed || (written as RolloutSpec | undefined)?.strategy?.canary?.canaryService !== undefined;
   const selectors = hasServices ? { stable: stableRS, canary: template } : { active: active ?? undefined };
-  return { status, replicaSets, selectors, selectedElsewhere: [], weight, runs: {} };
+  return { status, replicaSets, selectors, selectedElsewhere: [], weight, headerRoute: false, runs: {} };
 }
 
 function proceed(spec: ResolvedSpec, state: RolloutState): RolloutState | null {

@@ -42,6 +42,12 @@ export function dueMove(input: SyncInput, intended: Behaviours): Move | null {
       text: `scale the ${role} ReplicaSet ${target} from ${from} to ${to}`,
     };
   }
-  if (spec.progressThreshold || !writes.some(({ kind }) => kind === 'step')) return null;
+  const weight = writes.find(({ target }) => target === 'weight')?.to;
+  // Before 1.1 the status records no weight to hold this against.
+  if (weight !== undefined && weight !== (status.weights?.weight ?? 0) && intended.delaysAbortScaleDown)
+    return { name: 'weight', text: `set the canary’s weight to ${weight}` };
+  if (spec.strategy !== 'blue-green' && status.stableRS !== null && writes.some(({ target }) => target === 'promotion'))
+    return { name: 'promotion', text: 'promote it, with every step done and its pods available' };
+  if (!writes.some(({ kind }) => kind === 'step')) return null;
   return { name: 'step', text: `go on from step ${status.stepIndex + 1}, which is done` };
 }

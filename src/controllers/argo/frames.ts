@@ -1,8 +1,18 @@
 // Makes a frame of each of a Rollout's snapshots, whichever kind of record it came from.
+import { excused } from '../../core/decisions.js';
 import type { Action, FrameEvent } from '../../core/events.js';
-import { type Advance, type Frame, type UpdateProgress, type Wait, createFrame, frameAfter } from '../../core/frame.js';
+import {
+  type Advance,
+  type Frame,
+  type UpdateProgress,
+  type Violation,
+  type Wait,
+  createFrame,
+  frameAfter,
+} from '../../core/frame.js';
 import { actionsBetween } from './actions.js';
-import { type InvariantState, checkInvariants, initInvariants } from './invariants/violations.js';
+import { type InvariantState, checkInvariants, initInvariants, unknownFieldsNote } from './invariants/violations.js';
+import { unknownFields } from './model/fields.js';
 import { conditionIn, progressOf } from './progress.js';
 import { routesIn } from './routes.js';
 import type { RolloutSnapshot } from './snapshot.js';
@@ -20,6 +30,8 @@ export interface FrameState {
   /** The latest templates that were stable, a return to which is a rollback. */
   stable: string[];
   invariants: InvariantState;
+  /** The fields of the spec that the model does not know. */
+  unknown: string[];
 }
 
 /** As many as the controller keeps ReplicaSets by default. */
@@ -33,6 +45,7 @@ export const initFrames = (): FrameState => ({
   wait: null,
   stable: [],
   invariants: initInvariants(),
+  unknown: [],
 });
 
 /** A run is named `<rollout>-<hash>-…`, and one that replaces another adds `.1`. */
@@ -97,7 +110,13 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
   if (stable && !state.stable.includes(stable)) state.stable = [...state.stable, stable].slice(-STABLE_KEPT);
   if (basis !== 'refused') state.before = snapshot;
 
-  const broken = before ? checkInvariants(state.invariants, before, snapshot) : [];
+  const broken: Violation[] = before ? checkInvariants(state.invariants, before, snapshot) : [];
+  if (snapshot.spec && snapshot.spec !== state.last?.spec) {
+    const unknown = unknownFields(snapshot.spec);
+    if (unknown.some((field) => !state.unknown.includes(field))) broken.push(unknownFieldsNote(unknown, snapshot));
+    state.unknown = unknown;
+  }
+  const isModelled = !state.unknown.length;
   const past = before && advanceIn(before, snapshot);
   const lastStep = before?.status.currentStepIndex;
   state.last = createFrame({
@@ -107,7 +126,7 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
     progress: state.progress,
     capacity: snapshot.capacity,
     losses: snapshot.losses,
-    decisions: snapshot.decisions,
+    decisions: isModelled ? snapshot.decisions : snapshot.decisions.map(excused),
     events,
     remarks: snapshot.remarks,
     violations: broken.length ? [...snapshot.violations, ...broken] : snapshot.violations,
@@ -120,7 +139,7 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
     spec: snapshot.spec,
     modelVersion: Math.max(snapshot.model?.release.versions.min ?? 0, versions.min),
     routes: routesIn(snapshot),
-    wait: state.wait,
+    wait: isModelled || state.wait?.kind !== 'move' ? state.wait : { ...state.wait, certain: false },
     condition: conditionIn(snapshot),
     blocker: snapshot.blocker,
   });

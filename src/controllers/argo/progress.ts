@@ -27,7 +27,7 @@ function isCarried(
 
 function abortReason(
   { status, standing }: RolloutSnapshot,
-  { intervention, providerError, failedMetric }: RolloutUpdate,
+  { intervention, providerError, failedMetric, timedOut }: RolloutUpdate,
 ): string {
   if (intervention && !intervention.automatic) return `${intervention.actor ?? 'A person or a tool'} aborted it.`;
   const message = standing ? (standing.message ?? '') : (conditionOf(status, 'Progressing')?.message ?? '');
@@ -44,7 +44,7 @@ function abortReason(
     const measured = last ? ` It last measured ${last.value}${last.detail ? `; ${last.detail}` : ''}.` : '';
     return `Metric ${metric} failed ${plural(Number(count), 'measurement')} (limit ${limit}), so the controller aborted it.${measured}`;
   }
-  if (message.includes('timed out progressing'))
+  if (timedOut || message.includes('timed out progressing'))
     return 'Its progress deadline passed, and progressDeadlineAbort is set.';
   const cause = message.replace(/^Rollout (is )?aborted( update to revision \d+)?(: )?/, '');
   return cause ? sentence(`the controller aborted it: ${cause}`) : 'It was aborted.';
@@ -52,11 +52,15 @@ function abortReason(
 
 function completionReason(
   { stepCount, strategy, decisions, template }: RolloutSnapshot,
-  { kind, intervention, skipped }: RolloutUpdate,
+  { kind, intervention, skipped, fastTrack }: RolloutUpdate,
 ): string {
   const isEmptied = decisions.some(({ seen }) => seen.kind === 'resize' && seen.target === template && seen.to === 0);
   if (kind === 'inherited') return `It is fully promoted${isEmptied ? ', and its ReplicaSet was scaled to 0' : ''}.`;
   if (kind === 'first') return 'A first deploy, which skips all steps and analyses.';
+  if (fastTrack === 'window')
+    return 'It went back to a revision within its rollback window, which skips the steps and analyses.';
+  if (fastTrack === 'delay' && kind === 'rollback')
+    return 'It went back to a revision whose scale-down delay had not run out, which skips the pause and analyses.';
   if (intervention?.action === 'promote-full')
     return `${intervention.actor ?? 'A person or a tool'} promoted it in full, which skips the remaining steps and analyses.`;
   if (kind === 'rollback') return `It went back to an earlier revision${skipped ? ', which skips the steps' : ''}.`;

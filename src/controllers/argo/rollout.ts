@@ -9,7 +9,7 @@ export interface CanaryScale {
   matchTrafficWeight?: boolean;
 }
 
-/** One key is set. Steps that complete at once (`setHeaderRoute`) and plug-in steps have keys of their own. */
+/** One key is set.  */
 export interface Step {
   setWeight?: number;
   pause?: { duration?: number | string };
@@ -17,6 +17,8 @@ export interface Step {
   analysis?: JsonObject;
   experiment?: JsonObject;
   plugin?: JsonObject;
+  /** With no `match` it removes the route. */
+  setHeaderRoute?: { name?: string; match?: unknown[] };
 }
 
 interface CommonStrategy {
@@ -34,16 +36,29 @@ export interface CanaryStrategy extends CommonStrategy {
   canaryService?: string;
   dynamicStableScale?: boolean;
   minPodsPerReplicaSet?: number;
-  replicaProgressThreshold?: JsonObject;
-  pingPong?: JsonObject;
-  trafficRouting?: {
-    maxTrafficWeight?: number;
-    istio?: {
-      virtualService?: { name: string };
-      virtualServices?: { name: string }[];
-      destinationRule?: { name: string; canarySubsetName?: string; stableSubsetName?: string };
-    };
+  replicaProgressThreshold?: { type?: string; value?: number };
+  pingPong?: { pingService?: string; pongService?: string };
+  trafficRouting?: TrafficRouting;
+}
+
+export interface VirtualServiceRef {
+  name: string;
+  routes?: string[];
+}
+
+export interface TrafficRouting {
+  maxTrafficWeight?: number;
+  managedRoutes?: { name: string }[];
+  nginx?: { stableIngress?: string; stableIngresses?: string[] };
+  alb?: { ingress?: string; ingresses?: string[]; rootService?: string };
+  traefik?: { weightedTraefikServiceName?: string };
+  istio?: {
+    virtualService?: VirtualServiceRef;
+    virtualServices?: VirtualServiceRef[];
+    destinationRule?: { name: string; canarySubsetName?: string; stableSubsetName?: string };
   };
+  /** By the plug-in's name. */
+  plugins?: JsonObject;
 }
 
 export interface BlueGreenStrategy extends CommonStrategy {
@@ -106,6 +121,7 @@ export interface RolloutStatus {
   canary?: {
     stableRS?: string;
     currentExperiment?: string;
+    stablePingPong?: string;
     currentStepAnalysisRunStatus?: RunStatus;
     currentBackgroundAnalysisRunStatus?: RunStatus;
     weights?: {

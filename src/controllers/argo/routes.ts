@@ -1,6 +1,7 @@
 // Each Service or subset that takes a Rollout's traffic, with the pods behind it.
 import { sum } from '../../core/collections.js';
 import type { Route } from '../../core/frame.js';
+import { headerRouteOf } from '../../kubernetes/routers.js';
 import type { RolloutSnapshot } from './snapshot.js';
 import { isFullyPromoted, recordedWeight, stableHash } from './status.js';
 
@@ -41,16 +42,23 @@ export function routesIn({
     share: (100 * part) / full,
     available: behind(hash),
     needed: Math.ceil((replicas * part) / full),
-    undersized: name === 'canary' && steps.some((step) => step?.setCanaryScale),
+    undersized:
+      name === 'canary' && (steps.some((step) => step?.setCanaryScale) || Boolean(model?.spec.progressThreshold)),
     observed: routing.weight !== undefined,
   });
   const rest = full - weight - sum(additional, (destination) => destination.weight ?? 0);
-  return [
-    routeOf('canary', weight, routing.canary === undefined ? (canary?.podTemplateHash ?? template) : routing.canary),
+  const canaryRoute = routeOf(
+    'canary',
+    weight,
+    routing.canary === undefined ? (canary?.podTemplateHash ?? template) : routing.canary,
+  );
+  const routes = [
+    canaryRoute,
     routeOf(
       'stable',
       rest,
       routing.stable === undefined ? (stableHash(status) ?? stable?.podTemplateHash) : routing.stable,
     ),
   ];
+  return routing.headerRoute === undefined ? routes : [...routes, headerRouteOf(routing.headerRoute, canaryRoute)];
 }

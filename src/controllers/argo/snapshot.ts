@@ -20,6 +20,8 @@ export type Sized = Pick<ReplicaSetState, 'hash' | 'revision' | 'size' | 'scaleD
 export interface Routing extends Selectors {
   /** The canary's weight at the router itself. */
   weight?: number;
+  /** The name of a header route that leads to the canary. */
+  headerRoute?: string;
 }
 
 /** These stand for the hashes of ReplicaSets that a log never names. No hash has brackets. */
@@ -82,6 +84,10 @@ export interface RolloutSnapshot extends Pick<
   blocker?: SeenBlocker | null;
   /** The controller has yet to see the latest spec. */
   unobserved?: boolean;
+  /** The template is that of an earlier revision, within `rollbackWindow`. */
+  withinWindow?: boolean;
+  /** What a log says that holds up the router. */
+  routerWait?: Wait | null;
   remarks?: Frame['remarks'];
   replicaSets: readonly Sized[];
 }

@@ -12,6 +12,10 @@ export interface RolloutUpdate {
   afterUpgrade: boolean;
   /** It began at its last step. */
   skipped: boolean;
+  /** Why a rollback needs no steps, pause or analysis: `rollbackWindow`, or a scale-down delay that had not run out. */
+  fastTrack: 'window' | 'delay' | null;
+  /** Its progress deadline passed. */
+  timedOut: boolean;
   /** The latest abort or full promotion. */
   intervention: Pick<Action, 'action' | 'automatic' | 'actor'> | null;
   /** The latest error of a metric's provider. */
@@ -26,7 +30,7 @@ export interface RolloutUpdate {
 
 function continued(
   update: RolloutUpdate,
-  { status, stepCount }: RolloutSnapshot,
+  { status, stepCount, standing, withinWindow }: RolloutSnapshot,
   before: RolloutSnapshot | null,
   events: readonly FrameEvent[],
 ): RolloutUpdate {
@@ -41,6 +45,9 @@ function continued(
     next.intervention = { action: event.action, automatic: event.automatic, actor: event.actor };
   }
   const progressing = conditionOf(status, 'Progressing');
+  if (withinWindow) next.fastTrack = 'window';
+  if (progressing?.reason === 'ProgressDeadlineExceeded' || standing?.state === 'timed-out') next.timedOut = true;
+  else if (!status.abort && progressing?.status === 'True') next.timedOut = false;
   if (progressing?.status === 'True') next.lastProgress = progressing.lastUpdateTime ?? null;
   next.skipped ||=
     Boolean(stepCount) &&
@@ -50,7 +57,7 @@ function continued(
 }
 
 function kindOf(
-  { status, template, inherited }: RolloutSnapshot,
+  { status, template, inherited, withinWindow }: RolloutSnapshot,
   last: RolloutUpdate | null,
   revived: boolean,
   stable: readonly string[],
@@ -58,7 +65,7 @@ function kindOf(
   if (!last && inherited) return 'inherited';
   if (stableHash(status) === undefined || (!last && isFullyPromoted(status))) return 'first';
   if (revived) return 'retry';
-  return stable.includes(template ?? '') ? 'rollback' : 'update';
+  return withinWindow || stable.includes(template ?? '') ? 'rollback' : 'update';
 }
 
 /** `stable` are the templates that have been stable before. */
@@ -73,13 +80,16 @@ export function nextUpdate(
   if (template === null) return snapshot.sourceBoundary ? null : last;
   const revived = last?.aborted === true && !status.abort && template === last.template;
   if (last && template === last.template && !revived)
-    return last.settled || (status === before?.status && !events.length)
+    return last.settled || (status === before?.status && !events.length && !snapshot.withinWindow)
       ? last
       : continued(last, snapshot, before, events);
 
   const kind = kindOf(snapshot, last, revived, stable);
   const unedited = before?.status.observedGeneration === status.observedGeneration;
   const afterUpgrade = kind === 'update' && before !== null && versions.min > before.versions.max && unedited;
+  const isDelayed =
+    snapshot.strategy === 'blue-green' &&
+    before?.replicaSets.some(({ hash, size, scaleDownAt }) => hash === template && size > 0 && scaleDownAt !== null);
   const key = `${template}@${at ?? snapshot.revision}${revived ? '+' : ''}`;
   const blank = {
     key,
@@ -87,6 +97,8 @@ export function nextUpdate(
     kind,
     afterUpgrade,
     skipped: false,
+    fastTrack: isDelayed ? 'delay' : null,
+    timedOut: false,
     intervention: null,
     providerError: null,
     failedMetric: null,

@@ -1,18 +1,20 @@
 // What holds a Rollout up: a move that the controller is not making, or something that it rightly waits for.
 import type { Group, Wait } from '../../core/frame.js';
-import { END_OF_TIME, formatTime } from '../../core/time.js';
+import { END_OF_TIME, formatTime, parseTime, plusSeconds } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import { conditionOf } from '../../kubernetes/conditions.js';
 import { hasEnded } from './analyses.js';
 import { type Move, dueMove, isRescaling } from './due-move.js';
 import { isSelected } from './model/old-replica-sets.js';
-import { isPromoted } from './model/state.js';
+import { BLUE_GREEN_PAUSE, isPromoted, replicaSetNamed } from './model/state.js';
 import { pauseEnd } from './model/steps.js';
-import type { RunStatus } from './rollout.js';
+import type { RolloutSpec, RunStatus } from './rollout.js';
 import { type Modelled, type RolloutSnapshot, isNamed } from './snapshot.js';
 import { isFullyPromoted, modelStatus, recordedWeight, stableHash } from './status.js';
 
 const wait = (kind: Wait['kind'], text: string, key = text): Wait => ({ kind, key, text });
+
+export const UNVERIFIED = wait('router', 'the load balancer to confirm the weight');
 
 function blocked({ status, sync }: RolloutSnapshot): Wait | null {
   const invalid = conditionOf(status, 'InvalidSpec');
@@ -21,6 +23,7 @@ function blocked({ status, sync }: RolloutSnapshot): Wait | null {
   if (flaw !== null) return wait('spec', `a valid spec (${flaw.replace(/^.*?is invalid: /, '')})`, 'spec');
   if (sync?.error?.kind === 'withheld')
     return wait('pods', `all pods, before it switches the DestinationRule (${sync.error.text})`, 'pods');
+  if (sync?.error?.kind === 'unverified') return UNVERIFIED;
   return sync?.error && sync.error.kind !== 'conflict'
     ? wait('error', `an error to clear (${sync.error.text})`, 'error')
     : null;
@@ -50,6 +53,11 @@ function forPause(snapshot: RolloutSnapshot): Wait | null {
   const reason = paused ? USER_PAUSE : status.pauseConditions?.[0]?.reason;
   if (reason === undefined) return null;
   const index = stepIndexOf(snapshot);
+  const { autoPromotionEnabled = true, autoPromotionSeconds } =
+    (snapshot.spec as RolloutSpec | undefined)?.strategy?.blueGreen ?? {};
+  const since = parseTime(status.pauseConditions?.[0]?.startTime);
+  if (reason === BLUE_GREEN_PAUSE && autoPromotionEnabled && autoPromotionSeconds && since)
+    return wait('timer', `its automatic promotion at ${formatTime(plusSeconds(since, autoPromotionSeconds))}`);
   if (reason !== 'CanaryPauseStep' || index === undefined) return pauseWait(reason, index);
   const end = pauseEnd(steps[index] ?? model?.spec.steps[index] ?? {}, modelStatus(status));
   return end === null
@@ -98,8 +106,8 @@ function forOthers(snapshot: RolloutSnapshot): Wait | null {
     const [kind] = Object.entries(kinds).find(([, set]) => set) ?? [];
     if (kind) return wait('analysis', `the ${kind} of ${index === undefined ? 'its step' : `step ${index + 1}`}`);
   }
-  if (canary?.weights?.verified === false)
-    return wait('router', `the router to confirm weight ${recordedWeight(status)}`);
+  if (canary?.weights?.verified === false) return UNVERIFIED;
+  if (snapshot.routerWait) return snapshot.routerWait;
   const deadline = status.abort ? capacity.groups.find(({ id, size }) => id === template && size)?.scaleDownAt : null;
   if (deadline)
     return wait(
@@ -137,6 +145,9 @@ function moveWait({ name, text }: Move, { spec, state, exact }: Modelled): Wait 
     spec.dynamicStableScale && 'dynamic',
     status.abort && 'aborted',
     isPromoted(status) && 'promoted',
+    spec.subsets && 'subsets',
+    spec.fullWeight > 100 && 'max-weight',
+    (replicaSetNamed(state, spec.template)?.available ?? 0) > spec.replicas && 'oversized',
   ];
   return { kind: 'move', key: name, text, certain: exact, tags: tags.filter((tag) => typeof tag === 'string') };
 }
@@ -144,19 +155,22 @@ function moveWait({ name, text }: Move, { spec, state, exact }: Modelled): Wait 
 export function waitIn(snapshot: RolloutSnapshot): Wait | null {
   const { model, paused, steps, standing, status } = snapshot;
   if (standing?.state === 'deleted') return null;
+  if (snapshot.routerWait?.kind === 'move') return snapshot.routerWait;
   const block = blocked(snapshot);
   if (standing && !block && standing.state !== 'moving' && standing.state !== 'promoted' && !status.abort) {
     const timed = forPause(snapshot);
     if (standing.state === 'paused') return timed?.kind === 'timer' ? timed : standing.wait;
     if (standing.state !== 'timed-out') return standing.wait;
   }
-  if (block || !model) return block ?? expectedWait(snapshot);
+  // Where the model knows the subsets, it tells whether the controller is right to wait for them.
+  const mayBeNeedless = snapshot.sync?.error?.kind === 'withheld' && model?.spec.subsets;
+  if (!model || (block && !mayBeNeedless)) return block ?? expectedWait(snapshot);
 
   const due = !paused && (model.exact || isRescaling(model)) ? dueMove(model, model.release.intended) : null;
   // A step that the record does not name may be one that waits.
   if (due?.name === 'step' && steps[model.state.status.stepIndex] === undefined) return expectedWait(snapshot);
   if (due) return moveWait(due, model);
-  const expected = expectedWait(snapshot);
+  const expected = block ?? expectedWait(snapshot);
   const unfinished = expected ? null : unfinishedAbort(snapshot);
   return unfinished ? moveWait(unfinished, model) : expected;
 }

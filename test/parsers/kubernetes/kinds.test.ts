@@ -22,7 +22,7 @@ it.each([
 it.each([
   ["an Experiment's pod", pod(1, { labels: hashed, ...ownedBy('ReplicaSet', 'web-abc-2-0-canary') })],
   ["an Experiment's ReplicaSet", object('ReplicaSet', 'apps/v1', ownedBy('Experiment', 'web-abc-2-0'))],
-  ['an Ingress that no Rollout manages', ingress({})],
+  ['an Ingress with no weights', ingress({})],
   ["Knative's Service", object('Service', 'serving.knative.dev/v1', {})],
 ])('passes over %s', (_, raw) => expect(decodeKubernetes(recordOf(raw), 'records')).toBe('unrelated'));
 
@@ -50,20 +50,21 @@ it('dates a terminating pod by its deadline less its grace period', () =>
     parseTime(time(10)),
   ));
 
-it("reads nginx's canary weight", () => {
+it("reads nginx's canary weight, out of its total", () => {
   const rules = [{ http: { paths: [{ backend: { service: { name: 'canary' } } }] } }];
-  const annotations = { 'nginx.ingress.kubernetes.io/canary-weight': '20' };
-  expect(read(ingress({ ...ROLLOUT, annotations }, { rules })).weights).toEqual({ canary: 20 });
+  const annotations = {
+    'nginx.ingress.kubernetes.io/canary-weight': '20',
+    'nginx.ingress.kubernetes.io/canary-weight-total': '1000',
+  };
+  expect(read(ingress({ annotations }, { rules })).rules).toMatchObject([
+    { backends: [{ service: 'canary', weight: 20 }], total: 1000 },
+  ]);
 });
 
-it.each([
-  ['managed-alb-actions', 'web:actions.a,api:actions.b'],
-  ['managed-alb-annotations', '{"web":["actions.a"],"api":["actions.b"]}'],
-])('files an ALB Ingress under each Rollout in %s', (name, value) => {
+it('reads each ALB action that forwards as a rule', () => {
   const action = JSON.stringify({ ForwardConfig: { TargetGroups: [{ ServiceName: 'canary', Weight: 30 }] } });
-  const annotations = { [`rollouts.argoproj.io/${name}`]: value, 'actions.a': action, 'actions.b': '{' };
-  expect(observe([ingress({ annotations })])).toMatchObject([
-    { subject: 'Rollout/shop/web', fact: { object: { weights: { canary: 30 } } } },
-    { subject: 'Rollout/shop/api' },
+  const annotations = { 'alb/actions.a': action, 'alb/conditions.a': '[]', 'alb/actions.b': '{' };
+  expect(read(ingress({ annotations })).rules).toMatchObject([
+    { name: 'a', byHeader: true, backends: [{ service: 'canary', weight: 30 }] },
   ]);
 });

@@ -35,6 +35,9 @@ export interface Surroundings {
 /** How many versions are tried. A wide search would explain anything. */
 const VERSIONS = 4;
 
+/** A throttled sync writes long after it has read, so all the ReplicaSets' versions since the last write are tried. */
+const MOST_VERSIONS = 64;
+
 export const emptyCaches = (): Caches => ({ rollouts: [], replicaSets: [[]] });
 
 /** Versions that differ only in counters and conditions lead to the same decisions. */
@@ -61,7 +64,12 @@ export function cacheRollout(caches: Caches, version: RolloutVersion): void {
 
 export function cacheReplicaSets(caches: Caches, replicaSets: Iterable<ReplicaSet>): void {
   const oldestFirst = [...replicaSets].sort((a, b) => compareTimes(a.createdAt, b.createdAt));
-  caches.replicaSets = [oldestFirst, ...caches.replicaSets].slice(0, VERSIONS);
+  caches.replicaSets = [oldestFirst, ...caches.replicaSets].slice(0, MOST_VERSIONS);
+}
+
+/** The next sync reads after this write, give or take the lag of its caches. */
+export function noteControllerWrite(caches: Caches): void {
+  caches.replicaSets = caches.replicaSets.slice(0, VERSIONS);
 }
 
 function cachedOf(
@@ -87,6 +95,7 @@ function cachedOf(
     selectors: { stable, canary, active, preview },
     selectedElsewhere: [],
     weight,
+    headerRoute: Boolean(routing.headerRoute),
     runs: runsOf(rollout.status, phaseOf),
   };
   return { spec: rollout.spec, template, state };

@@ -58,7 +58,7 @@ export function capacityOf(step: WriteStep<Rollout>, circumstances: Circumstance
   const rounding = Number(releaseRangeOf(versions.min).behaviours.roundsBothUp);
   return {
     desired: replicas,
-    floor: exactly(restarting ? Math.min(promised, Math.max(0, replicas - 1)) : promised),
+    floor: exactly(restarting ? Math.min(promised, Math.max(0, replicas - Math.max(1, maxUnavailable))) : promised),
     ceiling:
       strategy === 'canary'
         ? { min: replicas + maxSurge, max: whole ? replicas + maxSurge + rounding : Infinity }

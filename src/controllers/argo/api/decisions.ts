@@ -21,7 +21,7 @@ import { type ReleaseRange, releaseRangesIn } from '../model/releases.js';
 import { resolveSpec } from '../model/spec.js';
 import type { ServiceRole } from '../model/state.js';
 import type { Rollout } from '../objects.js';
-import type { RolloutSpec, RolloutStatus } from '../rollout.js';
+import type { RolloutStatus } from '../rollout.js';
 import { isFullyPromoted } from '../status.js';
 import type { Cached } from './caches.js';
 import { selectedBy, selectorNames, weightIn } from './routing.js';
@@ -54,9 +54,9 @@ function stepsIn(was: RolloutStatus, { after: { status: now }, actor }: Write<Ro
 
 function selectorsIn(
   { before, after, ref }: Write<Service> | Write<DestinationRule>,
-  spec: RolloutSpec,
+  rollout: Rollout,
 ): ObservedDecision[] {
-  return Object.entries(selectorNames(spec, after.kind)).flatMap(([role, name]) => {
+  return Object.entries(selectorNames(rollout, after.kind)).flatMap(([role, name]) => {
     const from = selectedBy(before, name);
     const to = selectedBy(after, name);
     return to && from !== undefined && to !== from
@@ -65,23 +65,23 @@ function selectorsIn(
   });
 }
 
-function decisionsOn(write: Write, spec: RolloutSpec): Decision[] {
+function decisionsOn(write: Write, rollout: Rollout): Decision[] {
   if (isWriteOf(write, 'ReplicaSet')) return resizesIn(write);
   if (isWriteOf(write, 'Rollout')) {
     const was = write.before?.status;
     return was ? [...stepsIn(was, write), ...statusDecisions(was, write.after.status)] : [];
   }
-  const from = weightIn(write.before, spec);
-  const to = weightIn(write.after, spec);
+  const from = weightIn(write.before, rollout);
+  const to = weightIn(write.after, rollout);
   return to === undefined || to === (from ?? 0) || write.verb === 'seen'
     ? []
     : [trafficDecision('weight', from ?? null, to)];
 }
 
-export function decisionsIn(write: Write, spec: RolloutSpec): ObservedDecision[] {
+export function decisionsIn(write: Write, rollout: Rollout): ObservedDecision[] {
   if (write.verb === 'delete' || write.basis === 'refused') return [];
-  if (isWriteOf(write, 'Service') || isWriteOf(write, 'DestinationRule')) return selectorsIn(write, spec);
-  return decisionsOn(write, spec).map((seen) => ({ seen, ref: write.ref }));
+  if (isWriteOf(write, 'Service') || isWriteOf(write, 'DestinationRule')) return selectorsIn(write, rollout);
+  return decisionsOn(write, rollout).map((seen) => ({ seen, ref: write.ref }));
 }
 
 function checkIn({ behaviours }: ReleaseRange, observed: ApiDecision): CheckedDecision {

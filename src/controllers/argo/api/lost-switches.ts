@@ -23,7 +23,8 @@ function lostSwitch(
       touches: ['pods', 'status'],
     };
   const [wasWeight, weight] = [before.status, status].map(recordedWeight);
-  if (weight !== undefined && wasWeight !== undefined && weight !== wasWeight && routing.weight === wasWeight)
+  const swaps = before.status.canary?.stablePingPong !== status.canary?.stablePingPong;
+  if (!swaps && weight !== undefined && wasWeight !== undefined && weight !== wasWeight && routing.weight === wasWeight)
     return { of: 'weight', text: `the write of weight ${weight} to the router is missing`, touches: ['status'] };
   const stable = stableHash(status);
   // A switch may be put off, but only for pods that are not available yet.

@@ -1,68 +1,113 @@
-// Where the router's own objects and the Services send a Rollout's traffic.
+// Where the routers and the Services send a Rollout's traffic.
 import { lookUp } from '../../../core/collections.js';
+import { isObject } from '../../../core/json.js';
 import { subjectOf } from '../../../core/observation.js';
-import type { ApiObject } from '../../../kubernetes/objects.js';
-import type { Selectors, ServiceRole } from '../model/state.js';
+import type { ApiObject, Router, RouterKind } from '../../../kubernetes/objects.js';
+import { type ManagedRoutes, canaryWeightIn, headerRouteIn, isRouter } from '../../../kubernetes/routers.js';
+import type { ServiceRole } from '../model/state.js';
 import type { Rollout } from '../objects.js';
-import type { RolloutSpec } from '../rollout.js';
-
-/** Istio's objects may be named as `name.namespace`. */
-function subjectIn(kind: string, qualified: string, namespace: string): string {
-  const [name = '', other = namespace] = qualified.split('.');
-  return subjectOf(kind, other, name);
-}
-
-const virtualServicesOf = ({ strategy }: RolloutSpec): string[] => {
-  const { virtualService, virtualServices = [] } = strategy?.canary?.trafficRouting?.istio ?? {};
-  return [...(virtualService ? [virtualService] : []), ...virtualServices].map(({ name }) => name);
-};
-
-/** The objects that a Rollout's spec names and does not own. */
-export function namedBy({ namespace, spec }: Rollout): string[] {
-  const { canary, blueGreen } = spec.strategy ?? {};
-  const services = [canary?.stableService, canary?.canaryService, blueGreen?.activeService, blueGreen?.previewService];
-  const rule = canary?.trafficRouting?.istio?.destinationRule?.name;
-  return [
-    ...services.flatMap((name) => (name ? subjectOf('Service', namespace, name) : [])),
-    ...virtualServicesOf(spec).map((name) => subjectIn('VirtualService', name, namespace)),
-    ...(rule ? [subjectOf('DestinationRule', namespace, rule)] : []),
-    ...(spec.workloadRef ? [subjectOf('Deployment', namespace, spec.workloadRef.name)] : []),
-  ];
-}
+import type { TrafficRouting, VirtualServiceRef } from '../rollout.js';
+import type { Routing } from '../snapshot.js';
 
 type Objects = ReadonlyMap<string, ApiObject>;
+type Routed = Pick<Rollout, 'spec' | 'status'>;
 
-/** The canary's weight that one of the router's objects holds; undefined if it holds none for this Rollout. */
-export function weightIn(object: ApiObject | null | undefined, spec: RolloutSpec): number | undefined {
-  const { canaryService, trafficRouting } = spec.strategy?.canary ?? {};
-  if (object?.kind === 'Ingress') return lookUp(object.weights, canaryService ?? '');
-  if (object?.kind !== 'VirtualService') return undefined;
-  const subset = trafficRouting?.istio?.destinationRule?.canarySubsetName;
-  const isCanary = (destination: { host: string; subset: string | null }): boolean =>
-    subset ? destination.subset === subset : destination.host.split('.')[0] === canaryService;
-  // A header route sends all that it matches to the canary, and says nothing of the allocation.
-  const route = object.routes.find(({ destinations }) => destinations.length > 1 && destinations.some(isCanary));
-  return route && (route.destinations.find(isCanary)?.weight ?? 0);
+const listOf = <T>(one: T | undefined, more: readonly T[] = []): T[] => [...(one ? [one] : []), ...more];
+
+const virtualServicesOf = ({ istio }: TrafficRouting): VirtualServiceRef[] =>
+  listOf(istio?.virtualService, istio?.virtualServices);
+
+/** The routes of the Gateway API's plug-in, under whatever name it was installed. */
+function httpRoutesOf({ plugins = {} }: TrafficRouting, namespace: string): string[] {
+  return Object.values(plugins)
+    .filter(isObject)
+    .flatMap(({ httpRoute, httpRoutes, namespace: own }) => {
+      const names = [
+        httpRoute,
+        ...(Array.isArray(httpRoutes) ? httpRoutes.filter(isObject).map(({ name }) => name) : []),
+      ];
+      return names.flatMap((name) =>
+        typeof name === 'string' ? subjectOf('HTTPRoute', typeof own === 'string' ? own : namespace, name) : [],
+      );
+    });
+}
+
+/** The objects that a Rollout's spec names and does not own. */
+export function namedBy({ namespace, name: rollout, spec }: Rollout): string[] {
+  const { canary, blueGreen } = spec.strategy ?? {};
+  const routing = canary?.trafficRouting ?? {};
+  const { nginx, alb, traefik, istio } = routing;
+  const named = (kind: string, names: readonly (string | undefined)[]): string[] =>
+    names.flatMap((name) => (name ? subjectOf(kind, namespace, name) : []));
+  return [
+    ...named('Service', [
+      canary?.stableService,
+      canary?.canaryService,
+      canary?.pingPong?.pingService,
+      canary?.pingPong?.pongService,
+      blueGreen?.activeService,
+      blueGreen?.previewService,
+    ]),
+    ...named(
+      'Ingress',
+      listOf(nginx?.stableIngress, nginx?.stableIngresses).map((stable) => `${rollout}-${stable}-canary`),
+    ),
+    ...named('Ingress', listOf(alb?.ingress, alb?.ingresses)),
+    ...named('TraefikService', [traefik?.weightedTraefikServiceName]),
+    ...httpRoutesOf(routing, namespace),
+    // One in another namespace is named `name.namespace`.
+    ...virtualServicesOf(routing).map(({ name }) =>
+      subjectOf('VirtualService', name.split('.')[1] ?? namespace, name.replace(/\..*/s, '')),
+    ),
+    ...named('DestinationRule', [istio?.destinationRule?.name]),
+    ...named('Deployment', [spec.workloadRef?.name]),
+  ];
 }
 
 /** The names of the Rollout's Services, or of the subsets of its DestinationRule. */
 export function selectorNames(
-  { strategy }: RolloutSpec,
+  { spec: { strategy }, status }: Routed,
   kind: 'Service' | 'DestinationRule',
 ): Partial<Record<ServiceRole, string>> {
   const { canary, blueGreen } = strategy ?? {};
   const rule = canary?.trafficRouting?.istio?.destinationRule;
-  const names =
-    kind === 'DestinationRule'
-      ? { canary: rule?.canarySubsetName, stable: rule?.stableSubsetName }
-      : {
-          stable: canary?.stableService,
-          canary: canary?.canaryService,
-          active: blueGreen?.activeService,
-          preview: blueGreen?.previewService,
-        };
+  const { pingService, pongService } = canary?.pingPong ?? {};
+  const isPingStable = status.canary?.stablePingPong === 'ping';
+  const services = {
+    stable: (isPingStable ? pingService : pongService) ?? canary?.stableService,
+    canary: (isPingStable ? pongService : pingService) ?? canary?.canaryService,
+    active: blueGreen?.activeService,
+    preview: blueGreen?.previewService,
+  };
+  const names = kind === 'Service' ? services : { canary: rule?.canarySubsetName, stable: rule?.stableSubsetName };
   return Object.fromEntries(Object.entries(names).filter(([, name]) => name !== undefined));
 }
+
+function managedIn({ kind, name }: Router, rollout: Routed): ManagedRoutes {
+  const { trafficRouting: routing = {}, stableService } = rollout.spec.strategy?.canary ?? {};
+  const services = selectorNames(rollout, 'Service');
+  const subsets = kind === 'VirtualService' ? selectorNames(rollout, 'DestinationRule') : {};
+  const weighted: Partial<Record<RouterKind, string[]>> = {
+    VirtualService: virtualServicesOf(routing).find((each) => each.name.split('.')[0] === name)?.routes,
+    Ingress: listOf(routing.alb?.rootService ?? stableService),
+  };
+  return {
+    canary: { service: services.canary, subset: subsets.canary },
+    stable: { service: services.stable, subset: subsets.stable },
+    weighted: weighted[kind] ?? [],
+    added: routing.managedRoutes?.map((route) => route.name) ?? [],
+  };
+}
+
+/** The canary's weight that a router holds; undefined if the object holds none for this Rollout. */
+export const weightIn = (object: ApiObject | null | undefined, rollout: Routed): number | undefined =>
+  isRouter(object)
+    ? canaryWeightIn(
+        object,
+        managedIn(object, rollout),
+        rollout.spec.strategy?.canary?.trafficRouting?.maxTrafficWeight,
+      )
+    : undefined;
 
 /** What the Service or subset of that name selects; undefined if the object is not it. */
 export function selectedBy(object: ApiObject | null | undefined, name: string): string | null | undefined {
@@ -70,13 +115,20 @@ export function selectedBy(object: ApiObject | null | undefined, name: string): 
   return object?.kind === 'Service' && object.name === name ? object.hash : undefined;
 }
 
-export function selectorsOf(spec: RolloutSpec, objects: Objects): Selectors {
-  const rule = objects.get(`DestinationRule/${spec.strategy?.canary?.trafficRouting?.istio?.destinationRule?.name}`);
-  const names = Object.entries(selectorNames(spec, rule ? 'DestinationRule' : 'Service'));
-  return Object.fromEntries(
+/** Of several routers, which the controller writes one after another, the one of the key `latest` counts. */
+export function routingOf(rollout: Routed, objects: Objects, latest: string | undefined): Routing {
+  const routing = rollout.spec.strategy?.canary?.trafficRouting;
+  const rule = objects.get(`DestinationRule/${routing?.istio?.destinationRule?.name}`);
+  const names = Object.entries(selectorNames(rollout, rule ? 'DestinationRule' : 'Service'));
+  const selectors = Object.fromEntries(
     names.map(([role, name]) => [role, selectedBy(rule ?? objects.get(`Service/${name}`), name)]),
   );
+  const router = routing && (objects.get(latest ?? '') ?? [...objects.values()].find(isRouter));
+  return isRouter(router)
+    ? {
+        ...selectors,
+        weight: weightIn(router, rollout),
+        headerRoute: headerRouteIn(router, managedIn(router, rollout)),
+      }
+    : selectors;
 }
-
-export const hasRouter = (objects: Objects, spec: RolloutSpec): boolean =>
-  [...objects.values()].some((object) => weightIn(object, spec) !== undefined);

@@ -8,11 +8,11 @@ import { END_OF_TIME, type Instant, SECOND } from '../../../core/time.js';
 import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../../../kubernetes/apply-writes.js';
 import { trackCoverage } from '../../../kubernetes/coverage.js';
 import { imagesOf } from '../../../kubernetes/template.js';
-import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
+import { type Write, isWriteOf, keyOf } from '../../../kubernetes/writes.js';
+import { isWithinRollbackWindow } from '../model/promotion.js';
 import { releaseRangeOf } from '../model/releases.js';
 import { resolveSpec } from '../model/spec.js';
 import type { Rollout } from '../objects.js';
-import type { RolloutSpec } from '../rollout.js';
 import { type RolloutSnapshot, deletion } from '../snapshot.js';
 import { conditionStatusWrites, deadlineStatusWrite } from '../status-writes.js';
 import { isFullyPromoted, stableHash } from '../status.js';
@@ -23,12 +23,14 @@ import {
   candidatesIn,
   emptyCaches,
   latestCached,
+  noteControllerWrite,
 } from './caches.js';
 import { capacityOf, settingsOf } from './capacity.js';
 import { type ApiDecision, checkByBestRelease, decisionsIn } from './decisions.js';
+import { markForeignWeights } from './foreign-weights.js';
 import { restartIsDue, rolloutAdapter } from './losses.js';
 import { markLostSwitches } from './lost-switches.js';
-import { hasRouter, selectorsOf, weightIn } from './routing.js';
+import { routingOf, weightIn } from './routing.js';
 import { analysesIn, failuresListed, phaseIn } from './runs.js';
 import { hashesOf, templateAfter } from './templates.js';
 import { versionsByRecord } from './versions.js';
@@ -64,10 +66,11 @@ export function apiSnapshots(
         fact.type === 'object' && fact.verb === 'seen' && !fact.old && fact.object.kind === 'Rollout' && !fact.review,
     );
   let last: RolloutSnapshot | undefined;
+  let lastRouter: string | undefined;
 
   /** They are checked once all are known, since together they tell the release. */
-  function noteDecisions(write: Write, spec: RolloutSpec, around: Surroundings): void {
-    for (const decision of decisionsIn(write, spec)) {
+  function noteDecisions(write: Write, rollout: Rollout, around: Surroundings): void {
+    for (const decision of decisionsIn(write, rollout)) {
       const written = decision.seen.kind === 'resize' ? decision.seen.target : null;
       const candidates = last?.model ? candidatesIn(caches, around, written) : [];
       pending.push({
@@ -83,14 +86,10 @@ export function apiSnapshots(
     const { spec } = rollout;
     const versions = versionsAt(at) ?? inferredVersions(ref);
     const release = releaseRangeOf(versions.max);
-    // After a hole, the router may no longer be on record.
-    const lastWeight = step.damage.length && !hasRouter(objects, spec) ? undefined : last?.routing.weight;
-    const routing = {
-      weight: (basis === 'refused' ? undefined : weightIn(write.after, spec)) ?? lastWeight,
-      ...selectorsOf(spec, objects),
-    };
+    if (basis !== 'refused' && weightIn(write.after, rollout) !== undefined) lastRouter = keyOf(write.after);
+    const routing = routingOf(rollout, objects, lastRouter);
     const around = { routing, phaseOf: (run: string) => phaseIn(objects, run) };
-    noteDecisions(write, spec, around);
+    noteDecisions(write, rollout, around);
 
     const stored = basis !== 'refused';
     const template = stored ? templateAfter(write, rollout, last, hashes) : (last?.template ?? null);
@@ -100,6 +99,7 @@ export function apiSnapshots(
     if (stored && (own || template !== last?.template)) cacheRollout(caches, { rollout, template: template ?? '' });
     if (stored && (write.after.kind === 'ReplicaSet' || !last?.template))
       cacheReplicaSets(caches, tracker.replicaSets.values());
+    if (stored && (own || pending.at(-1)?.index === snapshots.length)) noteControllerWrite(caches);
     shown ||= own !== null && own.verb !== 'seen';
     const named = [stableHash(rollout.status), rollout.status.blueGreen?.activeSelector].every(
       (hash) => !hash || tracker.replicaSets.has(hash),
@@ -160,6 +160,7 @@ export function apiSnapshots(
       violations: [],
       damage: step.damage,
       blocker: step.blocker,
+      withinWindow: cached !== null && isWithinRollbackWindow(resolved, cached.state),
       unobserved: isUnobserved(rollout),
       statusWrites: statusWritesIn(write),
       sync: undefined,
@@ -193,6 +194,7 @@ export function apiSnapshots(
     for (const { model } of snapshots.filter((snapshot) => snapshot.versions === versions))
       if (model) model.release = release;
   }
+  markForeignWeights(snapshots);
   markLostSwitches(snapshots);
   const recent = Object.fromEntries(Object.entries(hashes).slice(-20));
   return {

@@ -10,6 +10,8 @@ export interface StatusChange {
   paused: boolean;
   /** All replicas were available just before. */
   wasFull: boolean;
+  /** An old ReplicaSet waits for its scale-down deadline. */
+  inDelay: boolean;
 }
 
 const timesOut = ({ before, after }: StatusChange): boolean =>
@@ -27,6 +29,13 @@ export const CONTRADICTIONS: Record<string, (change: StatusChange) => string | f
     isFullyPromoted(change.after) &&
     [undefined, 'NewReplicaSetAvailable'].includes(progressReason(change.before)) &&
     'It went from healthy straight to ProgressDeadlineExceeded: the deadline ran from the end of the last update, not from the loss of a pod.',
+
+  'deadline-passes-in-delay': (change) =>
+    timesOut(change) &&
+    change.inDelay &&
+    change.wasFull &&
+    isFullyPromoted(change.after) &&
+    'It turned Degraded with ProgressDeadlineExceeded after its update had finished, while the old pods only waited out their scale-down delay.',
 
   'deadline-passes-in-pause': (change) =>
     timesOut(change) &&

@@ -2,6 +2,7 @@
 import type { Violation } from '../../../core/frame.js';
 import { formatVersion } from '../../../core/release.js';
 import { END_OF_TIME, formatDuration, secondsBetween } from '../../../core/time.js';
+import { listed } from '../../../core/words.js';
 import { NEWEST_KNOWN } from '../model/releases.js';
 import type { RolloutSnapshot } from '../snapshot.js';
 import { CONTRADICTIONS } from './contradictions.js';
@@ -45,7 +46,8 @@ function illegalMoves(before: RolloutSnapshot, after: RolloutSnapshot): Violatio
 function contradictions(before: RolloutSnapshot, after: RolloutSnapshot): Violation[] {
   if (before.status === after.status) return [];
   const wasFull = (before.status.availableReplicas ?? before.capacity.available ?? -1) >= before.settings.replicas.min;
-  const change = { before: before.status, after: after.status, paused: after.paused, wasFull };
+  const inDelay = after.replicaSets.some(({ size, scaleDownAt }) => size > 0 && scaleDownAt !== null);
+  const change = { before: before.status, after: after.status, paused: after.paused, wasFull, inDelay };
   const { basis, ref } = after;
   return failures(STATUS_CHECKS, change).map(([key, message]) => ({
     rule: 'inconsistent-status',
@@ -66,7 +68,11 @@ function earlyScaleDowns(before: RolloutSnapshot, after: RolloutSnapshot): Viola
     ({ seen, result }) => seen.target === waiting?.hash && seen.to === 0 && result === 'diverged',
   );
   const early = secondsBetween(after.at, waiting?.scaleDownAt ?? null);
-  if (!cut || others.length || early <= CLOCK_SECONDS || waiting?.scaleDownAt === END_OF_TIME) return [];
+  // The sync that gives a newer ReplicaSet its deadline may be the one that reaches the limit.
+  const isDisplaced = after.replicaSets.some(
+    ({ hash, size, scaleDownAt }) => hash !== waiting?.hash && size > 0 && scaleDownAt !== null,
+  );
+  if (!cut || isDisplaced || others.length || early <= CLOCK_SECONDS || waiting?.scaleDownAt === END_OF_TIME) return [];
   const message = `ReplicaSet ${cut.seen.target} was scaled down ${formatDuration(early)} before its deadline.`;
   return [illegal('scaled-down-early', message, { ref: cut.ref, basis: after.basis })];
 }
@@ -151,3 +157,15 @@ export function checkInvariants(state: InvariantState, before: RolloutSnapshot, 
     newerRelease(state, after),
   );
 }
+
+export const unknownFieldsNote = (fields: readonly string[], { ref, basis }: RolloutSnapshot): Violation => ({
+  rule: 'record-gap',
+  key: 'unknown-fields',
+  message: `The model does not know ${listed(fields)}, so a decision that it cannot explain is not held against the controller.`,
+  shows: 'the spec',
+  advice: 'If that is a setting of a newer release, update rollout-replay. Otherwise check its spelling.',
+  cause: 'unknown',
+  basis,
+  ref,
+  severity: 'note',
+});

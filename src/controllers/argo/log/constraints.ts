@@ -12,7 +12,7 @@ import { recordedWeight } from '../status.js';
 import { likenessOf } from './alike.js';
 import { decisionsIn, isSelectorChange } from './decisions.js';
 import type { SyncState } from './estimate.js';
-import { type SpecTemplate, specTemplateOf } from './spec-template.js';
+import { type SpecTemplate, conceivableSpecs, specTemplateOf } from './spec-template.js';
 import { type SyncRead, conceivableReads, likeliestRead, otherReads } from './states.js';
 import { lineOf } from './syncs.js';
 import { type Test, trialsOf } from './trials.js';
@@ -133,7 +133,9 @@ function makes(observed: ObservedDecision, evidence: Evidence, variables: Variab
     if (result !== 'diverged' && !explains) return { seen, ref, expected: [], result };
     const spec = template.fill();
     const input = { spec, ...read };
-    const isConceivable = (): boolean => [...conceivableReads(view)].some((each) => test(spec, each));
+    const isConceivable = (): boolean =>
+      [...conceivableReads(view)].some((each) => test(spec, each)) ||
+      (!variables.manifest && conceivableSpecs(spec).some((other) => test(other, read)));
     const excused =
       result === 'diverged' && (mayHaveReadOtherwise(view) || lacksInput(observed, input) || isConceivable());
     const expected = predictFrom(spec, read);

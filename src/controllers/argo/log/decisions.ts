@@ -39,7 +39,7 @@ export function serviceRoles(
   views: readonly SyncState[],
   spec: RolloutSpec | null,
 ): Map<string | undefined, ServiceRole> {
-  const named = Object.entries(selectorNames(spec ?? {}, 'Service'));
+  const named = Object.entries(selectorNames({ spec: spec ?? {}, status: {} }, 'Service'));
   const roles = new Map<string | undefined, ServiceRole>(named.map(([role, name]) => [name, role as ServiceRole]));
   for (const { sync, read, status } of views) {
     if (status === read) continue;

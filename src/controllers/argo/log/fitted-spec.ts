@@ -5,14 +5,16 @@ import { BLUE_GREEN_PAUSE } from '../model/state.js';
 import type { BlueGreenStrategy, RolloutSpec } from '../rollout.js';
 import type { SyncState } from './estimate.js';
 import { MOST_STEPS } from './spec-template.js';
-import { linesOf } from './syncs.js';
+import { linesOf, markerLine } from './syncs.js';
 import type { Variables } from './variables.js';
 
 /** The settings that need no search, since the log shows them at work: a pause, an analysis, a delay. */
 export function settingsShown(views: readonly SyncState[]): BlueGreenStrategy {
   const shown: BlueGreenStrategy = {};
   for (const { sync, status, template } of views) {
-    if (status.pauseConditions?.some(({ reason }) => reason === BLUE_GREEN_PAUSE)) shown.autoPromotionEnabled = false;
+    const timer = markerLine(sync, 'auto-promotion')?.fact.detail;
+    if (timer) Object.assign(shown, { autoPromotionEnabled: true, autoPromotionSeconds: Number(timer) });
+    if (status.pauseConditions?.some(({ reason }) => reason === BLUE_GREEN_PAUSE)) shown.autoPromotionEnabled ??= false;
     if (status.blueGreen?.prePromotionAnalysisRunStatus) shown.prePromotionAnalysis = {};
     if (status.blueGreen?.postPromotionAnalysisRunStatus) shown.postPromotionAnalysis = {};
     for (const { fact, at } of linesOf(sync, 'deadline')) {

@@ -202,7 +202,10 @@ const lacksLines = ({ flaw, start, end, lines }: Sync): boolean =>
 
 /** The Rollout changed in a silence, and the next sync does not begin by taking up an edit. */
 const followsUnseenWrite = (sync: Sync): boolean =>
-  Boolean(sync.start?.fact.resourceVersion) && !sync.types.includes('template') && !sync.types.includes('revision');
+  Boolean(sync.start?.fact.resourceVersion) &&
+  !sync.types.includes('template') &&
+  !sync.types.includes('revision') &&
+  !sync.markers.includes('scaling-event');
 
 /**
  * A resize that the model does not give marks a hole if the log is known to lose lines, or if it is the first after a

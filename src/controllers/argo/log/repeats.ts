@@ -16,6 +16,7 @@ const STANDING = new Set<Marker>([
   'no-steps-remain',
   'abort-delay',
   'is-aborted',
+  'auto-promotion',
   'paused',
   'pause-timed',
   'timed-out',

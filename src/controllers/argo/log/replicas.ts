@@ -20,7 +20,6 @@ function boundsIn({ sync, read, status, whole }: SyncStatus, blueGreen: boolean)
   for (const { fact } of sync.lines) {
     if (fact.type === 'restarting') bounds.push(exactly(fact.replicas));
     else if (fact.type === 'floor') bounds.push(atLeast(fact.floor));
-    else if (fact.type === 'available' && fact.awaited !== null) bounds.push(atLeast(fact.awaited));
   }
   const { availableReplicas: available, updatedReplicas: updated, phase, message } = status;
   const availability = conditionOf(status, 'Available');

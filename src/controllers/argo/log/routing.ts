@@ -2,6 +2,7 @@
 import { type SourceRef, refOf } from '../../../core/record.js';
 import type { RolloutSpec } from '../rollout.js';
 import type { Routing } from '../snapshot.js';
+import { isFullyPromoted } from '../status.js';
 import type { SyncState } from './estimate.js';
 
 interface Routed {
@@ -19,7 +20,7 @@ export interface RoutingState {
 
 export const initRouting = (): RoutingState => ({ selectors: new Map(), router: {} });
 
-export function trackRouting(state: RoutingState, { sync, status }: SyncState, spec: RolloutSpec | null): Routed {
+export function trackRouting(state: RoutingState, { sync, read, status }: SyncState, spec: RolloutSpec | null): Routed {
   const { selectors } = state;
   let switched: Routed['passing'] = null;
   let passing: Routed['passing'] = null;
@@ -28,6 +29,8 @@ export function trackRouting(state: RoutingState, { sync, status }: SyncState, s
     if (fact.type === 'subsets') {
       state.router = { ...state.router, canary: fact.canary, stable: fact.stable };
       switched = { routing: state.router, ref: refOf(line) };
+    } else if (fact.type === 'marker' && (fact.marker === 'header-route' || fact.marker === 'routes-removed')) {
+      state.router = { ...state.router, headerRoute: fact.detail };
     } else if (fact.type === 'selector') {
       selectors.set(fact.service, fact.to);
     } else if (fact.type === 'weight' && (fact.router || state.router.weight !== undefined)) {
@@ -35,6 +38,11 @@ export function trackRouting(state: RoutingState, { sync, status }: SyncState, s
       state.router = { ...state.router, weight: fact.to };
     }
   }
+  // Early releases do not log that they remove it.
+  if (state.router.headerRoute && (status.abort || isFullyPromoted(status)))
+    state.router = { ...state.router, headerRoute: undefined };
+  // The roles have changed, and the weight with them.
+  if (read.canary?.stablePingPong !== status.canary?.stablePingPong) state.router = { ...state.router, weight: 0 };
   if (!selectors.size) return { routing: state.router, passing };
   const { canary, stable } = status.canary?.weights ?? {};
   const named = spec?.strategy?.canary;

@@ -54,6 +54,7 @@ import { type AvailablePods, type PodState, initPods, trackPods } from './pods.j
 import { SYNCS_TOLD, asidesIn, remarksIn } from './remarks.js';
 import { foldRepeats } from './repeats.js';
 import { revisionsIn } from './revisions.js';
+import { routerWaitIn } from './router-waits.js';
 import { type RoutingState, initRouting, trackRouting } from './routing.js';
 import { type StandingState, initStanding, trackStanding } from './standing.js';
 import { analysesIn, dryRunsIn, statusWritesIn, summaryOf } from './summary.js';
@@ -61,11 +62,13 @@ import { type Sync, type SyncLine, assembleSyncs, lineOf, linesOf } from './sync
 import { versionsOf } from './versions.js';
 
 function capacityOf(
-  { partial }: SyncState,
+  { partial, strategy }: SyncState,
   { settings, floor, likelyFloor, ceiling }: SpecBounds,
   { available, groups, restarting }: AvailablePods,
 ): Capacity {
-  const most = restarting ? Math.max(0, settings.replicas.min - 1) : Infinity;
+  // A restart may take maxUnavailable pods, which a canary's floor allows anyway, and at least one.
+  const evicted = Math.max(1, strategy === 'blue-green' ? settings.maxUnavailable.max : 1);
+  const most = restarting ? Math.max(0, settings.replicas.min - evicted) : Infinity;
   return {
     desired: exactValue(settings.replicas),
     floor: { min: Math.min(floor.min, most), max: Math.min(floor.max, most) },
@@ -281,6 +284,8 @@ function emitRun(
       statusWrites: statusWritesIn(view),
       sync: summaryOf(view, sources.process),
       routing,
+      routerWait: routerWaitIn(views, i, bounds.settings.replicas),
+      withinWindow: sync.markers.includes('rollback-window'),
       model: inference.modelAt(view),
     };
     if (i === views.length - 1) snapshot.violations = snapshot.violations.concat(unseenEnd(snapshot, present));

@@ -5,7 +5,8 @@ import { DEFAULT_DELAY_SECONDS, type ResolvedSpec, defaultUnavailable } from '..
 import { type RolloutState, isPromoted } from '../model/state.js';
 import type { Step } from '../rollout.js';
 import type { SyncState } from './estimate.js';
-import { lineOf } from './syncs.js';
+import type { Marker } from './facts.js';
+import { lineOf, markerLine } from './syncs.js';
 import type { Variables } from './variables.js';
 
 /** A step that the log does not name is taken to set a weight, which may be the one before. */
@@ -47,10 +48,13 @@ function unknownWeights({ sync, strategy }: SyncState, { status }: RolloutState,
   return (current === previous ? [current] : [current, previous]).filter((i) => steps[i] === UNKNOWN_STEP);
 }
 
-function fullWeightIn({ status }: SyncState): number {
+function fullWeightIn({ status, steps }: SyncState): number {
   const weights = status.canary?.weights;
   const total = (weights?.canary?.weight ?? NaN) + (weights?.stable?.weight ?? NaN);
-  return total > 100 && !weights?.additional?.length ? total : 100;
+  if (total >= 100) return weights?.additional?.length ? 100 : total;
+  // With no weight on record, a step above 100 suggests the next power of ten.
+  const highest = steps.steps.reduce((most, step) => Math.max(most, step?.setWeight ?? 0), 100);
+  return 10 ** Math.ceil(Math.log10(highest));
 }
 
 const hasOld = ({ template }: SyncState, { replicaSets, status }: RolloutState): boolean =>
@@ -73,14 +77,19 @@ function fixedSettings(view: SyncState, { runs, status }: RolloutState, variable
   spec.paused = markers.includes('user-paused');
   spec.abortDelaySeconds = markers.includes('abort-delay') ? (spec.abortDelaySeconds ?? DEFAULT_DELAY_SECONDS) : null;
   spec.fullWeight = manifest?.strategy?.canary?.trafficRouting?.maxTrafficWeight ?? fullWeightIn(view);
-  // A log shows neither the order in which ReplicaSets were made, nor whose pods hold up a subset.
-  spec.rollbackWindow = 0;
+  spec.rollbackWindow = markers.includes('rollback-window') ? Infinity : 0;
+  // A log does not show whose pods hold up a subset.
   spec.subsets = false;
   if (manifest) return spec;
+
+  const stated = (marker: Marker): number => Number(markerLine(view.sync, marker)?.fact.detail ?? Infinity);
+  spec.pingPong = view.status.canary?.stablePingPong !== undefined;
+  spec.delayRevisionLimit = stated('revision-limit');
   spec.backgroundFrom = runs.background ? 0 : null;
   spec.prePromotionAnalysis = runs['pre-promotion'] !== undefined;
   spec.postPromotionAnalysis = runs['post-promotion'] !== undefined;
-  spec.promotionSeconds = view.read.controllerPause || view.status.pauseConditions?.length ? Infinity : 0;
+  spec.promotionSeconds =
+    view.read.controllerPause || view.status.pauseConditions?.length ? stated('auto-promotion') : 0;
   return spec;
 }
 
@@ -91,7 +100,8 @@ export function specTemplateOf(view: SyncState, state: RolloutState, variables: 
   const release = variables.release(view);
   const replicas = variables.replicas(view);
   const { surge, unavailable } = variables.budgets(view);
-  const { dynamic, minPods, previewReplicas } = variables;
+  const { dynamic, minPods, previewReplicas, abortKeeps } = variables;
+  const mayKeep = state.status.abort && !variables.manifest && steps.some((step) => step.setCanaryScale);
   const weights = unknownWeights(view, state, steps).map((index) => ({ index, weight: variables.weight(view, index) }));
 
   const needs: Variable[] = [release, replicas];
@@ -99,6 +109,7 @@ export function specTemplateOf(view: SyncState, state: RolloutState, variables: 
   else if (strategy === 'blue-green') needs.push(previewReplicas);
   else needs.push(dynamic, minPods, ...(hasOld(view, state) ? [unavailable] : []));
   for (const { weight } of weights) needs.push(weight);
+  if (mayKeep) needs.push(abortKeeps);
 
   function fill(): ResolvedSpec {
     const { behaviours } = release.value;
@@ -113,10 +124,20 @@ export function specTemplateOf(view: SyncState, state: RolloutState, variables: 
     spec.maxSurge = budgets.maxSurge;
     spec.maxUnavailable = budgets.maxUnavailable;
     spec.dynamicStableScale = routed && dynamic.value;
+    if (mayKeep) spec.abortKeeps = abortKeeps.value;
     spec.minPods = routed ? minPods.value : 0;
     spec.previewReplicas = strategy === 'blue-green' ? previewReplicas.value : null;
     for (const { index, weight } of weights) steps[index] = { setWeight: weight.value };
     return spec;
   }
   return { needs, fill };
+}
+
+/** The spec with each setting that no line states and that is not searched for, since few Rollouts have it. */
+export function conceivableSpecs(spec: ResolvedSpec): ResolvedSpec[] {
+  const thresholds = spec.behaviours.knowsThreshold ? [1, 10, 20, 30, 40, 50, 60, 70, 80, 90] : [];
+  return [
+    ...thresholds.map((value) => ({ ...spec, progressThreshold: { percent: true, value } })),
+    ...(spec.strategy === 'routed-canary' ? [{ ...spec, pingPong: true }] : []),
+  ];
 }

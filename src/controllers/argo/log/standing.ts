@@ -55,7 +55,7 @@ function stateIn({ sync }: SyncState): Standing['state'] | null {
   if (lineOf(sync, 'step-done') ?? has(ENDS_PAUSE)) return 'moving';
   if (has(PAUSES) || step?.pause) return 'paused';
   const startsRun = linesOf(sync, 'run').some(({ fact }) => fact.role && !hasEnded(fact.phase ?? ''));
-  if (patched || step || startsRun || has(['weight-reached', 'fast-rollback'])) return 'moving';
+  if (patched || step || startsRun || has(['weight-reached', 'fast-rollback', 'rollback-window'])) return 'moving';
   // A whole sync of a canary says so if it is fully promoted.
   const isUpdate = has(['basic', 'routed', 'canary']) && sync.end !== null && !sync.error;
   const growsNew = linesOf(sync, 'resized').some(

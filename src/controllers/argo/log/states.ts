@@ -53,6 +53,10 @@ function statusIn({ sync, steps, status: left }: SyncState, logged: RolloutStatu
   return status;
 }
 
+/** A log does not show in what order ReplicaSets were made, but one within the rollback window is older than stable. */
+const templateFirst = (sets: readonly Sized[], template: string | null): Sized[] =>
+  sets.toSorted((a, b) => Number(b.hash === template) - Number(a.hash === template));
+
 function stateWith(
   view: SyncState,
   logged: RolloutStatus,
@@ -62,10 +66,15 @@ function stateWith(
   const status = statusIn(view, logged);
   return {
     status,
-    replicaSets: withPods(view, sets, allocation),
+    replicaSets: withPods(
+      view,
+      view.sync.markers.includes('rollback-window') ? templateFirst(sets, view.template) : sets,
+      allocation,
+    ),
     selectors: view.strategy === 'blue-green' ? { active: status.activeSelector } : {},
     selectedElsewhere: linesOf(view.sync, 'referenced').map(({ fact }) => fact.hash),
     weight: status.weights?.weight ?? 0,
+    headerRoute: false,
     runs: runsOf(logged, (run) => view.runPhases[run]),
   };
 }

@@ -70,7 +70,12 @@ function userWrites(sync: Sync, last: RolloutStatus, patch: RolloutStatus, condi
   if (patch.abort === undefined) {
     if (!last.abort && (patch.abortedAt || (reason === 'RolloutAborted' && patch.abortedAt !== null)))
       writes.abort = true;
-    if (last.abort && (patch.abortedAt === null || resumed === 'RolloutRetry')) writes.abort = false;
+    if (
+      last.abort &&
+      !sync.markers.includes('abort-discarded') &&
+      (patch.abortedAt === null || resumed === 'RolloutRetry')
+    )
+      writes.abort = false;
   }
   if (last.pauseConditions?.length && patch.pauseConditions === undefined) {
     const movedOn = patch.controllerPause === null || patch.phase === 'Progressing' || patch.phase === 'Healthy';
@@ -96,7 +101,10 @@ function userWrites(sync: Sync, last: RolloutStatus, patch: RolloutStatus, condi
     !last.promoteFull &&
     (sync.markers.includes('promote-full') ||
       patch.promoteFull === null ||
-      (jumped && !patch.abortedAt && !sync.markers.includes('steps-skipped')))
+      (jumped &&
+        !patch.abortedAt &&
+        !sync.markers.includes('steps-skipped') &&
+        !sync.markers.includes('rollback-window')))
   )
     writes.promoteFull = true;
   return writes;

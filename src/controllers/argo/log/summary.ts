@@ -78,11 +78,17 @@ function copyAfter(retry: SyncLine, process: readonly Observation[]): string {
   return copy?.fact.text ?? 'an error that these lines do not show';
 }
 
-function kindOf(text: string): Pick<SyncError, 'text' | 'kind'> {
+function kindOf(text: string): Pick<SyncError, 'text' | 'kind' | 'tags'> {
   const conflict = /Operation cannot be fulfilled on (\w+)(?:[^\w\s]\S*)? "([^"]*)"/.exec(text);
-  if (conflict) return { text: `a write conflict on ${conflict[1]}/${conflict[2]}`, kind: 'conflict' };
+  if (conflict)
+    return {
+      text: `a write conflict on ${conflict[1]}/${conflict[2]}`,
+      kind: 'conflict',
+      tags: [`${conflict[1]}-conflict`],
+    };
   const withheld = /delaying destination rule switch.*/.exec(text)?.[0];
   if (withheld) return { text: withheld, kind: 'withheld' };
+  if (/desired weight \d+ not yet verified/.test(text)) return { text, kind: 'unverified' };
   return { text, kind: /^is invalid|Invalid value/.test(text) ? 'invalid' : 'other' };
 }
 

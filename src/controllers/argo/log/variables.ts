@@ -33,6 +33,7 @@ export interface Variables {
   /** Which of the Rollout's Services has this name. */
   serviceRole(view: SyncState, name: string): Variable<ServiceRole>;
   dynamic: Variable<boolean>;
+  abortKeeps: Variable<boolean>;
   minPods: Variable<number>;
   previewReplicas: Variable<number | null>;
 }
@@ -204,6 +205,10 @@ export function variablesOf(
       return variable(known.length ? known : pair);
     }),
   );
+  // Under pingPong, a Service is switched only while it is the canary's.
+  const isPingPong = ({ status }: SyncState): boolean =>
+    Boolean(spec?.strategy?.canary?.pingPong ?? status.canary?.stablePingPong);
+  const alwaysCanary = variable<ServiceRole>(['canary']);
   const small = sizesIn(views)
     .filter((size) => size > 0)
     .sort((a, b) => a - b)
@@ -215,7 +220,8 @@ export function variablesOf(
     replicas,
     budgets: ({ template }) => budgets(budgeting === 'by-revision' ? template : null),
     weight: ({ steps }, index) => weights(steps)(index),
-    serviceRole: ({ strategy }, name) => roles(strategy === 'blue-green')(name),
+    serviceRole: (view, name) => (isPingPong(view) ? alwaysCanary : roles(view.strategy === 'blue-green')(name)),
+    abortKeeps: variable([false, true]),
     dynamic: variable(budgeting === 'given' ? [canary?.dynamicStableScale ?? false] : [false, true]),
     minPods: variable(
       budgeting === 'given' ? [canary?.minPodsPerReplicaSet ?? 0] : [0, ...small.filter((size) => size > 1)],

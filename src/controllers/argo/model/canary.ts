@@ -4,7 +4,8 @@ import { isWithinRollbackWindow, promoteStable, resetStatus, templateChanged } f
 import { restartPods } from './restarts.js';
 import { reconcileRouter } from './routing.js';
 import { createNewReplicaSet, scale } from './scaling.js';
-import { reconcileCanaryServices } from './services.js';
+import { reconcileCanaryServices, swapServices } from './services.js';
+import { meetsThreshold } from './state.js';
 import { pauseAtStep, stepCompletes } from './steps.js';
 import { type SyncContext, clearPauses, isAborted, setScaleDownDeadline, stableOrNew } from './sync.js';
 
@@ -54,7 +55,9 @@ export function advanceCanary(sync: SyncContext): void {
 function isReadyForPromotion(sync: SyncContext): boolean {
   const { spec, newRS, next } = sync;
   if (!stableOrNew(sync)) return true;
-  const hasPods = spec.progressThreshold || newRS?.available === spec.replicas;
+  const available = newRS?.available ?? -1;
+  const hasAll = spec.behaviours.promotesAtExactCount ? available === spec.replicas : available >= spec.replicas;
+  const hasPods = hasAll || meetsThreshold(spec, available, spec.replicas);
   return !isAborted(sync) && hasPods && next.status.stepIndex >= spec.steps.length;
 }
 
@@ -64,5 +67,6 @@ function promoteCanary(sync: SyncContext): void {
   // Later releases set the deadline when they first find the ReplicaSet old.
   if (stable && spec.strategy === 'routed-canary' && delaysRoutedScaleDown && !delaysAbortScaleDown)
     setScaleDownDeadline(sync, stable, spec.scaleDownDelaySeconds);
+  if (spec.pingPong && sync.read.status.stableRS !== spec.template) swapServices(sync);
   promoteStable(sync);
 }

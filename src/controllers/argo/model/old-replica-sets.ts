@@ -7,10 +7,11 @@ export function isSelected(hash: string, { selectors, selectedElsewhere }: Rollo
   return Object.values(selectors).includes(hash) || selectedElsewhere.includes(hash);
 }
 
-function isReferenced({ hash }: ReplicaSetState, state: RolloutState): boolean {
+/** The controller does not look at what the ping and the pong Service select. */
+function isReferenced({ hash }: ReplicaSetState, { spec, read: state }: SyncContext): boolean {
   const { currentPodHash, activeSelector, previewSelector, weights } = state.status;
   const named = [currentPodHash, activeSelector, previewSelector, weights?.canary, weights?.stable];
-  return named.includes(hash) || isSelected(hash, state);
+  return named.includes(hash) || (spec.pingPong ? state.selectedElsewhere.includes(hash) : isSelected(hash, state));
 }
 
 /** The size of a ReplicaSet that waits for its deadline, so that a rollback is instant. It is the `nth` that waits. */
@@ -48,7 +49,7 @@ export function scaleOldInCanary(sync: SyncContext): void {
   let waiting = 0;
   for (const replicaSet of behaviours.newestOldFirst ? healthy.reverse() : healthy) {
     if (budget <= 0) break;
-    if (spares && isReferenced(replicaSet, read)) continue;
+    if (spares && isReferenced(replicaSet, sync)) continue;
     let size = Math.max(0, replicaSet.size - budget);
     if (behaviours.setsOldToBudget && size > 0) size = budget;
     if (routed) {
@@ -65,7 +66,7 @@ export function scaleOldInBlueGreen(sync: SyncContext, retired: readonly Replica
   const { spec, read, old } = sync;
   const isKept = (replicaSet: ReplicaSetState): boolean =>
     replicaSet.hash === read.status.activeSelector ||
-    (spec.behaviours.sparesReferenced && isReferenced(replicaSet, read));
+    (spec.behaviours.sparesReferenced && isReferenced(replicaSet, sync));
   const going = [...retired, ...old].filter((each) => !isKept(each)).sort((a, b) => b.revision - a.revision);
   for (const [i, replicaSet] of going.entries()) resize(sync, replicaSet, delayedSize(sync, replicaSet, i + 1));
 }

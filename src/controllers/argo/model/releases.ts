@@ -4,7 +4,7 @@ import { type Range, intersect } from '../../../core/range.js';
 import { type Release, releases } from '../../../core/release.js';
 
 /** The newest release that the model was checked against. Later ones are replayed as this one. */
-export const NEWEST_KNOWN = releases('1.9.1', '1.9').max;
+export const NEWEST_KNOWN = releases('1.10', '1.10').max;
 
 interface Behaviour {
   /** The releases that have it. */
@@ -45,6 +45,9 @@ export const BEHAVIOURS = {
   weightAwaitsStable: design('No weight is written until the stable pods can carry the rest', from('1.8.1')),
   abortWalksBack: design('An abort with dynamic scaling goes back down the steps', from('1.9')),
 
+  knowsThreshold: design('`replicaProgressThreshold` is obeyed', from('1.9')),
+  capsMinPods: design('`minPodsPerReplicaSet` is capped at the replicas', from('1.10')),
+
   shrinksBesideOld: fault('New and stable shrink while old ReplicaSets have pods', upTo('0.9.0')),
   countsDrainedAsAvailable: fault('Unready pods hold up the scale-down of their own ReplicaSet', upTo('0.9.0')),
   countsStableAtSize: fault('An abort counts on stable pods that are not ready', releases('0.9.1', '0.9.1')),
@@ -58,9 +61,16 @@ export const BEHAVIOURS = {
   holdsActiveOnly: fault('Blue-green stops sizing the stable ReplicaSet once the Service has moved', upTo('1.7.1')),
   scalingEventSeesOld: fault('An old ReplicaSet keeps a scaling event going', upTo('1.7')),
   deadlineRunsInPause: fault('The progress deadline runs during a blue-green pause', releases('1.0.2', '1.7')),
+  keepsHeaderRoute: fault('A header route stays when a new revision has no pod', upTo('1.7')),
   replacesInconclusive: fault('An analysis that ends inconclusive during a pause is started again', upTo('1.8.1')),
+  anyPodHoldsSubsets: fault('Any unready pod holds up the subsets, even in an abort', releases('1.8', '1.8.2')),
   scalesAfterRestart: fault('A sync that restarts pods goes on to scale', upTo('1.8.2')),
   cancelsPrePromotion: fault('An unready preview pod cancels the analysis, which counts as passed', upTo('1.8.3')),
+  stableCheckInPercent: fault(
+    'The check that the stable pods can carry a weight ignores `maxTrafficWeight`',
+    releases('1.8.1', '1.8'),
+  ),
+  promotesAtExactCount: fault('A canary with more pods than the replicas is never promoted', upTo('1.8')),
 };
 
 export type Behaviours = Record<keyof typeof BEHAVIOURS, boolean>;

@@ -2,7 +2,7 @@
 import { isReturningToStable } from './promotion.js';
 import { selectSubsets, switchCanaryService } from './services.js';
 import { aimedWeight, weightAt } from './sizes.js';
-import { isPromoted } from './state.js';
+import { isPromoted, meetsThreshold } from './state.js';
 import { sizesReached } from './steps.js';
 import { type SyncContext, isAborted, stableOrNew } from './sync.js';
 
@@ -17,6 +17,7 @@ export function reconcileRouter(sync: SyncContext): boolean {
 
   const isOver = isAborted(sync) && !isPromoted(read.status) && (!spec.dynamicStableScale || weight === 0);
   if (isOver && behaviours.abortReturnsService) switchCanaryService(sync, 'canary', sync.stable);
+  next.headerRoute = hasHeaderRoute(sync);
   if (isWithheld(sync, weight)) return true;
   if (spec.subsets && !selectSubsets(sync, canary) && behaviours.subsetWaitEndsSync) return false;
 
@@ -32,7 +33,17 @@ function isWithheld(sync: SyncContext, weight: number): boolean {
   const { replicas, fullWeight, behaviours } = sync.spec;
   const stable = stableOrNew(sync);
   if (!behaviours.weightAwaitsStable || !stable) return false;
-  return stable.available < Math.floor((replicas * (fullWeight - weight)) / fullWeight);
+  const needed = Math.floor((replicas * (fullWeight - weight)) / (behaviours.stableCheckInPercent ? 100 : fullWeight));
+  return stable.available < needed && !meetsThreshold(sync.spec, stable.available, needed);
+}
+
+function hasHeaderRoute({ spec, read, newRS }: SyncContext): boolean {
+  const { status } = read;
+  if (isPromoted(status) || status.abort) return false;
+  if (!newRS?.available) return read.headerRoute && spec.behaviours.keepsHeaderRoute;
+  if (status.promoteFull) return false;
+  const step = spec.steps[status.stepIndex]?.setHeaderRoute;
+  return step ? Boolean(step.match?.length) : read.headerRoute;
 }
 
 const shareOf = ({ spec }: SyncContext, pods: number): number =>

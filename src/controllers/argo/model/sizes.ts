@@ -72,7 +72,7 @@ function routedSizes(sync: SyncContext, routed: number | undefined): Sizes {
   const { spec, read } = sync;
   const sizeFor = (weight: number): number => {
     const pods = podsFor(spec, weight);
-    return pods && Math.max(pods, spec.minPods);
+    return pods && Math.max(pods, spec.behaviours.capsMinPods ? Math.min(spec.minPods, spec.replicas) : spec.minPods);
   };
   const scale = canaryScale(spec, read.status);
   const weight = scale?.replicas === undefined ? (scale?.weight ?? aimedWeight(sync)) : 0;

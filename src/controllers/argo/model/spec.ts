@@ -21,8 +21,10 @@ export interface ResolvedSpec extends Budgets {
   subsets: boolean;
   /** The step at which a background analysis starts; null if there is none. */
   backgroundFrom: number | null;
-  /** A weight step may complete before all of its pods are available. */
-  progressThreshold: boolean;
+  /** The available pods, or their share, that will do in place of all. */
+  progressThreshold: { percent: boolean; value: number } | null;
+  /** The stable and the canary Service change roles at each promotion. */
+  pingPong: boolean;
   previewReplicas: number | null;
   prePromotionAnalysis: boolean;
   postPromotionAnalysis: boolean;
@@ -64,6 +66,7 @@ export function resolveSpec(spec: RolloutSpec, template: string, behaviours: Beh
   const dynamicStableScale = canary?.dynamicStableScale ?? false;
   const unavailable = common.maxUnavailable ?? defaultUnavailable(behaviours);
   const { maxSurge, maxUnavailable } = resolveBudgets(replicas, canary?.maxSurge ?? DEFAULT_SURGE, unavailable);
+  const threshold = canary?.replicaProgressThreshold;
   const mayDelayAbort = behaviours.delaysAbortScaleDown && strategy !== 'canary';
   // Dynamic scaling has a delay only if the spec sets one.
   const abortDelay = common.abortScaleDownDelaySeconds ?? (dynamicStableScale ? null : DEFAULT_DELAY_SECONDS);
@@ -81,7 +84,11 @@ export function resolveSpec(spec: RolloutSpec, template: string, behaviours: Beh
     minPods: canary?.minPodsPerReplicaSet ?? 0,
     subsets: canary?.trafficRouting?.istio?.destinationRule !== undefined,
     backgroundFrom: canary?.analysis ? Number(canary.analysis.startingStep) || 0 : null,
-    progressThreshold: canary?.replicaProgressThreshold !== undefined,
+    progressThreshold:
+      threshold && behaviours.knowsThreshold
+        ? { percent: threshold.type === 'Percent', value: threshold.value ?? 0 }
+        : null,
+    pingPong: canary?.pingPong !== undefined,
     previewReplicas: blueGreen?.previewReplicaCount ?? null,
     prePromotionAnalysis: blueGreen?.prePromotionAnalysis !== undefined,
     postPromotionAnalysis: blueGreen?.postPromotionAnalysis !== undefined,

@@ -76,6 +76,8 @@ export interface RolloutState {
   selectedElsewhere: readonly string[];
   /** The canary's weight at the router. */
   weight: number;
+  /** A header route leads to the canary. */
+  headerRoute: boolean;
   runs: Runs;
 }
 
@@ -118,3 +120,12 @@ export const isFull = (replicaSet: ReplicaSetState | undefined, size: number): b
   replicaSet?.size === size && replicaSet.available === size;
 
 export const hasAllPods = ({ size, available }: ReplicaSetState): boolean => size > 0 && available >= size;
+
+export function meetsThreshold(
+  { progressThreshold: threshold }: ResolvedSpec,
+  available: number,
+  wanted: number,
+): boolean {
+  if (!threshold) return false;
+  return threshold.percent ? wanted > 0 && 100 * available >= threshold.value * wanted : available >= threshold.value;
+}

@@ -2,7 +2,7 @@
 import { type Instant, parseDuration, plusSeconds } from '../../../core/time.js';
 import type { Step } from '../rollout.js';
 import { wantedSizes } from './sizes.js';
-import { PAUSE_STEP, type Status, hasPassed, isFull, pauseFor } from './state.js';
+import { PAUSE_STEP, type Status, hasPassed, isFull, meetsThreshold, pauseFor } from './state.js';
 import { type SyncContext, addPause, hasCome, isAborted } from './sync.js';
 
 /** It waits for the result of an analysis, an experiment or a plug-in. */
@@ -15,7 +15,8 @@ export function sizesReached(sync: SyncContext): boolean {
   const { stepAwaitsStable, routedStepAwaitsOld } = spec.behaviours;
   // These are the next sizes, not the final ones: a basic canary with no headroom has reached them as it stands.
   const target = wantedSizes(sync, sync.read.status.weights?.weight);
-  if (spec.progressThreshold ? newRS?.size !== target.new : !isFull(newRS, target.new)) return false;
+  const hasEnough = newRS !== undefined && meetsThreshold(spec, newRS.available, target.new);
+  if (!hasEnough && !isFull(newRS, target.new)) return false;
   if (stable && stepAwaitsStable && !spec.dynamicStableScale && !isFull(stable, target.stable)) return false;
   return (spec.strategy === 'routed-canary' && !routedStepAwaitsOld) || old.every(({ available }) => available === 0);
 }
@@ -24,7 +25,7 @@ export function sizesReached(sync: SyncContext): boolean {
 export function pauseEnd({ pause }: Step, status: Status): Instant | null {
   const since = pauseFor(status, PAUSE_STEP)?.since ?? null;
   const seconds = pause?.duration === undefined ? null : parseDuration(pause.duration);
-  return since === null || seconds === null ? null : plusSeconds(since, seconds);
+  return since === null || seconds === null ? null : plusSeconds(since, Math.floor(seconds));
 }
 
 export function pauseAtStep(sync: SyncContext): void {

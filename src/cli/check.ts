@@ -9,7 +9,7 @@ export function register(program: Command): void {
   withFormats(withScope(withInputs(program.command('check'))))
     .summary('replay recorded rollouts and report what broke')
     .description(
-      'Replay recorded rollouts and report what broke.\nExits 0 for pass, 1 for fail, and 2 if nothing could be judged.',
+      'Replay recorded rollouts, and report whether each service is up and what broke.\nExits 0 for pass, 1 for fail, and 2 if nothing could be judged.',
     )
     .addHelpText(
       'after',

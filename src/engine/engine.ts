@@ -19,7 +19,7 @@ import { orderedSlices, ownSlices } from './ordering.js';
 import { type RuleFinding, contextsFor } from './rules.js';
 import { lastFew } from './segments.js';
 import { isManifest, manifestSubjects } from './subjects.js';
-import { type WorkloadState, flush, initWorkload, push } from './workload.js';
+import { type WorkloadState, flush, initWorkload, openAt, push } from './workload.js';
 
 export interface EngineOptions extends Partial<Record<NonNullable<WorkloadController['releaseOption']>, Range>> {
   /** Segments keep their frames and checkpoints. */
@@ -31,9 +31,17 @@ export interface EngineOptions extends Partial<Record<NonNullable<WorkloadContro
   ends?: ReadonlyMap<string, Instant>;
 }
 
+export interface Followed {
+  segments: Segment[];
+  /** The findings that are open, and the health, if nothing more is recorded until `now`. */
+  openAt(now: Instant | null): Pick<Segment, 'findings' | 'health'>;
+}
+
 export interface Engine {
   /** Replays a workload from a checkpoint, or from its beginning. `related` spares looking for its related subjects. */
   segments(id: string, checkpoint: Checkpoint | null, related?: Iterable<string>): Segment[];
+  /** The same, for a workload whose records go on. */
+  follow(id: string, checkpoint: Checkpoint | null, related?: Iterable<string>): Followed;
   /** The findings about no one workload. */
   general(): Finding[];
   /** The last few things that the controllers logged about no workload. */
@@ -48,9 +56,9 @@ export function createEngine(history: History, sources: readonly Source[], optio
     controller.processSubject ? controller.order(history.about(controller.processSubject)) : [],
   );
 
-  function segments(workload: string, checkpoint: Checkpoint | null, subjects?: Iterable<string>): Segment[] {
+  function follow(workload: string, checkpoint: Checkpoint | null, subjects?: Iterable<string>): Followed {
     const controller = controllerOf(workload);
-    if (!controller) return [];
+    if (!controller) return { segments: [], openAt: () => ({ findings: [], health: null }) };
     const manifests = manifestSubjects(workload)
       .filter((subject) => history.typesAbout(subject).includes('manifest'))
       .flatMap((subject) =>
@@ -77,7 +85,8 @@ export function createEngine(history: History, sources: readonly Source[], optio
       const end = byId.get(source)?.end ?? null;
       return end && end + (controller.lagOf?.(state.controller.inner, source) ?? 0n);
     };
-    return [...done, flush(state, () => [...files].map(endOf).reduce(later, ends?.get(workload) ?? null), run)];
+    const last = flush(state, () => [...files].map(endOf).reduce(later, ends?.get(workload) ?? null), run);
+    return { segments: [...done, last], openAt: (now) => openAt(state, now, run) };
   }
 
   function general(): Finding[] {
@@ -101,5 +110,5 @@ export function createEngine(history: History, sources: readonly Source[], optio
     return lastFew(notes).map((note) => evidenceOf(note, pathOf));
   }
 
-  return { segments, general, latest };
+  return { segments: (...args) => follow(...args).segments, follow, general, latest };
 }

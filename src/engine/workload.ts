@@ -114,6 +114,19 @@ export function flush(state: WorkloadState, end: () => Instant | null, run: Work
   return { ...segmentOf(frames, results, run), health: healthAt(state.rules.health, now) };
 }
 
+/** What is open at a later time, with no new record. `state` is as `flush` left it, and does not change. */
+export function openAt(
+  { rules }: WorkloadState,
+  now: Instant | null,
+  { controller, context, cluster, config, pathOf }: WorkloadRun,
+): Pick<Segment, 'findings' | 'health'> {
+  const owner = { workload: context.workload, cluster, faults: controller.faults };
+  return {
+    findings: finishFindings(owner, tickRules(rules, now, config).findings, pathOf),
+    health: healthAt(rules.health, now),
+  };
+}
+
 function framesOf(state: GapState, window: readonly Observation[], { controller, context }: WorkloadRun): Frame[] {
   const frames: Frame[] = [];
   replayAcrossGaps(controller, state, window, context, (frame) => frames.push(frame));

@@ -77,7 +77,9 @@ function diagnoseTrouble(
   if (exit?.reason === 'OOMKilled')
     return { ...told('oom-killed'), message: reason === 'OOMKilled' ? reason : `OOMKilled, then ${reason}` };
   const killed = said(/^Killing .* probe/);
-  return killed ? told('liveness-probe', said(/^Unhealthy (Liveness|Startup)/) ?? killed) : told('crash-loop');
+  return killed
+    ? told('liveness-probe', said(/^Unhealthy (Liveness|Startup)/) ?? killed)
+    : told('crash-loop', message ?? (reason === 'Error' ? `container ${container} exited` : null));
 }
 
 /** With nothing to go by, a pod that does not listen yet is given this long beyond its probes. */

@@ -86,7 +86,8 @@ export function editsIn(
     at,
   });
   if (verb === 'delete') return [told('delete', 'deletes it')];
-  if (!before) return verb === 'create' ? [told('create', 'creates it')] : [];
+  if (!before)
+    return verb === 'create' ? [{ ...told('create', 'creates it'), ...(!actor && { text: 'it is created' }) }] : [];
   // When the controller of a custom resource records a revision, it writes the spec back in its own spelling.
   if (isCustomWorkload(after.kind) && before.revision !== after.revision) return [];
   // Most writes are to the status.

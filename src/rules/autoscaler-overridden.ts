@@ -20,7 +20,7 @@ export const autoscalerOverridden: Rule<Repeats> = {
         repeated: `${cut}, although an autoscaler sets them. That happened {times} times.`,
         shows: event.text,
         advice:
-          'If a manifest holds spec.replicas, each apply resets them. Remove it there, and first with kubectl apply edit-last-applied.',
+          'If a manifest holds spec.replicas, each apply resets them. Remove it with kubectl apply edit-last-applied, and then from the manifest.',
         cause: 'configuration',
         basis: 'stored',
         ref: event.ref,

@@ -4,7 +4,7 @@ import { describeWait } from '../core/describe.js';
 import type { Frame, Wait } from '../core/frame.js';
 import type { Thresholds } from '../core/policy.js';
 import type { Cause } from '../core/report.js';
-import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
+import { type Instant, formatDuration, later, secondsBetween } from '../core/time.js';
 import { type Origin, type RawEvidence, type RawFinding, type Rule, type RuleContext, cite, originOf } from './rule.js';
 
 /** How long a wait may last before it is worth a finding. */
@@ -128,7 +128,7 @@ function findingOf(
       ...triggers,
       cite('symptom', { ref, at, text: describeWait(first) }),
       ...(isMove && passedOver ? [passedOver] : []),
-      ...(blocked ? [cite('cause', blockerNote(blocked))] : []),
+      ...(blocked ? [cite('cause', { ...blockerNote(blocked), at: later(at, blocked.at) })] : []),
     ],
     tags,
   };

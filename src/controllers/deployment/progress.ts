@@ -92,5 +92,5 @@ function awaited({ workload: { status }, step, settings }: DeploymentSnapshot, i
   const failure = conditions?.find(({ reason }) => reason === 'ReplicaSetCreateError');
   const why = failure ? ` (${failure.message ?? failure.reason})` : trouble;
   const left = pods > updatedReplicas ? `, with ${plural(pods - updatedReplicas, 'old pod')} left` : '';
-  return `${updatedReplicas} of ${plural(settings.replicas, 'pod')} updated and ${availableReplicas} available${left}${why}`;
+  return `${updatedReplicas} of ${plural(settings.replicas, 'pod')} updated${left}; ${availableReplicas} available in all${why}`;
 }

@@ -40,7 +40,7 @@ function outcomeOf({ job, basis, deleted }: LatestJob): Pick<UpdateProgress, 'ou
   const last = finished(job);
   if (end && last) {
     const failed = last.type === 'Failed';
-    const doubt = basis === 'attempted' ? '; whether the write was admitted is unknown' : '';
+    const doubt = basis === 'attempted' ? '; the record does not show whether that write was admitted' : '';
     return { outcome: failed ? 'failed' : 'completed', reason: describe(end) + doubt };
   }
   if (deleted) return { outcome: 'aborted', reason: 'the Job was deleted before it finished' };

@@ -16,6 +16,10 @@ export interface AppUpdate {
   /** The generation that the status spoke of, and the revision annotation, until the controller took it up. */
   observedBefore: number;
   revisionBefore: number | null;
+  /** The template of the last update that completed, or that was there at first. */
+  lastGood: string | null;
+  /** It returns to that template from one that never completed. */
+  undoes: boolean;
   /** As last told, which stands once it is settled. */
   progress: UpdateProgress | null;
 }
@@ -38,7 +42,10 @@ export const NOT_TAKEN_UP = {
   outcome: 'in-progress',
   reason: 'The controller has yet to act on the latest spec.',
 } as const;
-export const LONG_DONE = { outcome: 'completed', reason: 'It had finished before the record begins.' } as const;
+export const LONG_DONE = {
+  outcome: 'completed',
+  reason: 'Its last update finished before these records begin.',
+} as const;
 
 export function updateAfter(update: AppUpdate | null, { own, workload }: WriteStep<App>): AppUpdate | null {
   if (!own || !workload || own.basis === 'refused') return update;
@@ -46,6 +53,7 @@ export function updateAfter(update: AppUpdate | null, { own, workload }: WriteSt
   const template = templateDigest(spec.template);
   const sameLife = update !== null && own.verb !== 'create' && (update.uid ?? uid) === uid;
   if (sameLife && update.template === template) return update;
+  const lastGood = sameLife ? (update.progress?.settled && update.template) || update.lastGood : null;
   const firstSeen = own.verb === 'create' ? 'created' : 'before';
   const edited = sameLife && own.verb !== 'seen';
   return {
@@ -55,6 +63,8 @@ export function updateAfter(update: AppUpdate | null, { own, workload }: WriteSt
     began: sameLife ? 'edited' : firstSeen,
     observedBefore: edited ? (own.before?.status.observedGeneration ?? status.observedGeneration ?? 0) : -1,
     revisionBefore: sameLife ? (own.before?.revision ?? revision) : null,
+    lastGood,
+    undoes: sameLife && lastGood === template,
     progress: null,
   };
 }
@@ -82,7 +92,7 @@ export function withProgress<S extends { workload: App }>(
       ...standing,
       key,
       settled,
-      beganAs: standing.outcome === 'rolled-back' ? 'rollback' : BEGAN_AS[began],
+      beganAs: standing.outcome === 'rolled-back' || update.undoes ? 'rollback' : BEGAN_AS[began],
       images: imagesOf(workload.spec.template),
       startedAt: began === 'before' && isObserved(workload) ? null : undefined,
       endedAt: isFirstSight(update) ? null : undefined,

@@ -6,6 +6,6 @@ export function expectedWait(progress: UpdateProgress | null, { groups }: Capaci
   if (progress.outcome === 'paused') return { kind: 'person', key: 'paused', text: 'someone to let it go on' };
   const short = groups.find(({ role, size, available }) => role === 'new' && (available ?? 0) < (size ?? 0));
   if (!short) return null;
-  const text = `its new pods, of which ${short.available ?? 0} of ${short.size} are ready`;
+  const text = `its new pods, with ${short.available ?? 0} of ${short.size} ready`;
   return { kind: 'pods', key: 'pods', text };
 }

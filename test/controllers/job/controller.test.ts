@@ -21,7 +21,7 @@ it('tells a failure, and that its write may not have been stored', () => {
     progress: {
       outcome: 'failed',
       settled: true,
-      reason: expect.stringMatching(/BackoffLimitExceeded.*admitted is unknown/),
+      reason: expect.stringMatching(/BackoffLimitExceeded.*write was admitted/),
     },
   });
 });

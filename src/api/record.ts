@@ -4,6 +4,7 @@ import { now } from '../cluster/clock.js';
 import { runCommand } from '../cluster/command.js';
 import { type Follower, followCluster } from '../cluster/follow.js';
 import { type RecordingFile, createRecording } from '../cluster/recording-file.js';
+import { inWords } from '../cluster/resources.js';
 import type { Report } from '../core/report.js';
 import { formatDuration, secondsBetween } from '../core/time.js';
 import { findingOf } from '../policy/finding.js';
@@ -59,8 +60,7 @@ export async function record(command: readonly string[], options: RecordOptions)
   const opening = file.lines();
   const look = (): Promise<Awaited[]> => awaitedIn(out, opening, options);
   const awaits = command.length > 0 || options.for !== undefined;
-  const where = namespace === null ? 'all namespaces' : `namespace ${namespace}`;
-  onNotice(`Recording ${where} to ${out}${awaits ? '' : ', until Ctrl-C'}.`);
+  onNotice(`Recording ${inWords(namespace)} to ${out}${awaits ? '' : ', until Ctrl-C'}.`);
 
   let failure: string | null;
   try {

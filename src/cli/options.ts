@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../core/errors.js';
+import { DAY, SECOND, parseDuration } from '../core/time.js';
 import { SEVERITIES } from '../core/verdict.js';
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -10,14 +11,36 @@ export const timeZone = (): Option =>
 
 /** What every command that replays takes. All of them show findings, so all follow the policy. */
 export const withInputs = (command: Command): Command =>
-  withPolicy(command)
+  withVersions(withPolicy(command))
     .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .option('--db <file>', 'read the records that ingest stored')
     .option('--cluster <name>', 'only this cluster of the database; files are taken to be from it')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
-    .addOption(timeZone())
+    .addOption(timeZone());
+
+export const withVersions = (command: Command): Command =>
+  command
     .option('--argo-version <version>', 'the controller’s version, instead of inferring it')
     .option('--kubernetes-version <version>', 'the cluster’s version, instead of inferring it');
+
+/** As in kubectl. */
+export const withCluster = (command: Command): Command =>
+  command
+    .option('--kubeconfig <file>', 'instead of KUBECONFIG or ~/.kube/config')
+    .option('--context <name>', 'instead of the kubeconfig’s current context')
+    .option('-n, --namespace <name>', 'instead of the context’s namespace')
+    .addOption(new Option('-A, --all-namespaces', 'every namespace').conflicts('namespace'));
+
+/** A timer holds no more. */
+const LONGEST_DAYS = 24;
+
+/** In seconds. */
+export function duration(text: string): number {
+  const seconds = parseDuration(text);
+  if (!seconds || seconds > LONGEST_DAYS * Number(DAY / SECOND))
+    throw new InvalidArgumentError(`Write it as 90s or 15m, up to ${LONGEST_DAYS}d.`);
+  return seconds;
+}
 
 export const withScope = (command: Command): Command =>
   command

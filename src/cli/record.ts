@@ -1,12 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Command } from 'commander';
 import type { CheckOptions } from '../api/check.js';
 import type { Awaited } from '../api/common/awaited.js';
 import type { RecordOptions } from '../api/record.js';
 import { InputError } from '../core/errors.js';
-import { DAY, SECOND, parseDuration } from '../core/time.js';
 import { plural } from '../core/words.js';
 import { type FormatOptions, printReport, withFormats } from './formats.js';
-import { examples, withPolicy } from './options.js';
+import { duration, examples, withCluster, withPolicy, withVersions } from './options.js';
 import { complain } from './terminal.js';
 
 type RecordFlags = Omit<RecordOptions, 'interrupt' | 'onNotice' | 'onProgress'> &
@@ -15,16 +14,6 @@ type RecordFlags = Omit<RecordOptions, 'interrupt' | 'onNotice' | 'onProgress'> 
 
 /** Options that would silently do nothing without `--check`. */
 const OF_CHECK = ['format', 'output', 'failOn', 'minAvailable', 'requireOutcome', 'requireWorkload', 'config'];
-
-/** A timer holds no more. */
-const LONGEST_DAYS = 24;
-
-function duration(text: string): number {
-  const seconds = parseDuration(text);
-  if (!seconds || seconds > LONGEST_DAYS * Number(DAY / SECOND))
-    throw new InvalidArgumentError(`Write it as 90s or 15m, up to ${LONGEST_DAYS}d.`);
-  return seconds;
-}
 
 export function register(program: Command): void {
   const record = program
@@ -35,19 +24,14 @@ export function register(program: Command): void {
     )
     .usage('[options] [-- command...]')
     .argument('[command...]', 'what makes the change, after --')
-    .requiredOption('-o, --out <file>', 'the recording: gzip JSON lines')
-    .option('--kubeconfig <file>', 'instead of KUBECONFIG or ~/.kube/config')
-    .option('--context <name>', 'instead of the kubeconfig’s current context')
-    .option('-n, --namespace <name>', 'instead of the context’s namespace')
-    .addOption(new Option('-A, --all-namespaces', 'record every namespace').conflicts('namespace'))
+    .requiredOption('-o, --out <file>', 'the recording: gzip JSON lines');
+  withCluster(record)
     .option('-l, --selector <labels>', 'only the workloads with these labels, and what hangs on them')
     .option('--for <workload>', 'wait for an update of this workload, and judge only it: Rollout/web')
     .option('--image <ref>', 'with --for: the update to this image, even if it has begun')
     .option('--timeout <duration>', 'give up after this long, which never passes: 15m', duration)
-    .option('--check', 'then check the updates; requires the outcome completed by default')
-    .option('--argo-version <version>', 'the controller’s version, instead of inferring it')
-    .option('--kubernetes-version <version>', 'the cluster’s version, instead of inferring it');
-  withFormats(withPolicy(record))
+    .option('--check', 'then check the updates; requires the outcome completed by default');
+  withFormats(withPolicy(withVersions(record)))
     .addHelpText(
       'after',
       examples(

@@ -14,6 +14,7 @@ export interface ConnectOptions {
 export type Query = Record<string, string | undefined>;
 
 export interface Api {
+  context: string;
   server: string;
   /** The context's own. */
   namespace: string;
@@ -40,6 +41,13 @@ export const isRefusal = (error: unknown, ...codes: number[]): error is Refusal 
 export const reasonOf = (error: unknown): string =>
   error instanceof Error ? error.message || String((error as NodeJS.ErrnoException).code) : String(error);
 
+/** What the user is told when a first request fails. */
+export function unusable({ server }: Api, error: unknown, reason = reasonOf(error)): InputError {
+  if (error instanceof InputError) return error;
+  const problem = error instanceof Refusal ? 'refuses' : 'cannot be reached';
+  return new InputError(`The cluster at ${server} ${problem}: ${reason}. Check the context and the options.`);
+}
+
 export function connect(options: ConnectOptions): Api {
   const config = loadConfig(options);
   const context = config.getContextObject(config.getCurrentContext());
@@ -61,7 +69,7 @@ export function connect(options: ConnectOptions): Api {
     throw new Refusal(response.statusCode ?? 0, messageIn(await text(response)) ?? `HTTP ${response.statusCode}`);
   }
 
-  return { server, namespace: context.namespace ?? 'default', get };
+  return { context: context.name, server, namespace: context.namespace ?? 'default', get };
 }
 
 function loadConfig({ kubeconfig, context }: ConnectOptions): KubeConfig {

@@ -1,13 +1,11 @@
 // Lists and watches a cluster. When any watch cannot be resumed, all start again from one new listing.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError } from '../core/errors.js';
 import type { RecordedEvent } from '../core/recording.js';
-import { compareTimes, formatTime } from '../core/time.js';
-import { type Api, Refusal, reasonOf } from './api.js';
-import { now } from './clock.js';
-import { type Listing, listAll } from './list.js';
-import { type Reach, collectionsIn } from './resources.js';
+import { compareTimes } from '../core/time.js';
+import { type Api, unusable } from './api.js';
+import { type Listing, asEvents, listAll } from './list.js';
+import { type Reach, watchableIn } from './resources.js';
 import { type Outage, RETRY_MS, type Watch, watch } from './watch.js';
 
 export interface Listener {
@@ -31,15 +29,12 @@ function controller(): AbortController {
 
 /** Resolves once the first listing is told: from then on, nothing is missed without a gap. */
 export async function followCluster(api: Api, reach: Reach, listener: Listener, start: AbortSignal): Promise<Follower> {
-  const unusable = (error: unknown): never => {
-    if (error instanceof InputError) throw error;
-    const problem = error instanceof Refusal ? 'refuses' : 'cannot be reached';
-    const reason = start.aborted ? 'no answer in time' : reasonOf(error);
-    throw new InputError(`The cluster at ${api.server} ${problem}: ${reason}. Check the context and the options.`);
+  const giveUp = (error: unknown): never => {
+    throw unusable(api, error, start.aborted ? 'no answer in time' : undefined);
   };
   setMaxListeners(0, start);
-  const collections = await collectionsIn(api, reach, start, listener.onNotice).catch(unusable);
-  const opening = await listAll(api, collections, start).catch(unusable);
+  const collections = await watchableIn(api, reach, start, listener.onNotice).catch(giveUp);
+  const opening = await listAll(api, collections, start).catch(giveUp);
 
   const whole = controller();
   let round = controller();
@@ -59,12 +54,7 @@ export async function followCluster(api: Api, reach: Reach, listener: Listener, 
 
   async function run(): Promise<void> {
     for (let listings: Listing[] | null = opening; listings; listings = await listAgain()) {
-      const arrived = formatTime(now());
-      const objects = listings.flatMap((listing) => listing.objects);
-      listener.onListing(
-        objects.map((object) => ({ type: 'ADDED', arrived, listed: true, object })),
-        gap,
-      );
+      listener.onListing(asEvents(listings), gap);
       gap = null;
       round = controller();
       watches = listings.map((listing) => watch(api, listing, round.signal, listener.onEvent));

@@ -1,6 +1,9 @@
 import { json } from 'node:stream/consumers';
 import type { JsonObject } from '../core/json.js';
+import type { RecordedEvent } from '../core/recording.js';
+import { formatTime } from '../core/time.js';
 import { type Api, type Query, isRefusal } from './api.js';
+import { now } from './clock.js';
 import type { Collection } from './resources.js';
 
 export interface Listing {
@@ -29,7 +32,7 @@ export async function listAll(api: Api, [first, ...others]: Collection[], signal
   return [lead, ...(await Promise.all(rest))];
 }
 
-async function list(api: Api, collection: Collection, start: Query, signal: AbortSignal): Promise<Listing> {
+export async function list(api: Api, collection: Collection, start: Query, signal: AbortSignal): Promise<Listing> {
   const { path, query, apiVersion, kind } = collection;
   const objects: JsonObject[] = [];
   for (let place = start; ;) {
@@ -38,4 +41,10 @@ async function list(api: Api, collection: Collection, start: Query, signal: Abor
     if (!metadata.continue) return { collection, objects, resourceVersion: metadata.resourceVersion };
     place = { continue: metadata.continue };
   }
+}
+
+/** As a recording holds them, dated now. */
+export function asEvents(listings: readonly Listing[]): RecordedEvent[] {
+  const arrived = formatTime(now());
+  return listings.flatMap(({ objects }) => objects.map((object) => ({ type: 'ADDED', arrived, listed: true, object })));
 }

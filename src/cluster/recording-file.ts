@@ -25,6 +25,13 @@ export interface RecordingFile {
   end(): Promise<void>;
 }
 
+export const headingOf = (started: string): object => ({
+  apiVersion: RECORDING_API,
+  kind: 'Recording',
+  formatVersion: RECORDING_FORMAT,
+  started,
+});
+
 export async function createRecording(path: string): Promise<RecordingFile> {
   const unwritable = ({ code }: NodeJS.ErrnoException): never => {
     throw new InputError(`Cannot write ${path} (${code}). Give --output another file.`);
@@ -69,7 +76,7 @@ export async function createRecording(path: string): Promise<RecordingFile> {
     return [];
   }
 
-  note('Recording', { formatVersion: RECORDING_FORMAT, started });
+  write(headingOf(started));
   return {
     lines: () => lines,
     event: (event) => admit(event).forEach(write),

@@ -39,7 +39,7 @@ export interface KnownFaults {
   list: readonly Fault[];
 }
 
-/** A kind of API object that `record` watches. */
+/** A kind of API object that `record` watches and `why` lists. */
 export interface Resource {
   apiVersion: string;
   kind: string;
@@ -55,6 +55,16 @@ export const resource = (apiVersion: string, kind: string, name: string, role: R
   role,
 });
 
+/** Where `why` finds a controller's log. */
+export interface ControllerPods {
+  /** Label selectors. A pod needs to match only one. */
+  selectors: readonly string[];
+  /** A pod without it is another part of the same installation. */
+  container: string;
+  /** Where it is usually installed, for a user who may not search all namespaces. */
+  namespace: string;
+}
+
 /** One record in words, for `logs`. A routine one is folded away. */
 export interface RecordWords {
   message: string;
@@ -67,6 +77,7 @@ export interface WorkloadController<State = unknown> {
   /** The first part of its workloads' ids. */
   kind: string;
   resources: readonly Resource[];
+  pods?: ControllerPods;
   /** The option of `check` that states its release. */
   releaseOption?: 'argoVersion' | 'kubernetesVersion';
   /** The subject of its log's lines about its own process, if its log is read. */

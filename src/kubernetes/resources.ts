@@ -1,6 +1,7 @@
-// The built-in kinds that hang on workloads, as `record` asks for them.
+// The built-in kinds that several controllers need, as `record` and `why` ask for them.
 import { resource } from '../core/controller.js';
 
+export const DEPLOYMENTS = resource('apps/v1', 'Deployment', 'deployments', 'workload');
 export const PODS = resource('v1', 'Pod', 'pods', 'dependent');
 export const REPLICA_SETS = resource('apps/v1', 'ReplicaSet', 'replicasets', 'dependent');
 export const SERVICES = resource('v1', 'Service', 'services', 'dependent');

@@ -60,13 +60,8 @@ async function shop(namespace: string) {
   await deploy('web');
 
   const relay = await startRelay(cluster.port);
-  const config = JSON.parse(readFileSync(cluster.file('admin.kubeconfig'), 'utf8'));
-  const account = `/api/v1/namespaces/${namespace}/serviceaccounts/default`;
-  config.users[0].user.token = (await cluster.api.post(`${account}/token`, { spec: {} })).status.token;
-  config.clusters[0].cluster.server = `https://127.0.0.1:${relay.port}`;
-  config.contexts[0].context.namespace = namespace;
-  const [kubeconfig, out] = [cluster.file(`${namespace}.kubeconfig`), cluster.file(`${namespace}.jsonl.gz`)];
-  writeFileSync(kubeconfig, JSON.stringify(config));
+  const kubeconfig = await cluster.kubeconfigOf(namespace, relay.port);
+  const out = cluster.file(`${namespace}.jsonl.gz`);
 
   function record(...args: string[]) {
     const cli = [join(ROOT, 'dist/cli.js'), 'record', '--kubeconfig', kubeconfig, '-o', out];

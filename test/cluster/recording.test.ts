@@ -74,11 +74,11 @@ test('does not wait for an update whose workload went in a gap', async () => {
   });
 });
 
-test('the Role grants what is watched, and no more', () => {
+test('the Role grants what record and why read, and no more', () => {
   const { rules } = parse(readFileSync(join(import.meta.dirname, '../../deploy/role.yaml'), 'utf8'));
   const granted = rules.flatMap(({ apiGroups, resources, verbs }: any) =>
     resources.map((name: string) => `${apiGroups} ${name} ${verbs}`),
   );
   const needed = RESOURCES.map(({ apiVersion, name }) => `${apiVersion.replace(/\/?v1\w*$/, '')} ${name} list,watch`);
-  expect(granted.sort()).toEqual(needed.sort());
+  expect(granted.sort()).toEqual([...needed, ' events list'].sort());
 });

@@ -8,7 +8,7 @@ import { type Instant, byTime, compareTimes } from '../../core/time.js';
 import { isApiFact } from '../../kubernetes/facts.js';
 import type { ApiObject } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
-import { AUTOSCALERS, PODS, REPLICA_SETS, ROUTERS, SERVICES } from '../../kubernetes/resources.js';
+import { AUTOSCALERS, DEPLOYMENTS, PODS, REPLICA_SETS, ROUTERS, SERVICES } from '../../kubernetes/resources.js';
 import { withUnseenWrites } from '../../kubernetes/unseen-workload.js';
 import { relatedSubjects } from '../../kubernetes/writes.js';
 import { writersOf } from './actors.js';
@@ -147,6 +147,8 @@ export const rolloutController: WorkloadController<RolloutReplayState> = {
   kind: 'Rollout',
   resources: [
     resource(ARGO_API, 'Rollout', 'rollouts', 'workload'),
+    // For a `workloadRef`.
+    DEPLOYMENTS,
     REPLICA_SETS,
     PODS,
     SERVICES,
@@ -155,6 +157,12 @@ export const rolloutController: WorkloadController<RolloutReplayState> = {
     AUTOSCALERS,
     ...ROUTERS,
   ],
+  pods: {
+    // The second finds a Helm release that overrides the name.
+    selectors: ['app.kubernetes.io/name=argo-rollouts', 'app.kubernetes.io/component=rollouts-controller'],
+    container: 'argo-rollouts',
+    namespace: 'argo-rollouts',
+  },
   releaseOption: 'argoVersion',
   processSubject: CONTROLLER,
   logDirection: syncDirection,

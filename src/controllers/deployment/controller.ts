@@ -1,4 +1,4 @@
-import { type ReplayContext, type WorkloadController, resource } from '../../core/controller.js';
+import type { ReplayContext, WorkloadController } from '../../core/controller.js';
 import {
   type Capacity,
   type Frame,
@@ -18,7 +18,7 @@ import { expectedWait } from '../../kubernetes/apps/waits.js';
 import { trackCoverage } from '../../kubernetes/coverage.js';
 import type { Deployment, DeploymentSpec, ReplicaSet } from '../../kubernetes/objects.js';
 import { order } from '../../kubernetes/order/order.js';
-import { AUTOSCALERS, PODS, REPLICA_SETS } from '../../kubernetes/resources.js';
+import { AUTOSCALERS, DEPLOYMENTS, PODS, REPLICA_SETS } from '../../kubernetes/resources.js';
 import { violationBy } from '../../kubernetes/violations.js';
 import { type Write, isWriteOf, relatedSubjects } from '../../kubernetes/writes.js';
 import { deploymentLoop } from './closed-loop.js';
@@ -44,7 +44,7 @@ export interface DeploymentState {
 
 export const deploymentController: WorkloadController<DeploymentState> = {
   kind: 'Deployment',
-  resources: [resource('apps/v1', 'Deployment', 'deployments', 'workload'), REPLICA_SETS, PODS, AUTOSCALERS],
+  resources: [DEPLOYMENTS, REPLICA_SETS, PODS, AUTOSCALERS],
   releaseOption: 'kubernetesVersion',
   closedLoop: deploymentLoop,
   related: relatedSubjects,

@@ -1,6 +1,6 @@
 // etcd + kube-apiserver + kube-controller-manager, on loopback only.
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { createApi } from './api.mjs';
@@ -10,7 +10,7 @@ import { LOOPBACK, freePorts, until } from './util.mjs';
 
 const run = promisify(execFile);
 const CONTROLLERS =
-  'deployment,replicaset,statefulset,job,garbagecollector,namespace,serviceaccount,serviceaccount-token,endpoint';
+  'deployment,replicaset,statefulset,job,garbagecollector,namespace,serviceaccount,serviceaccount-token,endpoint,resourcequota';
 
 export async function startCluster({ bin, scratch }) {
   mkdirSync(scratch, { recursive: true });
@@ -81,13 +81,37 @@ export async function startCluster({ bin, scratch }) {
   const kubectlArgs = (args) => [`--kubeconfig=${file('admin.kubeconfig')}`, ...args];
   return {
     port,
+    tls,
     clients,
     file,
     api: clients.admin,
     kubectl: async (...args) => (await run(binary('kubectl'), kubectlArgs(args), { env, maxBuffer: 2 ** 28 })).stdout,
     async createNamespace(name) {
       await clients.admin.post('/api/v1/namespaces', { metadata: { name } });
-      await served(`/api/v1/namespaces/${name}/serviceaccounts/default`);
+      const accounts = `/api/v1/namespaces/${name}/serviceaccounts`;
+      if (!children.has('kube-controller-manager'))
+        await clients.admin.post(accounts, { metadata: { name: 'default' } });
+      await served(`${accounts}/default`);
+    },
+    /** The real one, for a test with no fake kubelet. */
+    startScheduler: () =>
+      start('kube-scheduler', { kubeconfig: file('scheduler.kubeconfig'), 'secure-port': 0, 'leader-elect': false }),
+    /** From then on, nothing writes but the test. */
+    async stopControllers() {
+      for (const name of ['kube-controller-manager', 'kube-scheduler']) {
+        await children.get(name)?.stop();
+        children.delete(name);
+      }
+    },
+    /** A kubeconfig for the namespace's default account. */
+    async kubeconfigOf(namespace, serverPort = port) {
+      const config = JSON.parse(readFileSync(file('admin.kubeconfig'), 'utf8'));
+      const account = `/api/v1/namespaces/${namespace}/serviceaccounts/default`;
+      config.users[0].user.token = (await clients.admin.post(`${account}/token`, { spec: {} })).status.token;
+      config.clusters[0].cluster.server = `https://${LOOPBACK}:${serverPort}`;
+      config.contexts[0].context.namespace = namespace;
+      writeFileSync(file(`${namespace}.kubeconfig`), JSON.stringify(config));
+      return file(`${namespace}.kubeconfig`);
     },
     async restartServer() {
       await children.get('kube-apiserver').stop();

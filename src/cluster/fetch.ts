@@ -1,0 +1,148 @@
+// Fetches, once, all that a cluster can still tell of some workloads.
+import { setMaxListeners } from 'node:events';
+import { CONTROLLERS, controllerOf } from '../controllers/registry.js';
+import type { WorkloadController } from '../core/controller.js';
+import type { JsonObject } from '../core/json.js';
+import { type Observation, partsOf, subjectOf } from '../core/observation.js';
+import { formatDuration, formatTime } from '../core/time.js';
+import { ObservationBuffer } from '../engine/buffer.js';
+import { namesWorkload } from '../engine/subjects.js';
+import { part, parts } from '../../parsers/kubernetes/schema.js';
+import type { Api } from './api.js';
+import { now } from './clock.js';
+import { type LogOptions, readControllerLog } from './controller-log.js';
+import { type Line, linesAbout, readMasked, subjectsOf } from './fetched.js';
+import { asEvents, list, listAll } from './list.js';
+import { headingOf } from './recording-file.js';
+import { EVENTS, type Served, collectionOf, inWords, isAllowed, isSame, served } from './resources.js';
+import { chosenBy, targetsIn } from './targets.js';
+
+export interface FetchedFile {
+  name: string;
+  lines: string[];
+}
+
+export interface Fetched {
+  /** The ids of those that were chosen. */
+  workloads: string[];
+  files: FetchedFile[];
+}
+
+interface Session extends LogOptions {
+  api: Api;
+  signal: AbortSignal;
+  history: ObservationBuffer;
+}
+
+/** `words` name the workloads, and none means all. A null namespace is all of them. */
+export async function fetchWorkloads(
+  api: Api,
+  words: readonly string[],
+  namespace: string | null,
+  options: LogOptions,
+): Promise<Fetched> {
+  const { signal } = new AbortController();
+  setMaxListeners(0, signal);
+  const history = new ObservationBuffer();
+  const session = { ...options, api, signal, history };
+  try {
+    const heading = JSON.stringify(headingOf(formatTime(now())));
+    const { workloads, lines } = await fetchObjects(words, namespace, session);
+    const logs: FetchedFile[] = [];
+    for (const controller of CONTROLLERS) logs.push(...(await fetchLog(controller, workloads, session)));
+    const objects = { name: 'objects.jsonl', lines: [heading, ...linesAbout(subjectsOf(workloads, history), lines)] };
+    return { workloads, files: [objects, ...logs] };
+  } finally {
+    history.close();
+  }
+}
+
+const isNeededBy = (kinds: readonly string[], resource: Served): boolean =>
+  CONTROLLERS.some(({ kind, resources }) => kinds.includes(kind) && resources.some((each) => isSame(each, resource)));
+
+async function fetchObjects(
+  words: readonly string[],
+  namespace: string | null,
+  { api, signal, history, onNotice }: Session,
+): Promise<{ workloads: string[]; lines: Line[] }> {
+  const resources = await served(api, signal);
+  const targets = targetsIn(
+    words,
+    resources.filter(({ role }) => role === 'workload'),
+  );
+  const asked = targets.flatMap(({ kinds }) => kinds);
+  const needed = resources.filter((resource) => isNeededBy(asked, resource));
+  const collections = needed.map((resource) => collectionOf(resource, { namespace }));
+  const events = collectionOf(EVENTS, { namespace });
+  const [withEvents, ...allowed] = await Promise.all(
+    [events, ...collections].map((each) => isAllowed(api, 'list', each, signal)),
+  );
+  const denied = needed.filter((_, i) => !allowed[i]);
+  const listings = await listAll(
+    api,
+    collections.filter((_, i) => allowed[i]),
+    signal,
+  );
+  // By themselves, since they are often stored apart.
+  if (withEvents) listings.push(await list(api, events, {}, signal));
+
+  const lines: Line[] = [];
+  const ids: string[] = [];
+  for (const event of asEvents(listings)) {
+    const { text, decoded } = await readMasked({ ...event });
+    if (decoded === 'unrelated') continue;
+    const { kind, metadata } = event.object;
+    const { namespace: within, name, ownerReferences } = part(metadata);
+    const idOf = (each: JsonObject): string => subjectOf(String(each.kind), String(within), String(each.name));
+    const own = idOf({ kind, name });
+    if (namesWorkload(own)) ids.push(own);
+    if ('skipped' in decoded) lines.push({ text, subjects: [own, ...parts(ownerReferences).map(idOf)] });
+    else {
+      for (const observation of decoded) history.add(observation);
+      lines.push({ text, subjects: decoded.map(({ subject }) => subject) });
+    }
+  }
+
+  const workloads = [...new Set(targets.flatMap((target) => chosenBy(target, ids, denied, inWords(namespace))))];
+  const kinds = workloads.map((id) => partsOf(id).kind);
+  const missed = denied.filter((resource) => asked.includes(resource.kind) || isNeededBy(kinds, resource));
+  const names = [...missed, ...(withEvents ? [] : [EVENTS])].map(({ name }) => name);
+  if (names.length)
+    onNotice(`Going on without ${names.join(', ')}: no permission to list them in ${inWords(namespace)}.`);
+  return { workloads, lines };
+}
+
+/** The lines about the controller itself and about its chosen workloads. The rest may be other teams'. */
+async function fetchLog(
+  controller: WorkloadController,
+  chosen: readonly string[],
+  session: Session,
+): Promise<FetchedFile[]> {
+  const { api, signal, history, since, onNotice } = session;
+  const { pods, processSubject = '' } = controller;
+  const workloads = chosen.filter((id) => controllerOf(id) === controller);
+  if (!pods || !workloads.length) return [];
+  const own = new Set([processSubject, ...workloads]);
+  const namespaces = new Set(workloads.map((id) => partsOf(id).namespace));
+  // Only the whole log tells whose an AnalysisRun is.
+  const mayMatter = ({ subject }: Observation): boolean =>
+    own.has(subject) || (controllerOf(subject) !== controller && namespaces.has(partsOf(subject).namespace));
+
+  const lines: Line[] = [];
+  const read = await readControllerLog(api, pods, [...namespaces], session, signal, async (prefix, content) => {
+    const { text, decoded } = await readMasked(content);
+    if (decoded === 'unrelated') return;
+    const observations = 'skipped' in decoded ? null : decoded.filter(mayMatter);
+    if (observations?.length === 0) return;
+    for (const observation of observations ?? []) history.add(observation);
+    lines.push({ text: prefix + text, subjects: observations?.map(({ subject }) => subject) ?? null });
+  });
+  const wanted = subjectsOf(workloads, history);
+  if (read && !lines.some(({ subjects }) => subjects?.some((each) => wanted.has(each))))
+    onNotice(
+      `The log of ${pods.container} says nothing of ${workloads.length > 1 ? 'these workloads' : workloads[0]} in the last ${formatDuration(since)}. --since reads further back.`,
+    );
+  wanted.add(processSubject);
+  const isReadable = lines.some(({ subjects }) => subjects?.some((each) => wanted.has(each)));
+  return isReadable ? [{ name: `${pods.container}.log`, lines: linesAbout(wanted, lines) }] : [];
+}

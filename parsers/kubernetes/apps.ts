@@ -86,6 +86,7 @@ export function replicaSetOf(
     available: status?.availableReplicas ?? 0,
     observedGeneration: status?.observedGeneration ?? null,
     failure: failure ? (failure.message ?? failure.reason ?? failure.type) : null,
+    failingSince: parseTime(failure?.lastTransitionTime),
     revision: annotated('revision'),
     desiredReplicas: annotated('desired-replicas'),
     maxReplicas: annotated('max-replicas'),

@@ -1,6 +1,6 @@
-import { rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type ConnectOptions, connect, unusable } from '../cluster/api.js';
 import type { LogOptions } from '../cluster/controller-log.js';
 import { fetchWorkloads } from '../cluster/fetch.js';
@@ -35,7 +35,8 @@ export async function why(words: readonly string[], options: WhyOptions): Promis
     throw unusable(api, error);
   });
 
-  const paths = await saveRun(files, save ?? tmpdir());
+  const parent = save ?? (await mkdtemp(join(tmpdir(), 'rollout-replay-')));
+  const paths = await saveRun(files, parent);
   const folder = dirname(paths[0] as string);
 
   const judge = (): Promise<Report> =>
@@ -52,7 +53,7 @@ export async function why(words: readonly string[], options: WhyOptions): Promis
   try {
     return renamed(await judge(), new Map(paths.map((path, i) => [path, `${files[i]?.name} (not saved)`])));
   } finally {
-    await rm(folder, { recursive: true });
+    await rm(parent, { recursive: true });
   }
 }
 

@@ -9,13 +9,16 @@ export const repeatable = (value: string, earlier: string[] = []): string[] => [
 export const timeZone = (): Option =>
   new Option('--time-zone <zone>', 'the zone of times in files that name none: Europe/Berlin, +02:00 (default: UTC)');
 
+export const spec = (): Option =>
+  new Option('--spec <file>', 'manifests that give the settings as first applied (repeatable)').argParser(repeatable);
+
 /** What every command that replays takes. All of them show findings, so all follow the policy. */
 export const withInputs = (command: Command): Command =>
   withVersions(withPolicy(command))
     .argument('[inputs...]', 'files or folders, compressed or not; - is stdin')
     .option('--db <file>', 'read the records that ingest stored')
     .option('--cluster <name>', 'only this cluster of the database; files are taken to be from it')
-    .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
+    .addOption(spec())
     .addOption(timeZone());
 
 export const withVersions = (command: Command): Command =>

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { WhyOptions } from '../api/why.js';
 import { type FormatOptions, printReport, withFormats } from './formats.js';
-import { duration, examples, withCluster, withPolicy, withVersions } from './options.js';
+import { duration, examples, spec, withCluster, withPolicy, withVersions } from './options.js';
 import { complain } from './terminal.js';
 
 export function register(program: Command): void {
@@ -17,6 +17,7 @@ export function register(program: Command): void {
         .default(duration('1h'), '1h'),
     )
     .option('--controller-namespace <name>', 'where the controller runs, instead of searching for it')
+    .addOption(spec())
     .option('--save <folder>', 'keep what was fetched, masked, in a new folder within this one');
   withFormats(withPolicy(withVersions(why)))
     .addHelpText(

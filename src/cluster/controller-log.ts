@@ -24,8 +24,8 @@ export interface LogOptions {
   onNotice: (notice: string) => void;
 }
 
-/** `prefix` tells the pod and the time. */
-type OnLine = (prefix: string, content: string | JsonObject) => Promise<void>;
+/** `namespace` is the pod's, and `prefix` tells its name and the time. */
+type OnLine = (namespace: string, prefix: string, content: string | JsonObject) => Promise<void>;
 
 /** `nearby` are the workloads' namespaces, where a controller may be installed for them alone. */
 async function findPods(
@@ -78,7 +78,7 @@ export async function readControllerLog(
     for await (const line of lines) {
       const [, time = '', text = ''] = /^(\d{4}-\S+ )?(.*)/s.exec(line) ?? [];
       const entry = text.startsWith('{') ? parseJson(text) : null;
-      if (text) await onLine(`[pod/${name}/${container}] ${time}`, isObject(entry) ? entry : text);
+      if (text) await onLine(namespace, `[pod/${name}/${container}] ${time}`, isObject(entry) ? entry : text);
     }
   }
 

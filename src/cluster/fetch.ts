@@ -4,17 +4,19 @@ import { CONTROLLERS, controllerOf } from '../controllers/registry.js';
 import type { WorkloadController } from '../core/controller.js';
 import type { JsonObject } from '../core/json.js';
 import { type Observation, partsOf, subjectOf } from '../core/observation.js';
+import { RECORDING_API } from '../core/recording.js';
+import type { Time } from '../core/report.js';
 import { formatDuration, formatTime } from '../core/time.js';
 import { ObservationBuffer } from '../engine/buffer.js';
 import { namesWorkload } from '../engine/subjects.js';
 import { part, parts } from '../../parsers/kubernetes/schema.js';
-import type { Api } from './api.js';
+import { type Api, isRefusal } from './api.js';
 import { now } from './clock.js';
 import { type LogOptions, readControllerLog } from './controller-log.js';
 import { type Line, linesAbout, readMasked, subjectsOf } from './fetched.js';
 import { asEvents, list, listAll } from './list.js';
 import { headingOf } from './recording-file.js';
-import { EVENTS, type Served, collectionOf, inWords, isAllowed, isSame, served } from './resources.js';
+import { type Collection, EVENTS, type Served, collectionOf, inWords, isAllowed, isSame, served } from './resources.js';
 import { chosenBy, targetsIn } from './targets.js';
 
 export interface FetchedFile {
@@ -46,12 +48,18 @@ export async function fetchWorkloads(
   const history = new ObservationBuffer();
   const session = { ...options, api, signal, history };
   try {
-    const heading = JSON.stringify(headingOf(formatTime(now())));
-    const { workloads, lines } = await fetchObjects(words, namespace, session);
+    const { workloads, listed, at, lines } = await fetchObjects(words, namespace, session);
     const logs: FetchedFile[] = [];
     for (const controller of CONTROLLERS) logs.push(...(await fetchLog(controller, workloads, session)));
-    const objects = { name: 'objects.jsonl', lines: [heading, ...linesAbout(subjectsOf(workloads, history), lines)] };
-    return { workloads, files: [objects, ...logs] };
+    const wanted = subjectsOf(workloads, history);
+    const listing = {
+      apiVersion: RECORDING_API,
+      kind: 'Listing',
+      at,
+      workloads: listed.filter((id) => wanted.has(id)),
+    };
+    const notes = [headingOf(at), listing].map((note) => JSON.stringify(note));
+    return { workloads, files: [{ name: 'objects.jsonl', lines: [...notes, ...linesAbout(wanted, lines)] }, ...logs] };
   } finally {
     history.close();
   }
@@ -64,7 +72,7 @@ async function fetchObjects(
   words: readonly string[],
   namespace: string | null,
   { api, signal, history, onNotice }: Session,
-): Promise<{ workloads: string[]; lines: Line[] }> {
+): Promise<{ workloads: string[]; listed: string[]; at: Time; lines: Line[] }> {
   const resources = await served(api, signal);
   const targets = targetsIn(
     words,
@@ -74,10 +82,15 @@ async function fetchObjects(
   const needed = resources.filter((resource) => isNeededBy(asked, resource));
   const collections = needed.map((resource) => collectionOf(resource, { namespace }));
   const events = collectionOf(EVENTS, { namespace });
-  const [withEvents, ...allowed] = await Promise.all(
-    [events, ...collections].map((each) => isAllowed(api, 'list', each, signal)),
-  );
-  const denied = needed.filter((_, i) => !allowed[i]);
+  /** Undefined if the server cannot serve it, as when its conversion webhook is down. */
+  const mayList = (collection: Collection): Promise<boolean | undefined> =>
+    isAllowed(api, 'list', collection, signal).catch((error: unknown) => {
+      if (collection.role === 'workload' || !isRefusal(error, 500, 503, 504)) throw error;
+      onNotice(`Going on without ${collection.name}: ${error.message}.`);
+      return undefined;
+    });
+  const [withEvents, ...allowed] = await Promise.all([events, ...collections].map(mayList));
+  const denied = needed.filter((_, i) => allowed[i] === false);
   const listings = await listAll(
     api,
     collections.filter((_, i) => allowed[i]),
@@ -88,7 +101,8 @@ async function fetchObjects(
 
   const lines: Line[] = [];
   const ids: string[] = [];
-  for (const event of asEvents(listings)) {
+  const at = formatTime(now());
+  for (const event of asEvents(listings, at)) {
     const { text, decoded } = await readMasked({ ...event });
     if (decoded === 'unrelated') continue;
     const { kind, metadata } = event.object;
@@ -106,10 +120,10 @@ async function fetchObjects(
   const workloads = [...new Set(targets.flatMap((target) => chosenBy(target, ids, denied, inWords(namespace))))];
   const kinds = workloads.map((id) => partsOf(id).kind);
   const missed = denied.filter((resource) => asked.includes(resource.kind) || isNeededBy(kinds, resource));
-  const names = [...missed, ...(withEvents ? [] : [EVENTS])].map(({ name }) => name);
+  const names = [...missed, ...(withEvents === false ? [EVENTS] : [])].map(({ name }) => name);
   if (names.length)
     onNotice(`Going on without ${names.join(', ')}: no permission to list them in ${inWords(namespace)}.`);
-  return { workloads, lines };
+  return { workloads, listed: ids, at, lines };
 }
 
 /** The lines about the controller itself and about its chosen workloads. The rest may be other teams'. */
@@ -128,21 +142,32 @@ async function fetchLog(
   const mayMatter = ({ subject }: Observation): boolean =>
     own.has(subject) || (controllerOf(subject) !== controller && namespaces.has(partsOf(subject).namespace));
 
-  const lines: Line[] = [];
-  const read = await readControllerLog(api, pods, [...namespaces], session, signal, async (prefix, content) => {
-    const { text, decoded } = await readMasked(content);
-    if (decoded === 'unrelated') return;
-    const observations = 'skipped' in decoded ? null : decoded.filter(mayMatter);
-    if (observations?.length === 0) return;
-    for (const observation of observations ?? []) history.add(observation);
-    lines.push({ text: prefix + text, subjects: observations?.map(({ subject }) => subject) ?? null });
-  });
+  const all: (Line & { installation: string })[] = [];
+  const read = await readControllerLog(
+    api,
+    pods,
+    [...namespaces],
+    session,
+    signal,
+    async (installation, prefix, content) => {
+      const { text, decoded } = await readMasked(content);
+      if (decoded === 'unrelated') return;
+      const observations = 'skipped' in decoded ? null : decoded.filter(mayMatter);
+      if (observations?.length === 0) return;
+      for (const observation of observations ?? []) history.add(observation);
+      all.push({ installation, text: prefix + text, subjects: observations?.map(({ subject }) => subject) ?? null });
+    },
+  );
   const wanted = subjectsOf(workloads, history);
-  if (read && !lines.some(({ subjects }) => subjects?.some((each) => wanted.has(each))))
-    onNotice(
-      `The log of ${pods.container} says nothing of ${workloads.length > 1 ? 'these workloads' : workloads[0]} in the last ${formatDuration(since)}. --since reads further back.`,
-    );
+  const isWanted = ({ subjects }: Line): boolean => subjects?.some((each) => wanted.has(each)) ?? false;
+  const inCharge = new Set(all.filter(isWanted).map(({ installation }) => installation));
+  if (read && !inCharge.size) {
+    const whom = workloads.length > 1 ? 'these workloads' : workloads[0];
+    const silence = `says nothing of ${whom} in the last ${formatDuration(since)}`;
+    onNotice(`The log of ${pods.container} ${silence}. --since reads further back.`);
+  }
+  // Another installation may be of another release, and its restarts are not these workloads' concern.
+  const lines = inCharge.size ? all.filter(({ installation }) => inCharge.has(installation)) : all;
   wanted.add(processSubject);
-  const isReadable = lines.some(({ subjects }) => subjects?.some((each) => wanted.has(each)));
-  return isReadable ? [{ name: `${pods.container}.log`, lines: linesAbout(wanted, lines) }] : [];
+  return lines.some(isWanted) ? [{ name: `${pods.container}.log`, lines: linesAbout(wanted, lines) }] : [];
 }

@@ -2,8 +2,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RecordedEvent } from '../core/recording.js';
-import { compareTimes } from '../core/time.js';
+import { compareTimes, formatTime } from '../core/time.js';
 import { type Api, unusable } from './api.js';
+import { now } from './clock.js';
 import { type Listing, asEvents, listAll } from './list.js';
 import { type Reach, watchableIn } from './resources.js';
 import { type Outage, RETRY_MS, type Watch, watch } from './watch.js';
@@ -54,7 +55,7 @@ export async function followCluster(api: Api, reach: Reach, listener: Listener, 
 
   async function run(): Promise<void> {
     for (let listings: Listing[] | null = opening; listings; listings = await listAgain()) {
-      listener.onListing(asEvents(listings), gap);
+      listener.onListing(asEvents(listings, formatTime(now())), gap);
       gap = null;
       round = controller();
       watches = listings.map((listing) => watch(api, listing, round.signal, listener.onEvent));

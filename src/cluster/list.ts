@@ -1,9 +1,8 @@
 import { json } from 'node:stream/consumers';
 import type { JsonObject } from '../core/json.js';
 import type { RecordedEvent } from '../core/recording.js';
-import { formatTime } from '../core/time.js';
+import type { Time } from '../core/report.js';
 import { type Api, type Query, isRefusal } from './api.js';
-import { now } from './clock.js';
 import type { Collection } from './resources.js';
 
 export interface Listing {
@@ -43,8 +42,7 @@ export async function list(api: Api, collection: Collection, start: Query, signa
   }
 }
 
-/** As a recording holds them, dated now. */
-export function asEvents(listings: readonly Listing[]): RecordedEvent[] {
-  const arrived = formatTime(now());
+/** As a recording holds them. */
+export function asEvents(listings: readonly Listing[], arrived: Time): RecordedEvent[] {
   return listings.flatMap(({ objects }) => objects.map((object) => ({ type: 'ADDED', arrived, listed: true, object })));
 }

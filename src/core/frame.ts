@@ -60,6 +60,8 @@ export interface SeenBlocker {
   at: Instant | null;
   /** Until this time the pods may merely be starting. Null if there is no doubt. */
   from: Instant | null;
+  /** Where a listing shows it, and its beginning is not on record: the group that it holds, and its own stamp. */
+  began?: { group: string | null; at: Instant | null };
 }
 
 export interface Advance {

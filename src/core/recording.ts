@@ -1,4 +1,4 @@
-// The lines of the file that `record` writes.
+// The lines of the files that `record` and `why` write.
 import type { JsonObject } from './json.js';
 import type { Time } from './report.js';
 import type { Instant } from './time.js';
@@ -21,5 +21,6 @@ export interface GapFact {
   type: 'gap';
   /** Null for what came before the recording. Otherwise all that follows starts from a new listing. */
   since: Instant | null;
-  why: string;
+  /** Null before a listing of `why`, which never promised what lies between its runs. */
+  why: string | null;
 }

@@ -76,10 +76,16 @@ export function replayAcrossGaps(
   emit: (frame: Frame) => void,
 ): void {
   const unreported: Violation[] = [];
+  /** The last frame before a listing, if it was waiting. */
+  let waiting: Frame | null = null;
   function onFrame(frame: Frame): void {
     if (frame.damage.length) frame.decisions = withoutDivergence(frame);
     frame.progress &&= bridged(state, frame.progress);
     if (unreported.length) frame.violations = [...unreported.splice(0), ...frame.violations];
+    // Unless the listing finds the same wait, nothing shows that it lasted beyond the one before.
+    if (waiting && (frame.wait?.key !== waiting.wait?.key || frame.progress?.key !== waiting.progress?.key))
+      emit(frameAfter(waiting, { at: waiting.at, ref: waiting.ref, wait: null }));
+    waiting = null;
     state.last = frame;
     emit(frame);
   }
@@ -87,10 +93,15 @@ export function replayAcrossGaps(
   for (const { stretch, gap } of splitAtGaps(window)) {
     if (stretch.length) controller.replay(state.inner, stretch, context, onFrame);
     if (!gap) break;
-    unreported.push(violationOf(gap));
+    const isListing = gap.fact.why === null;
+    if (!isListing) unreported.push(violationOf(gap));
     if (gap.fact.since === null) continue;
     state.inner = controller.init();
     state.known &&= { ...state.known, alias: null };
+    if (isListing) {
+      waiting = state.last?.wait ? state.last : null;
+      continue;
+    }
     // Whatever it was waiting for may have come at any time since.
     state.last &&= frameAfter(state.last, { at: later(state.last.at, gap.fact.since), ref: refOf(gap), wait: null });
     if (state.last) emit(state.last);

@@ -4,11 +4,8 @@ import type { WorkloadController } from '../core/controller.js';
 import type { History } from '../core/history.js';
 import type { Observation } from '../core/observation.js';
 import { END_OF_TIME, type Instant, SECOND, later, wholeSecond } from '../core/time.js';
-import { orderAcrossGaps } from './gaps.js';
-import { isManifest, relatedTo } from './subjects.js';
-
-/** These are placed by their resourceVersions and their neighbours, so all must be seen at once. */
-const DOCUMENTS = new Set(['object', 'request', 'response', 'event', 'gap']);
+import { orderAcrossListings } from './listings.js';
+import { DOCUMENTS, isManifest, relatedTo } from './subjects.js';
 
 /** A log is taken a slice at a time, since a workload that loops may have more lines than memory holds. */
 export function ownSlices(workload: string, controller: WorkloadController, history: History): Iterable<Observation[]> {
@@ -40,7 +37,7 @@ export function* orderedSlices(
     );
     const isLater = ({ at }: Observation): boolean => at !== null && at >= until;
     waiting = related.filter(isLater);
-    return { own, ordered: orderAcrossGaps(controller, own.concat(without(related, isLater))) };
+    return { own, ordered: orderAcrossListings(controller, own.concat(without(related, isLater))) };
   }
 
   let held: Observation[] | undefined;

@@ -6,6 +6,9 @@ import { type Observation, ofType, partsOf, subjectOf } from '../core/observatio
 
 export const isManifest = ofType('manifest');
 
+/** These are placed by their resourceVersions and their neighbours, so all must be seen at once. */
+export const DOCUMENTS = new Set(['object', 'request', 'response', 'event', 'gap']);
+
 export const namesWorkload = (subject: string): boolean =>
   controllerOf(subject) !== undefined && partsOf(subject).name !== '';
 

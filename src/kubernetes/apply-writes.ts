@@ -141,6 +141,12 @@ export function applyWrites<W extends WorkloadObject>(
       tracker.from === 'status' ? new Map<string, number>() : tracker.available(minReadySeconds, write.at);
     const available = tracker.from === 'status' && workload ? adapter.stated(workload) : total(byRevision);
     const own = `${write.after.kind}/${write.after.name}` === key ? (write as Write<W>) : null;
+    const blocker = findBlocker(
+      unreadyAmong(objects.values(), tracker.replicaSets),
+      shortagesOf(workload, tracker.replicaSets),
+      tracker.replicaSets,
+      blockers,
+    );
     return {
       write,
       workload,
@@ -152,12 +158,7 @@ export function applyWrites<W extends WorkloadObject>(
       losses: [],
       actions: [],
       damage: [],
-      blocker: findBlocker(
-        unreadyAmong(objects.values(), tracker.replicaSets),
-        shortagesOf(workload, tracker.replicaSets),
-        tracker.replicaSets,
-        blockers,
-      ),
+      blocker: blocker && write.verb !== 'seen' ? { ...blocker, began: undefined } : blocker,
       lacksSizes: damage.isBlindTo('ReplicaSet'),
     };
   }

@@ -156,7 +156,7 @@ function amongPods(pods: readonly Pod[], replicaSets: ReplicaSets, context: Bloc
     restarts: pod.trouble?.exit ? pod.trouble.restarts : null,
     command: commandFor(pod),
   };
-  return { blocker, from, ...place };
+  return { blocker, from, began: { group: pod.hash, at: pod.unreadySince ?? pod.createdAt }, ...place };
 }
 
 /** An object that asks for more pods than it has. */
@@ -185,7 +185,8 @@ function refusal({ owner, lacking, failure }: Shortage, context: BlockerContext)
     restarts: null,
     command: kubectl(owner.namespace, 'describe', ...described),
   } as const;
-  return { blocker, from: null, ...place };
+  const began = owner.kind === 'ReplicaSet' ? { group: owner.hash, at: owner.failingSince ?? null } : undefined;
+  return { blocker, from: null, began, ...place };
 }
 
 /** `unready` are the pods that it wants, and that are not ready. */

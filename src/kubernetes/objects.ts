@@ -142,6 +142,7 @@ export interface ReplicaSet extends Meta {
   observedGeneration: number | null;
   /** Why it cannot create or delete pods. */
   failure: string | null;
+  failingSince?: Instant | null;
   /** From its controller's annotations. */
   revision: number | null;
   desiredReplicas: number | null;

@@ -60,7 +60,7 @@ export const stalled: Rule<{ waiting: Waiting | null }> = {
     if (state.waiting && wait.kind === 'move' && sync?.idle && sync.ms !== null && !sync.error)
       state.waiting.passedOver = cite('symptom', { ref, at, text: 'the controller reconciles, and does nothing' });
     state.waiting ??= {
-      began: originOf(frame),
+      began: { ...originOf(frame), at: beginningOf(wait, frame) },
       first: wait,
       wait,
       triggers: context.triggers(frame),
@@ -79,6 +79,13 @@ export const stalled: Rule<{ waiting: Waiting | null }> = {
     if (waiting) reportIfLong(waiting, now, true, context);
   },
 };
+
+/** A listing finds a wait under way, and the new pods tell since when. */
+function beginningOf({ kind }: Wait, { at, blocker, capacity }: Frame): Instant | null {
+  const began = kind === 'pods' ? blocker?.began : undefined;
+  const isNew = capacity.groups.some(({ id, role }) => id === began?.group && role === 'new');
+  return isNew && began?.at && at && began.at < at ? began.at : at;
+}
 
 function reportIfLong(waiting: Waiting, end: Instant | null, ongoing: boolean, { report, config }: RuleContext): void {
   const seconds = secondsBetween(waiting.began.at, end);

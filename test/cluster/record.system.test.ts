@@ -113,7 +113,7 @@ describe.skipIf(!BIN)('record', { timeout: 240_000 }, () => {
   test.concurrent('fails an update that loses its pods midway, although it ends healthy', async ({ expect }) => {
     const { gate, command, setImage, kubectl, completed } = await shop('dip');
     const { judged, says } = gate(...command(setImage('never-ready')));
-    await says('lacks 2 of 2');
+    await says('0 of 2 new pods are ready');
     await kubectl('delete', 'pods', '--wait=false', '-l', 'app=web');
     // The new pods turn ready only by hand.
     let ended = false;

@@ -34,11 +34,8 @@ async function run(kubeconfig: string, ...args: string[]) {
 async function reportOf(kubeconfig: string, ...args: string[]) {
   const { status, stdout, stderr } = await run(kubeconfig, '--format', 'json', ...args);
   if (!stdout) throw new Error(stderr);
-  if (process.env.DUMP)
-    console.log(args.join(' '), '\n', stderr, screen(JSON.parse(stdout), { colour: false, all: false })); //DUMP
   return { status, stderr, ...(JSON.parse(stdout) as Report) };
 }
-import { reportAsText as screen } from '../../src/output/text/report.js'; //DUMP
 
 const admin = () => cluster.file('admin.kubeconfig');
 
@@ -245,7 +242,6 @@ describe.skipIf(!BIN)('why', () => {
       const now = await reportOf(kubeconfig, '--save', folder);
       await ingest([folder], { db });
       const [stored] = (await check([], { db })).workloads;
-      if (process.env.DUMP) console.log('DB', screen(await check([], { db }), { colour: false, all: true })); //DUMP
       expect(stored?.health).toEqual(now.workloads[0]?.health);
       return stored;
     }
@@ -346,15 +342,19 @@ describe.skipIf(!BIN)('why', () => {
         await installKind(cluster, { ...resource, shortNames: resource.kind === 'Rollout' ? ['ro'] : [] });
       retried = await played(RETRIED);
       faulty = await played(FAULTY);
-      await cluster.createNamespace('delivery');
+      for (const name of ['delivery', 'legacy']) await cluster.createNamespace(name);
       const [first, second] = [retried.log.length / 3, retried.log.length / 1.5];
       const { log } = retried;
+      const others = log
+        .slice(second)
+        .map(([time, line]) => [time, line?.replaceAll(retried.namespace, 'other-team')])
+        .filter(([, line]) => line?.includes('other-team'));
       await controllerPod('delivery', 'standby', 'argo-rollouts', {
         previous: log.slice(0, first),
         current: log.slice(first, second),
       });
-      await controllerPod('delivery', 'leader', 'argo-rollouts', { current: log.slice(second) });
-      await controllerPod('delivery', 'other', 'argo-rollouts', { current: faulty.log });
+      await controllerPod('delivery', 'leader', 'argo-rollouts', { current: [...log.slice(second), ...others] });
+      await controllerPod('legacy', 'other', 'argo-rollouts', { current: faulty.log });
       await controllerPod('delivery', 'dashboard', 'argo-rollouts-dashboard', {});
     });
 
@@ -374,7 +374,7 @@ describe.skipIf(!BIN)('why', () => {
       expect(report.workloads[0]?.health.status).toBe('healthy');
       expect(report.stderr).not.toContain('without');
       expect((await check([folder])).workloads).toEqual(report.workloads);
-      expect(savedIn(folder)).not.toContain(faulty.namespace);
+      expect(savedIn(folder)).not.toMatch(/other-team|pod\/other/);
     });
 
     test('shows a known fault under the shipped Roles', async () => {
@@ -382,17 +382,45 @@ describe.skipIf(!BIN)('why', () => {
       expect((await reportOf(kubeconfig)).stderr).toContain(
         'without the log of argo-rollouts: no permission to list pods',
       );
-      await grant(namespace, 'delivery', 'controller-log-role.yaml');
-      const report = await reportOf(kubeconfig, '--controller-namespace', 'delivery');
+      await grant(namespace, 'legacy', 'controller-log-role.yaml');
+      const report = await reportOf(kubeconfig, '--controller-namespace', 'legacy');
       const expected = await check([logPath(FAULTY)]);
       expect([report.status, storyOf(report)]).toEqual([1, storyOf(expected)]);
     });
 
+    test('goes on without a kind that the server cannot serve', async () => {
+      const [group, name] = ['networking.istio.io', 'virtualservices'];
+      await installKind(cluster, { apiVersion: `${group}/v1`, kind: 'VirtualService', name });
+      await cluster.api.post(`/apis/${group}/v1/namespaces/${retried.namespace}/${name}`, {
+        apiVersion: `${group}/v1`,
+        kind: 'VirtualService',
+        metadata: { name: 'web' },
+      });
+      // The version that is asked for needs a conversion, by a webhook whose Service does not exist.
+      const path = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${name}.${group}`;
+      const [stored] = (await cluster.api.get(path)).spec.versions;
+      const webhook = {
+        conversionReviewVersions: ['v1'],
+        clientConfig: { service: { namespace: 'default', name: 'absent' } },
+      };
+      await cluster.api.patch(path, {
+        spec: {
+          versions: [stored, { ...stored, name: 'v1alpha3', storage: false }],
+          conversion: { strategy: 'Webhook', webhook },
+        },
+      });
+      await until('the version', () => cluster.api.get(`/apis/${group}/v1alpha3`).catch(() => false));
+      const { stderr, workloads } = await reportOf(admin(), 'ro/web', '-n', retried.namespace);
+      expect(stderr).toMatch(/Going on without virtualservices: .*conversion/);
+      expect(workloads[0]?.health.status).toBe('healthy');
+      await cluster.api.patch(path, { spec: { versions: [stored], conversion: { strategy: 'None', webhook: null } } });
+    });
+
     test('reads no further back than --since, and goes on without a log that fails', async () => {
-      logs.delete('delivery/other/argo-rollouts');
+      logs.delete('legacy/other/argo-rollouts');
       expect(await reportOf(admin(), 'rollout/web', '-n', retried.namespace, '--since', '30s')).toMatchObject({
         status: 0,
-        stderr: expect.stringMatching(/without the log of pod delivery\/other.*\n.*says nothing of .* last 30s/),
+        stderr: expect.stringMatching(/without the log of pod legacy\/other.*\n.*says nothing of .* last 30s/),
         inputs: [{ path: 'objects.jsonl (not saved)' }],
         workloads: [{ health: { status: 'healthy' } }],
       });

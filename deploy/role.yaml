@@ -1,4 +1,4 @@
-# All that `rollout-replay record` and `why` need in one namespace. docs/record.md and docs/why.md show how to bind it.
+# All that `rollout-replay record` and `why` need in one namespace. docs/connecting.md shows how to bind it.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -32,7 +32,6 @@ rules:
   - apiGroups: [traefik.io]
     resources: [traefikservices]
     verbs: [list, watch]
-  # Only why reads these.
   - apiGroups: ['']
     resources: [events]
-    verbs: [list]
+    verbs: [list, watch]

@@ -80,5 +80,5 @@ test('the Role grants what record and why read, and no more', () => {
     resources.map((name: string) => `${apiGroups} ${name} ${verbs}`),
   );
   const needed = RESOURCES.map(({ apiVersion, name }) => `${apiVersion.replace(/\/?v1\w*$/, '')} ${name} list,watch`);
-  expect(granted.sort()).toEqual([...needed, ' events list'].sort());
+  expect(granted.sort()).toEqual([...needed, ' events list,watch'].sort());
 });

@@ -12,6 +12,11 @@ export async function pageOf(rule: string): Promise<string> {
   return readFile(packageFile('docs/rules', `${rule}.md`), 'utf8');
 }
 
-/** Each rule, with the paragraph that opens its page. */
-export const summaries = (): Promise<{ id: string; summary: string }[]> =>
-  Promise.all(IDS.map(async (id) => ({ id, summary: (await pageOf(id)).split(/\r?\n/)[2] ?? '' })));
+/** Each rule, with its page and the paragraph that opens it. */
+export const summaries = (): Promise<{ id: string; summary: string; page: string }[]> =>
+  Promise.all(
+    IDS.map(async (id) => {
+      const page = await pageOf(id);
+      return { id, summary: page.split(/\r?\n/)[2] ?? '', page };
+    }),
+  );

@@ -14,6 +14,7 @@ import * as schema from './schema.js';
 import * as sql from './sql.js';
 import * as why from './why.js';
 import { InputError } from '../core/errors.js';
+import { printError } from './formats.js';
 import { complain } from './terminal.js';
 
 const COMMANDS = [why, check, record, replay, logs, report, ingest, forget, sql, query, schema, exporting, explain];
@@ -30,14 +31,17 @@ export function createProgram(): Command {
   return program;
 }
 
+function messageOf(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  if (process.env.ROLLOUT_REPLAY_DEBUG && error instanceof Error) return error.stack ?? error.message;
+  return `rollout-replay could not go on: ${String(error)}\nIf that looks like a bug, ROLLOUT_REPLAY_DEBUG=1 shows where it is.`;
+}
+
 /** Tells the user what went wrong, and returns the exit code. */
 export function explainFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode && COULD_NOT_RUN;
-  if (error instanceof InputError) complain(error.message);
-  else if (process.env.ROLLOUT_REPLAY_DEBUG && error instanceof Error) complain(error.stack ?? error.message);
-  else
-    complain(
-      `rollout-replay could not go on: ${String(error)}\nIf that looks like a bug, ROLLOUT_REPLAY_DEBUG=1 shows where it is.`,
-    );
+  const message = messageOf(error);
+  complain(message);
+  printError(message);
   return COULD_NOT_RUN;
 }

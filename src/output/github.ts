@@ -5,14 +5,15 @@ import {
   type WorkloadFinding,
   findingInLines,
   inputTroubles,
-  keyEvidence,
   nameOf,
   subjectInWords,
   unjudgedInWords,
   worstFirst,
 } from './phrases.js';
 import { printable } from './printable.js';
+import { type Checkout, pathInRepository, placeOf } from './repository.js';
 
+const TOOL = { title: 'rollout-replay' };
 const LEVELS = { error: 'error', warning: 'warning', note: 'notice' } as const;
 
 /** A command is one line, so text that holds no line break cannot begin another. */
@@ -24,12 +25,13 @@ function command(level: string, properties: Record<string, string | number>, lin
   return `::${level} ${pairs.join(',')}::${lines.map(asData).join('%0A')}`;
 }
 
-function annotation({ finding, workload }: WorkloadFinding): string {
-  const place = keyEvidence(finding);
+function annotation({ finding, workload }: WorkloadFinding, checkout: Checkout): string {
+  const place = placeOf(finding, checkout);
   return command(
     LEVELS[finding.severity],
     {
-      ...(place && place.path !== '-' && { file: place.path, line: place.line }),
+      ...(place &&
+        place.path !== '-' && { file: pathInRepository(place.path, checkout) ?? place.path, line: place.line }),
       title: `${finding.rule} in ${subjectInWords(workload)}`,
     },
     findingInLines(finding),
@@ -37,8 +39,7 @@ function annotation({ finding, workload }: WorkloadFinding): string {
 }
 
 /** Worst first, since GitHub shows only a step's first few. */
-export function reportAsAnnotations(report: Report): string {
-  const title = 'rollout-replay';
+export function reportAsAnnotations(report: Report, checkout: Checkout): string {
   const unjudged = unjudgedInWords(report.workloads, false);
   const lines = [
     // Warnings, since health fails no run.
@@ -47,10 +48,13 @@ export function reportAsAnnotations(report: Report): string {
     ),
     ...worstFirst(report)
       .filter(({ finding }) => finding.ignored === null)
-      .map(annotation),
-    ...(unjudged ? [command(report.verdict === 'unknown' ? 'error' : 'notice', { title }, [unjudged])] : []),
-    ...inputTroubles(report.inputs, false).map((trouble) => command('warning', { title }, [trouble])),
+      .map((placed) => annotation(placed, checkout)),
+    ...(unjudged ? [command(report.verdict === 'unknown' ? 'error' : 'notice', TOOL, [unjudged])] : []),
+    ...inputTroubles(report.inputs, false).map((trouble) => command('warning', TOOL, [trouble])),
     verdictInWords(report),
   ];
   return `${lines.join('\n')}\n`;
 }
+
+/** For a run that ended with no report. */
+export const errorAsAnnotation = (message: string): string => `${command('error', TOOL, message.split('\n'))}\n`;

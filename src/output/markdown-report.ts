@@ -65,7 +65,7 @@ function section({ finding, workload }: WorkloadFinding, isDiagnosed: boolean): 
 const more = (count: number, noun: string): string =>
   count > 0 ? `And ${plural(count, `more ${noun}`)}; \`--all\` shows them.` : '';
 
-export function reportAsMarkdown(report: Report, { all }: { all: boolean }): string {
+function blocksOf(report: Report, all: boolean): string[] {
   const findings = worstFirst(report);
   const workloads = report.workloads.toSorted(
     (a, b) => byUnhealthy(a, b) || WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict),
@@ -90,5 +90,22 @@ export function reportAsMarkdown(report: Report, { all }: { all: boolean }): str
     ...[unjudgedInWords(workloads, all) ?? '', ...inputTroubles(report.inputs, all)].map(markdownText),
     `${read} read${replay ? `; ${replay}` : ''}.`,
   ];
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return blocks.filter(Boolean);
+}
+
+export const reportAsMarkdown = (report: Report, { all }: { all: boolean }): string =>
+  `${blocksOf(report, all).join('\n\n')}\n`;
+
+const CUT = 'The rest does not fit into a summary. `--output markdown=FILE` writes all of it.\n\n';
+
+/** As much of the report as fits into so many bytes. */
+export function reportAsSummary(report: Report, { all, room }: { all: boolean; room: number }): string {
+  let summary = '';
+  let left = room - CUT.length;
+  for (const block of blocksOf(report, all)) {
+    left -= Buffer.byteLength(block) + 2;
+    if (left < 0) return summary && summary + CUT;
+    summary += `${block}\n\n`;
+  }
+  return summary;
 }

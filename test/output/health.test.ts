@@ -80,9 +80,9 @@ test('a command within a sentence is not broken, and kubectl as an actor is', ()
 
 test.each<[string, (report: Report) => string]>([
   ['markdown', (report) => reportAsMarkdown(report, { all: false })],
-  ['github', reportAsAnnotations],
-  ['junit', reportAsJunit],
-  ['sarif', (report) => reportAsSarif(report, { version: '1' })],
+  ['github', (report) => reportAsAnnotations(report, { root: '.' })],
+  ['junit', (report) => reportAsJunit(report, { root: '.' })],
+  ['sarif', (report) => reportAsSarif(report, { root: '.', version: '1', pages: [] })],
 ])('%s tells the health and the blocker with no finding', async (_, write) => {
   const report = await check([CRASHING]);
   const text = write({ ...report, workloads: report.workloads.map((each) => ({ ...each, findings: [] })) });

@@ -1,6 +1,7 @@
 // Real reports, for the tests of each format.
 import { join } from 'node:path';
 import { type Report, check } from '../../src/index.js';
+import { findingOf } from '../../src/policy/finding.js';
 
 export const sampleReport = (name: string): Promise<Report> =>
   check([join(import.meta.dirname, '../../samples', name)]);
@@ -25,4 +26,14 @@ export function withAllIgnored(report: Report): Report {
     findings: workload.findings.map((finding) => ({ ...finding, ignored: 'Known' })),
   }));
   return { ...report, verdict: 'pass', workloads };
+}
+
+export const CHECKOUT = { root: process.cwd() };
+
+/** The outage as a gate reports it: its first finding also cites a manifest, and the command failed. */
+export async function gateReport(manifest: string): Promise<Report> {
+  const report = await sampleReport('argo/outage');
+  const [finding] = report.workloads.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error'));
+  finding?.evidence.push({ path: manifest, line: 7, record: 1, role: 'trigger', time: null, shows: 'the manifest' });
+  return { ...report, findings: [findingOf([], { rule: 'policy', message: 'The command failed.' })] };
 }

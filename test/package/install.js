@@ -16,6 +16,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { runAction } from './runner.js';
 
 const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 const KUBECTL = process.env.KUBECTL ?? 'kubectl';
@@ -108,3 +109,32 @@ for (const [name, source] of Object.entries(SOURCES))
       assert.match(run(home, [KUBECTL, 'rollout-replay', 'check', 'outage'], 1), /^FAIL /m);
     });
   });
+
+describe('the Action, as a runner fetches it', () => {
+  const path = copyOfCheckout('action');
+  const temp = mkdtempSync(join(scratch, 'temp-'));
+  const workspace = mkdtempSync(join(scratch, 'workspace-'));
+  const env = { npm_config_ignore_scripts: 'true', npm_config_prefer_offline: 'true', NODE_ENV: 'production' };
+  cpSync(join(CHECKOUT, 'samples'), workspace, { recursive: true });
+
+  async function check(args) {
+    const result = await runAction({ files: 'argo/outage', args }, { path, workspace, temp, env });
+    assert.deepEqual([result.status, result.outputs.verdict], [1, 'fail'], result.stdout + result.stderr);
+    return result.stdout;
+  }
+  const isInstalled = (name) => readdirSync(temp).some((build) => existsSync(join(temp, build, 'node_modules', name)));
+
+  test('builds itself once, elsewhere, with no tool of development and no database', async () => {
+    assert.match(await check('--output=sarif=rollout.sarif'), /^added \d+ packages/m);
+    assert.doesNotMatch(await check(''), /^added /m);
+    assert.deepEqual(['esbuild', 'typescript', 'vitest', 'eslint', '@duckdb/node-api'].filter(isInstalled), [
+      'esbuild',
+    ]);
+    assert.ok(!existsSync(join(path, 'node_modules')));
+  });
+
+  test('runs a policy’s SQL', async () => {
+    await check('--config=policy/rollout-replay.config.yaml');
+    assert.ok(isInstalled('@duckdb/node-api'));
+  });
+});

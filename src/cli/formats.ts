@@ -65,17 +65,11 @@ function addOutput(value: string, earlier: Output[] = []): Output[] {
   return [...earlier, { format, file }];
 }
 
-/** What the running command was asked for, until it has written its report. */
-let owed: FormatOptions | null = null;
-
 export const withFormats = (command: Command): Command =>
   command
     .addOption(new Option('--format <format>', 'how to print the report').choices(FORMATS).default('text'))
     .option('--output <format=file>', 'also write the report to a file: junit=report.xml (repeatable)', addOutput)
-    .option('--all', 'show every finding in full')
-    .hook('preAction', (self) => {
-      owed = self.opts<FormatOptions>();
-    });
+    .option('--all', 'show every finding in full');
 
 async function save(file: string, text: string | Iterable<string>, flag: 'w' | 'a'): Promise<void> {
   try {
@@ -101,7 +95,6 @@ export async function printReport(report: Report, { format, output = [], all = f
     await save(summary, reportAsSummary(report, { all, room }), 'a');
   }
 
-  owed = null;
   process.exitCode = EXIT_CODES[report.verdict];
   const text = await WRITERS[format](report, { ...options, colour: wantsColour() });
   for (const piece of typeof text === 'string' ? [text] : text)
@@ -109,9 +102,9 @@ export async function printReport(report: Report, { format, output = [], all = f
 }
 
 /** Tells why there is no report, in the formats that can. The process is about to exit, so nothing here may wait. */
-export function printError(message: string): void {
-  if (!owed) return;
-  const { format, output = [] } = owed;
+export function printError(message: string, command: Command): void {
+  if (!command.options.some(({ parseArg }) => parseArg === addOutput)) return;
+  const { format, output = [] } = command.opts<FormatOptions>();
   for (const { file } of output.filter((each) => each.format === 'junit'))
     try {
       // Any other file of that name may be one of the inputs, which are not known yet.

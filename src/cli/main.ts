@@ -10,7 +10,8 @@ setFlagsFromString(
   '--max-inlined-bytecode-size-cumulative=150 --heap-growing-percent=150 --no-allocation-site-pretenuring',
 );
 
-const fail = (error: unknown): never => process.exit(explainFailure(error));
+const program = createProgram();
+const fail = (error: unknown): never => process.exit(explainFailure(error, program));
 
 process.on('uncaughtException', fail);
 // A reader that has seen enough, such as `head`, is no error; the verdict's exit code stands.
@@ -25,10 +26,9 @@ function interrupt(): void {
   process.kill(process.pid, 'SIGINT');
 }
 
-const program = createProgram()
-  // A listener has to wait for a replay to pause, so there is one only where a database leaves scratch files.
-  .hook('preAction', (_, command) => {
-    if (command.getOptionValue('db') || ['sql', 'query'].includes(command.name())) process.once('SIGINT', interrupt);
-  });
+// A listener has to wait for a replay to pause, so there is one only where a database leaves scratch files.
+program.hook('preAction', (_, command) => {
+  if (command.getOptionValue('db') || ['sql', 'query'].includes(command.name())) process.once('SIGINT', interrupt);
+});
 
 await program.parseAsync().catch(fail);

@@ -38,10 +38,11 @@ function messageOf(error: unknown): string {
 }
 
 /** Tells the user what went wrong, and returns the exit code. */
-export function explainFailure(error: unknown): number {
+export function explainFailure(error: unknown, program: Command): number {
   if (error instanceof CommanderError) return error.exitCode && COULD_NOT_RUN;
   const message = messageOf(error);
   complain(message);
-  printError(message);
+  const running = program.commands.find((command) => command.name() === program.args[0]);
+  if (running) printError(message, running);
   return COULD_NOT_RUN;
 }

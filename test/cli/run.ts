@@ -23,9 +23,11 @@ export async function run(args: readonly string[], { input = '', cwd, env = {} }
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   process.chdir(cwd ?? home);
   try {
-    const status = await createProgram()
-      .parseAsync(args, { from: 'user' })
-      .then(() => Number(process.exitCode ?? 0), explainFailure);
+    const program = createProgram();
+    const status = await program.parseAsync(args, { from: 'user' }).then(
+      () => Number(process.exitCode ?? 0),
+      (error: unknown) => explainFailure(error, program),
+    );
     return { status, stdout: stdout.join(''), stderr: stderr.join('') };
   } finally {
     process.exitCode = undefined;

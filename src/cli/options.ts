@@ -31,6 +31,8 @@ export const withCluster = (command: Command): Command =>
   command
     .option('--kubeconfig <file>', 'instead of KUBECONFIG or ~/.kube/config')
     .option('--context <name>', 'instead of the kubeconfig’s current context')
+    .option('--as <user>', 'impersonate this user or service account')
+    .option('--as-group <group>', 'with --as: and this group (repeatable)', repeatable)
     .option('-n, --namespace <name>', 'instead of the context’s namespace')
     .addOption(new Option('-A, --all-namespaces', 'every namespace').conflicts('namespace'));
 

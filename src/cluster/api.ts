@@ -1,21 +1,25 @@
-// Reads from an API server. The official client supplies the connection and the credentials; requests are plain
-// GETs, because its typed calls rewrite objects and a recording keeps them as they were sent.
+// Reads from an API server. Requests are plain GETs, because a recording keeps objects as they were sent.
 import { type IncomingMessage, get as getPlain } from 'node:http';
 import { type RequestOptions, get as getSecure } from 'node:https';
+import { isIP } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { KubeConfig } from '@kubernetes/client-node';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
 import { InputError } from '../core/errors.js';
+import { formatDuration } from '../core/time.js';
+import { type Credentials, cached, credentialsOf, impersonation } from './credentials.js';
+import { type Cluster, type ConnectOptions, THIS_HOST, contextOf, latestUser, pemOf } from './kubeconfig.js';
+import { agentThrough, hostOf, proxyFor, urlOf } from './proxy.js';
 
-export interface ConnectOptions {
-  kubeconfig?: string;
-  context?: string;
-}
+export type { ConnectOptions };
 
 export type Query = Record<string, string | undefined>;
 
 export interface Api {
   context: string;
   server: string;
+  /** The host and port of the proxy in between. */
+  proxy?: string;
   /** The context's own. */
   namespace: string;
   get: (path: string, query: Query, signal: AbortSignal) => Promise<IncomingMessage>;
@@ -26,6 +30,8 @@ export class Refusal extends Error {
   constructor(
     readonly code: number,
     message: string,
+    /** In seconds, if it is worth asking again. */
+    readonly retryAfter?: number,
   ) {
     super(message);
   }
@@ -42,51 +48,108 @@ export const reasonOf = (error: unknown): string =>
   error instanceof Error ? error.message || String((error as NodeJS.ErrnoException).code) : String(error);
 
 /** What the user is told when a first request fails. */
-export function unusable({ server }: Api, error: unknown, reason = reasonOf(error)): InputError {
+export function unusable({ server, proxy, context }: Api, error: unknown, reason = reasonOf(error)): InputError {
   if (error instanceof InputError) return error;
-  const problem = error instanceof Refusal ? 'refuses' : 'cannot be reached';
-  return new InputError(`The cluster at ${server} ${problem}: ${reason}. Check the context and the options.`);
+  const problem =
+    error instanceof Refusal ? 'refuses' : `cannot be reached${proxy ? ` through the proxy ${proxy}` : ''}`;
+  const advice = isRefusal(error, 401)
+    ? `Log in again, or check the credentials of context ${context}`
+    : 'Check the context and the options';
+  return new InputError(`The cluster at ${server} ${problem}: ${reason.replace(/\.$/, '')}. ${advice}.`);
 }
 
-export function connect(options: ConnectOptions): Api {
-  const config = loadConfig(options);
-  const context = config.getContextObject(config.getCurrentContext());
-  const server = config.getCurrentCluster()?.server;
-  if (!context || !server) {
-    const names = config.getContexts().map(({ name }) => name);
-    const problem = `The kubeconfig has no cluster for the context "${config.getCurrentContext() ?? ''}".`;
-    throw new InputError(`${problem} Give --context one of: ${names.join(', ') || '(it has none)'}.`);
+/** As many as kubectl makes. */
+const RETRIES = 10;
+const LONGEST_WAIT_SECONDS = 3600;
+
+export function connect(options: ConnectOptions & { onNotice?: (notice: string) => void }, host = THIS_HOST): Api {
+  const context = contextOf(options, host);
+  const { name, cluster, user, namespace } = context;
+  const base = urlOf(cluster.server, `The server of context ${name}`, ['https', 'http']);
+  const server = base.origin + base.pathname.replace(/\/$/, '');
+  const proxy = proxyFor(base, cluster['proxy-url'], host.env);
+  const secure = base.protocol === 'https:';
+  const tls = secure ? tlsOf(cluster, base) : {};
+  const headers = { 'user-agent': 'rollout-replay', accept: 'application/json, */*', ...impersonation(user, options) };
+  // Credentials are never sent in the clear.
+  const credentials = cached((signal) =>
+    credentialsOf({ ...context, user: secure ? latestUser(context, options, host) : {} }, host, signal),
+  );
+  let toldOfWait = false;
+
+  async function attempt(
+    url: URL,
+    { authorization, cert, key }: Credentials,
+    signal: AbortSignal,
+  ): Promise<IncomingMessage> {
+    // The proxy's agent never takes its listener off a signal, so it gets one of its own.
+    const connecting = new AbortController();
+    const giveUp = (): void => connecting.abort();
+    signal.throwIfAborted();
+    signal.addEventListener('abort', giveUp);
+    const response = await send(url, {
+      ...tls,
+      cert,
+      key,
+      headers: { ...headers, ...(authorization && { authorization }) },
+      agent: proxy ? agentThrough(proxy, base, connecting.signal) : false,
+      signal,
+      timeout: SILENCE_SECONDS * 1000,
+    }).finally(() => signal.removeEventListener('abort', giveUp));
+    const { statusCode: code = 0 } = response;
+    if (code === 200) return response;
+    throw new Refusal(code, messageIn(await text(response)) ?? `HTTP ${code}`, retryAfterIn(response));
   }
 
   async function get(path: string, query: Query, signal: AbortSignal): Promise<IncomingMessage> {
-    const url = new URL(server?.replace(/\/$/, '') + path);
+    const url = new URL(server + path);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
-    const request: RequestOptions = { headers: { 'user-agent': 'rollout-replay' } };
-    // Each time, as a token may have expired.
-    await config.applyToHTTPSOptions(request);
-    const response = await send(url, { ...request, signal, timeout: SILENCE_SECONDS * 1000 });
-    if (response.statusCode === 200) return response;
-    throw new Refusal(response.statusCode ?? 0, messageIn(await text(response)) ?? `HTTP ${response.statusCode}`);
+    let refused: Credentials | undefined;
+    for (let retries = 0; ; retries++) {
+      const used = await credentials(signal, refused);
+      try {
+        return await attempt(url, used, signal);
+      } catch (error) {
+        if (isRefusal(error, 401) && !refused) {
+          refused = used;
+          continue;
+        }
+        const seconds = waitAfter(error);
+        if (seconds === undefined || retries >= RETRIES) throw error;
+        if (seconds > 1 && !toldOfWait) {
+          toldOfWait = true;
+          options.onNotice?.(`The cluster is busy, and asks to wait ${formatDuration(seconds)}.`);
+        }
+        await sleep(seconds * 1000, null, { signal }).catch(() => Promise.reject(error as Error));
+      }
+    }
   }
 
-  return { context: context.name, server, namespace: context.namespace ?? 'default', get };
+  return { context: name, server, proxy: proxy?.host, namespace, get };
 }
 
-function loadConfig({ kubeconfig, context }: ConnectOptions): KubeConfig {
-  const config = new KubeConfig();
-  try {
-    if (kubeconfig) config.loadFromFile(kubeconfig);
-    else config.loadFromDefault();
-  } catch (error) {
-    // A YAML error goes on to quote the file, credentials and all.
-    const [reason] = reasonOf(error).split('\n');
-    throw new InputError(`Cannot read ${kubeconfig ?? 'the kubeconfig'}: ${reason}. --kubeconfig names another.`);
-  }
-  // What the client makes up when it finds no configuration.
-  if (!kubeconfig && config.getCurrentContext() === 'loaded-context')
-    throw new InputError('There is no kubeconfig: set KUBECONFIG, or give --kubeconfig.');
-  if (context) config.setCurrentContext(context);
-  return config;
+function tlsOf(cluster: Cluster, server: URL): ConnectionOptions {
+  const name = cluster['tls-server-name'] || hostOf(server);
+  return {
+    ca: pemOf(cluster, 'certificate-authority'),
+    // The authority may be an intermediate one.
+    allowPartialTrustChain: true,
+    rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+    servername: isIP(name) ? '' : name,
+    checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate),
+  };
+}
+
+function retryAfterIn({ statusCode = 0, headers }: IncomingMessage): number | undefined {
+  const stated = /^\d+$/.exec(headers['retry-after'] ?? '');
+  if (stated && (statusCode === 429 || statusCode >= 500)) return Math.min(Number(stated[0]), LONGEST_WAIT_SECONDS);
+  return statusCode === 429 ? 1 : undefined;
+}
+
+/** In seconds. Undefined if asking again would not help. */
+function waitAfter(error: unknown): number | undefined {
+  if (error instanceof Refusal) return error.retryAfter;
+  return (error as NodeJS.ErrnoException).code === 'ECONNRESET' ? 1 : undefined;
 }
 
 const send = (url: URL, options: RequestOptions): Promise<IncomingMessage> =>

@@ -32,10 +32,24 @@ export async function listAll(api: Api, [first, ...others]: Collection[], signal
 }
 
 export async function list(api: Api, collection: Collection, start: Query, signal: AbortSignal): Promise<Listing> {
+  return listInPages(api, collection, start, '500', signal).catch((error: unknown) => {
+    // The version of the first page was compacted away before the last was read.
+    if (isRefusal(error, 410) && !start.resourceVersion) return listInPages(api, collection, start, undefined, signal);
+    throw error;
+  });
+}
+
+async function listInPages(
+  api: Api,
+  collection: Collection,
+  start: Query,
+  limit: string | undefined,
+  signal: AbortSignal,
+): Promise<Listing> {
   const { path, query, apiVersion, kind } = collection;
   const objects: JsonObject[] = [];
   for (let place = start; ;) {
-    const { metadata, items } = (await json(await api.get(path, { ...query, ...place, limit: '500' }, signal))) as Page;
+    const { metadata, items } = (await json(await api.get(path, { ...query, ...place, limit }, signal))) as Page;
     for (const item of items ?? []) objects.push({ apiVersion, kind, ...item });
     if (!metadata.continue) return { collection, objects, resourceVersion: metadata.resourceVersion };
     place = { continue: metadata.continue };

@@ -2,6 +2,7 @@
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import split from 'split2';
+import { InputError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { RecordedEvent } from '../core/recording.js';
 import { type Instant, SECOND, formatTime } from '../core/time.js';
@@ -11,7 +12,7 @@ import type { Listing } from './list.js';
 
 type WatchEvent =
   | { type: RecordedEvent['type'] | 'BOOKMARK'; object: JsonObject & { metadata: { resourceVersion: string } } }
-  | { type: 'ERROR'; object: { code: number; message: string } };
+  | { type: 'ERROR'; object: { code: number; message: string; details?: { retryAfterSeconds?: number } } };
 
 export interface Outage {
   since: Instant;
@@ -25,6 +26,7 @@ export interface Watch {
 }
 
 export const RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 16_000;
 /** The server ends a watch before its silence can be taken for a dead connection. */
 const WATCH_SECONDS = String(SILENCE_SECONDS - 15);
 /** How long a resumed watch is given to catch up, or to say that it cannot. */
@@ -35,15 +37,18 @@ export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: 
   let { resourceVersion } = listing;
   let heard = now();
   let outage: Outage | null = null;
+  let backoff = RETRY_MS;
   /** Null while there is no connection. */
   let caughtUp: Instant | null = null;
   const current = (): Outage | null => (caughtUp !== null && now() > caughtUp ? null : outage);
 
   function take(event: WatchEvent): void {
-    if (event.type === 'ERROR') throw new Refusal(event.object.code, event.object.message);
+    if (event.type === 'ERROR')
+      throw new Refusal(event.object.code, event.object.message, event.object.details?.retryAfterSeconds);
     const { type, object } = event;
     heard = now();
     resourceVersion = object.metadata.resourceVersion;
+    backoff = RETRY_MS;
     const since = current()?.since ?? heard;
     if (type === 'BOOKMARK' || signal.aborted) return;
     onEvent({ type, arrived: formatTime(heard), ...(heard - since > 2n * CATCH_UP && { late: true }), object });
@@ -51,7 +56,10 @@ export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: 
 
   async function follow(): Promise<void> {
     const resumed = { watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: WATCH_SECONDS, resourceVersion };
-    const response = await api.get(path, { ...query, ...resumed }, signal);
+    const why = `the watch on ${name} has not begun`;
+    // While the server throttles it or a plug-in logs in, silence does not mean that nothing happens.
+    const slow = setTimeout(() => (outage ??= { since: heard, why }), RETRY_MS);
+    const response = await api.get(path, { ...query, ...resumed }, signal).finally(() => clearTimeout(slow));
     caughtUp = now() + CATCH_UP;
     // A broken connection surfaces in the loop. The promise form would hide what `take` throws behind an AbortError.
     const events: AsyncIterable<WatchEvent> = pipeline(response, split(JSON.parse), () => undefined);
@@ -63,13 +71,22 @@ export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: 
       const began = now();
       const error: unknown = await follow().catch((failure: unknown) => failure);
       if (signal.aborted) return;
-      const gone = isRefusal(error, 410);
-      const how = gone ? 'could not be resumed (410 Gone)' : `broke (${error ? reasonOf(error) : 'it was closed'})`;
+      // A server that was restored from a backup has yet to reach the version.
+      const ahead = isRefusal(error, 504) && error.message.includes('Too large resource version');
+      const gone = ahead || isRefusal(error, 410);
+      const how = gone
+        ? `could not be resumed (${ahead ? 'the server is at an older version' : '410 Gone'})`
+        : `broke (${error ? reasonOf(error) : 'it was closed'})`;
       const since = current()?.since ?? (error instanceof Silence ? heard : now());
       outage = { since, why: `the watch on ${name} ${how}` };
       caughtUp = null;
       if (gone) return;
-      if (now() - began < SECOND) await sleep(RETRY_MS, null, { signal }).catch(() => null);
+      // Asking again soon would add to a server's load, or run a credential plug-in each time.
+      const refused = error instanceof Refusal || error instanceof InputError;
+      const asked = error instanceof Refusal ? (error.retryAfter ?? 0) * 1000 : 0;
+      const pause = refused ? Math.max(backoff, asked) : now() - began < SECOND ? RETRY_MS : 0;
+      backoff = refused ? Math.min(2 * backoff, LONGEST_RETRY_MS) : RETRY_MS;
+      await sleep(pause, null, { signal }).catch(() => null);
     }
   }
 

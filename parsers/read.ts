@@ -27,6 +27,11 @@ export interface ReadOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** For an input that is still being written. */
+export interface FollowOptions {
+  follow?: { stop: AbortSignal; onBatch: (batch: Batch) => void };
+}
+
 /** A record that was understood and bears on rollouts. Chatter in a log has no observations. */
 export interface Item {
   record: InputRecord;
@@ -43,14 +48,21 @@ export interface Batch {
 }
 
 /** Reads the inputs, then the manifests. Files in a folder that give nothing are passed over; named ones are errors. */
-export async function* readInputs(inputs: readonly string[], options: ReadOptions): AsyncGenerator<Batch> {
+export async function* readInputs(
+  inputs: readonly string[],
+  options: ReadOptions & FollowOptions,
+): AsyncGenerator<Batch> {
   const total = options.onProgress ? await sizeOf([...inputs, ...(options.spec ?? [])]) : null;
   let id = 0;
   let done = 0;
-  for (const role of ['records', 'spec'] as const) {
+  const roles = ['records', 'spec'] as const;
+  // What is followed has no end to wait for.
+  for (const role of options.follow ? roles.toReversed() : roles) {
     for (const input of role === 'spec' ? (options.spec ?? []) : inputs) {
       const folder = await filesIn(input);
       const firstId = id;
+      if (folder && options.follow && role === 'records')
+        throw new UnusableInput(input, 'is a folder', '--follow takes one file, or - for a pipe');
       for (const path of folder ?? [input]) {
         const source = newSource(id, path, role);
         const onRead = (): void =>
@@ -79,7 +91,11 @@ async function sizeOf(inputs: readonly string[]): Promise<number | null> {
 }
 
 /** Yields nothing unless some record is understood. */
-async function* readSource(source: Source, onRead: () => void, options: ReadOptions): AsyncGenerator<Batch> {
+async function* readSource(
+  source: Source,
+  onRead: () => void,
+  options: ReadOptions & FollowOptions,
+): AsyncGenerator<Batch> {
   refuseContainer(source.path);
   const identity = new LogIdentity();
   let head: readonly string[] = [];
@@ -88,6 +104,7 @@ async function* readSource(source: Source, onRead: () => void, options: ReadOpti
   for await (const records of readRecords(source, {
     vocabulary: VOCABULARY,
     timeZone: options.timeZone,
+    follow: source.role === 'records' ? options.follow?.stop : undefined,
     onGuessedZone,
     onHead(lines) {
       head = lines;
@@ -100,7 +117,10 @@ async function* readSource(source: Source, onRead: () => void, options: ReadOpti
     } of items)
       identity.see(record, !!first && first.subject !== CONTROLLER);
     onRead();
-    if (items.length > 0) yield { source, items, last: false };
+    if (items.length === 0) continue;
+    const batch = { source, items, last: false };
+    options.follow?.onBatch(batch);
+    yield batch;
   }
   const printout = source.skipped > 0 || !identity.namesWorkload ? printoutIn(head) : null;
   if (source.records === 0) {

@@ -1,8 +1,10 @@
 import { createReadStream } from 'node:fs';
+import { Readable } from 'node:stream';
 import { MAX_EXPANSION, MAX_PACKINGS, expandsTooFar } from '../../src/core/limits.js';
 import type { Source } from '../../src/core/record.js';
 import { sliced, unpackerFor } from './compression.js';
 import { STDIN, UnusableInput, explained } from './files.js';
+import { growing } from './growing.js';
 
 /** A file is read in few calls, and handed on in pieces whose text is small enough for the garbage collector's nursery. */
 const READ_BYTES = 1024 * 1024;
@@ -10,9 +12,12 @@ const CHUNK_BYTES = 96 * 1024;
 /** Enough to tell gzip and zstd by. */
 const HEAD_BYTES = 4;
 
-/** The bytes of a source, unpacked. Marks a source that breaks off. */
-export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
-  const stream = source.path === STDIN ? process.stdin : createReadStream(source.path, { highWaterMark: READ_BYTES });
+const streamOf = (path: string): Readable =>
+  path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: READ_BYTES });
+
+/** The bytes of a source, unpacked. Marks a source that breaks off. With `stop`, it waits for more. */
+export async function* readBytes(source: Source, stop?: AbortSignal): AsyncGenerator<Buffer> {
+  const stream = stop ? Readable.from(growing(source.path, stop), { highWaterMark: 1 }) : streamOf(source.path);
   let given = 0;
   async function* counted(): AsyncGenerator<Buffer> {
     for await (const chunk of sliced(stream as AsyncIterable<Buffer>, CHUNK_BYTES)) {

@@ -22,13 +22,17 @@ const LINE_END = { [Symbol.split]: (text: string) => text.split(text.includes('\
 /** split2 searches its unfinished line anew with each chunk, so a line that grows past this is taken from it. */
 const LONG_LINE = MIB;
 
-function readText(source: Source): AsyncIterable<string> {
+function readText(source: Source, stop?: AbortSignal): AsyncIterable<string> {
   // Given more than the three bytes of a byte-order mark, it would obey a <meta charset> in the text.
-  return pipeline(readBytes(source), new DecodeStream({ defaultEncoding: 'utf8', maxBytes: 3 }), () => undefined);
+  return pipeline(readBytes(source, stop), new DecodeStream({ defaultEncoding: 'utf8', maxBytes: 3 }), () => undefined);
 }
 
 /** `skip` hears of a line that is too long. It comes as a blank one, so that those after it keep their numbers. */
-export async function* readLines(source: Source, skip: (why: string, line: number) => void): AsyncGenerator<Lines> {
+export async function* readLines(
+  source: Source,
+  skip: (why: string, line: number) => void,
+  stop?: AbortSignal,
+): AsyncGenerator<Lines> {
   const lines: string[] = [];
   let count = 0;
   let unfinished = 0;
@@ -59,7 +63,7 @@ export async function* readLines(source: Source, skip: (why: string, line: numbe
     return taken;
   }
 
-  for await (const text of readText(source)) {
+  for await (const text of readText(source, stop)) {
     unfinished += text.length;
     splitter.write(text);
     refuseBomb(source, count * LINE_COST);

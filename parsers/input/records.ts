@@ -17,6 +17,8 @@ export interface ScanOptions {
   onGuessedZone?: (line: number) => void;
   /** Is shown the first lines, which are not masked. */
   onHead?: (head: readonly string[]) => void;
+  /** The source is still being written, and is read until this signal. */
+  follow?: AbortSignal;
 }
 
 export const newSource = (id: number, path: string, role: Source['role']): Source => ({
@@ -60,5 +62,5 @@ export async function* readRecords(source: Source, options: ScanOptions = {}): A
   };
 
   const unwrapper = new Unwrapper(new Messages(sink, options.vocabulary));
-  yield* scan(source, unwrapper, () => records.splice(0), options.onHead);
+  yield* scan(source, unwrapper, () => records.splice(0), options);
 }

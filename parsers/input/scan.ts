@@ -1,4 +1,5 @@
 // Feeds a source's lines to the scanner of its format.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../src/core/collections.js';
 import { MAX_RECORD } from '../../src/core/limits.js';
 import type { Source } from '../../src/core/record.js';
@@ -7,21 +8,22 @@ import { loadFormats, scannerFor } from './formats/choose.js';
 import type { Scanner } from './formats/text.js';
 import { type Lines, readLines } from './lines.js';
 import { looksPasted, repairPaste } from './paste/repair.js';
+import type { ScanOptions } from './records.js';
 
 /** After each batch of lines, yields what `collect` gives: the unwrapper's sink has then been told of all they hold. */
 export async function* scan<T>(
   source: Source,
   unwrapper: Unwrapper,
   collect: () => T,
-  onHead?: (head: readonly string[]) => void,
+  { onHead, follow }: Pick<ScanOptions, 'onHead' | 'follow'> = {},
 ): AsyncGenerator<T> {
-  const batches = readLines(source, (why, line) => unwrapper.sink.skip(why, line));
+  const batches = readLines(source, (why, line) => unwrapper.sink.skip(why, line), follow);
   try {
-    const opening = await openingOf(batches);
+    const opening = await openingOf(batches, follow !== undefined);
     const head = headOf(opening);
     onHead?.(head);
     const scanner = joiningParts(await scannerOf(head, opening.isSmall, unwrapper));
-    for (const some of [opening.batches, batches]) {
+    for (const some of [opening.batches, awaited(opening.next), batches]) {
       for await (const { lines, part } of some) {
         for (const line of lines) scanner.scan(line, ++source.lines);
         if (part) scanner.scanPart(part, source.lines + 1);
@@ -45,17 +47,31 @@ const SMALL = 256 * 1024;
 interface Opening {
   batches: Lines[];
   isSmall: boolean;
+  /** Asked for, and yet to come. */
+  next?: Promise<IteratorResult<Lines>>;
 }
 
-async function openingOf(all: AsyncIterator<Lines>): Promise<Opening> {
+/** An input that is followed shows its form in the lines that come within this time of the first. */
+const OPENING_MS = 300;
+
+async function openingOf(all: AsyncIterator<Lines>, isFollowed: boolean): Promise<Opening> {
   const batches: Lines[] = [];
+  let enough: Promise<null> | undefined;
   for (let length = 0; length <= SMALL;) {
-    const next = await all.next();
+    if (isFollowed && length) enough ??= sleep(OPENING_MS, null, { ref: false });
+    const asked = all.next();
+    const next = await (enough ? Promise.race([asked, enough]) : asked);
+    if (!next) return { batches, isSmall: false, next: asked };
     if (next.done) return { batches, isSmall: true };
     batches.push(next.value);
     length += sum(next.value.lines, (line) => line.length + 1) + (next.value.part?.length ?? 0);
   }
   return { batches, isSmall: false };
+}
+
+async function* awaited(next: Opening['next']): AsyncGenerator<Lines> {
+  const result = await next;
+  if (result && !result.done) yield result.value;
 }
 
 function headOf({ batches }: Opening): string[] {

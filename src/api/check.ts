@@ -1,4 +1,4 @@
-import type { OnItem } from '../../parsers/read.js';
+import type { FollowOptions, OnItem } from '../../parsers/read.js';
 import { InputError } from '../core/errors.js';
 import type { Policy } from '../core/policy.js';
 import type { Source } from '../core/record.js';
@@ -18,7 +18,7 @@ export interface CheckOptions extends GatherOptions, VersionOptions, Scope, Flag
   policy?: Policy | string;
 }
 
-const inputOf = ({ path, lines, records, skipped, skippedAt, unrelated, truncated }: Source): Input => ({
+export const inputOf = ({ path, lines, records, skipped, skippedAt, unrelated, truncated }: Source): Input => ({
   path,
   lines,
   records,
@@ -31,6 +31,9 @@ const inputOf = ({ path, lines, records, skipped, skippedAt, unrelated, truncate
 /** Replays every workload in the inputs (files, folders, or `-` for stdin), and reports what broke. */
 export const check = (inputs: readonly string[], options: CheckOptions = {}): Promise<Report> =>
   checkWith(inputs, options, {});
+
+/** In UTC. */
+export const today = (): string => new Date().toISOString().slice(0, 10);
 
 /** For the uses that need more of a replay than its report. */
 export interface Taps {
@@ -48,7 +51,11 @@ export async function policyOf(options: CheckOptions): Promise<Policy | undefine
   return (await import('../policy/load.js')).loadPolicy(options.policy, flags);
 }
 
-export async function checkWith(inputs: readonly string[], options: CheckOptions, taps: Taps): Promise<Report> {
+export async function checkWith(
+  inputs: readonly string[],
+  options: CheckOptions & FollowOptions,
+  taps: Taps,
+): Promise<Report> {
   const policy = await policyOf(options);
   if (!policy?.customRules?.length || (!inputs.length && !options.spec?.length))
     return judgeAll(inputs, options, policy, taps);
@@ -85,7 +92,11 @@ async function judgeAll(
         report.workloads.push(joinSegments(id, cluster ?? null, segments));
       }
       report.inputs = report.inputs.concat(sources.filter(({ role }) => role === 'records').map(inputOf));
-      report.findings = report.findings.concat(engine.general());
+      report.findings = report.findings.concat(
+        engine
+          .general()
+          .filter(({ facts: { workload } }) => typeof workload !== 'string' || inScope(workload, options)),
+      );
       const latest = workloadsIn(history).length ? [] : engine.latest();
       if (latest.length) report.latest = latest;
     });
@@ -94,7 +105,6 @@ async function judgeAll(
 
   if (policy.customRules?.length && options.db !== undefined)
     await (await import('./common/custom-rules.js')).addCustomFindings(report, policy.customRules, options.db, options);
-  const today = new Date().toISOString().slice(0, 10);
-  for (const notice of expiryNotices(policy, today)) options.onNotice?.(notice);
-  return enforce(focus(narrow(report, during)), policy, ({ id, cluster }) => judged.has(keyOf(id, cluster)), today);
+  for (const notice of expiryNotices(policy, today())) options.onNotice?.(notice);
+  return enforce(focus(narrow(report, during)), policy, ({ id, cluster }) => judged.has(keyOf(id, cluster)), today());
 }

@@ -1,147 +1,137 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type ConnectOptions, connect } from '../cluster/api.js';
 import { now } from '../cluster/clock.js';
 import { runCommand } from '../cluster/command.js';
-import { type Follower, followCluster } from '../cluster/follow.js';
-import { type RecordingFile, createRecording } from '../cluster/recording-file.js';
+import type { Ending } from '../cluster/recording-file.js';
 import { inWords } from '../cluster/resources.js';
-import type { Report } from '../core/report.js';
-import { formatDuration, secondsBetween } from '../core/time.js';
-import { findingOf } from '../policy/finding.js';
-import { type CheckOptions, checkWith, policyOf } from './check.js';
-import { type Awaited, type Target, awaitedIn, focusOn } from './common/awaited.js';
-import { givenVersions } from './common/versions.js';
+import type { LiveEvent } from '../core/live-event.js';
+import { matchesWorkload } from '../core/pattern.js';
+import { type Instant, formatDuration, formatTime, secondsBetween } from '../core/time.js';
+import { listed } from '../core/words.js';
+import { keepLooking } from './common/live.js';
+import { reachOf, startRecorder } from './common/recorder.js';
+import type { VersionOptions } from './common/versions.js';
+import { type AwaitedWorkload, awaitedIn, nothingIn, stateOf } from './gate/awaited.js';
+import { type EndOptions, type Look, createEnder } from './gate/ending.js';
+import { type Manifests, absentFrom, placeIn, readManifests } from './gate/manifests.js';
 
-export interface RecordOptions extends ConnectOptions, Target {
+export interface RecordOptions extends ConnectOptions, VersionOptions, EndOptions {
   out: string;
   namespace?: string;
   allNamespaces?: boolean;
   selector?: string;
-  /** In seconds. */
-  timeout?: number;
   /** The user's Ctrl-C. */
   interrupt: AbortSignal;
   onNotice: (notice: string) => void;
-  onProgress: (awaited: readonly Awaited[]) => void;
+  /** Of the awaited workloads. */
+  onEvent: (event: LiveEvent) => void;
 }
 
-export interface Recorded {
+export interface Recorded extends Ending {
   path: string;
   lines: number;
-  awaited: Awaited[];
-  /** Why this run cannot pass, whatever the recording shows. */
-  trouble: string | null;
+  /** Null for all. */
+  namespace: string | null;
+  began: Instant;
+  awaited: AwaitedWorkload[];
+  manifests: Manifests | null;
 }
-
-const POLL_MS = 1000;
-/** Replaying takes at most one part in so many of the time, which leaves the rest for stamping arrivals. */
-const POLL_SHARE = 10;
-/** How long all must stay at rest: a command's last change may still be on its way. */
-const QUIET_MS = 2000;
-/** How long after the command a controller is given to begin an update. */
-const BEGIN_MS = 10_000;
-/** Watches end and resume all the time, and only a longer outage is worth a word. */
-const NOTICED_SECONDS = 3;
 
 /** Records while the command runs and its updates settle; with neither a command nor a target, until interrupted. */
 export async function record(command: readonly string[], options: RecordOptions): Promise<Recorded> {
-  const { out, timeout, interrupt, selector, onNotice } = options;
-  const api = connect(options);
-  const namespace = options.allNamespaces ? null : (options.namespace ?? api.namespace);
-  const stop = new AbortController();
-  const timer = timeout === undefined ? undefined : setTimeout(() => stop.abort(), timeout * 1000).unref();
-  interrupt.addEventListener('abort', () => stop.abort());
+  const { out, timeout, interrupt, onlyIn, policy, onNotice } = options;
+  const started = now();
+  const api = await connect(options);
+  const reach = reachOf(api, options);
+  const { namespace } = reach;
+  const manifests = onlyIn ? await readManifests(onlyIn, namespace, onNotice) : null;
+  const inScope = (id: string): boolean =>
+    (options.for === undefined || matchesWorkload(options.for, id)) &&
+    (!manifests || placeIn(manifests, id) !== undefined);
+  const inTime = timeout === undefined ? interrupt : AbortSignal.any([interrupt, AbortSignal.timeout(timeout * 1000)]);
+  const recorder = await startRecorder(api, { ...options, reach, policy, inScope }, inTime);
+  const awaits = command.length > 0 || options.for !== undefined || manifests !== null;
+  onNotice(
+    `Recording ${inWords(namespace)} in context ${api.context}, at ${api.server}, to ${out}${awaits ? '' : ', until Ctrl-C'}.`,
+  );
 
-  const file = await createRecording(out);
-  // The error is thrown once the watches are closed.
-  file.written.catch(() => stop.abort());
-  const listener = { onEvent: file.event, onListing: file.listing, onNotice };
-  const follower = await followCluster(api, { namespace, selector }, listener, stop.signal);
-  const opening = file.lines();
-  const look = (): Promise<Awaited[]> => awaitedIn(out, opening, options);
-  const awaits = command.length > 0 || options.for !== undefined;
-  onNotice(`Recording ${inWords(namespace)} to ${out}${awaits ? '' : ', until Ctrl-C'}.`);
+  const running = new AbortController();
+  const run: Pick<Look, 'failure'> = { failure: awaits && !command.length ? null : undefined };
+  if (command.length) void runCommand(command, running.signal).then((failure) => Object.assign(run, { failure }));
+  const needsUpdate = !command.length || (options.for !== undefined && !options.allowNoChange);
+  const began = recorder.opening.at;
+  const awaitedNow = (): AwaitedWorkload[] => awaitedIn(recorder.engine.workloads(), recorder.opening, options);
+  const ender = createEnder(options);
+  const tell = progressTeller(options);
 
-  let failure: string | null;
-  try {
-    failure = await untilAtRest(command, { file, follower, look, awaits, stop: stop.signal }, options);
-  } finally {
-    clearTimeout(timer);
-    await follower.stop();
-  }
-  if (stop.signal.aborted && !interrupt.aborted)
-    failure = `The recording timed out after ${formatDuration(timeout ?? 0)}.`;
-  else if (interrupt.aborted) failure = awaits ? 'The recording was interrupted.' : null;
+  const ended = await keepLooking(async () => {
+    const { events, connected } = await recorder.look();
+    const awaited = awaitedNow();
+    const ending = ender.look({
+      ...run,
+      seconds: secondsBetween(started, now()),
+      needsUpdate,
+      connected,
+      awaited,
+      began,
+    });
+    tell(awaited, events, ender.isSoaking());
+    return ending ?? undefined;
+  }, interrupt).finally(() => {
+    running.abort();
+    return recorder.stop();
+  });
 
-  await file.flushed();
-  const awaited = await look();
-  for (const { workload, missed } of awaited) if (missed !== 'nothing') file.lateStart(workload);
-  await file.end();
-  return { path: out, lines: file.lines(), awaited, trouble: failure ?? (awaits ? nothingIn(awaited) : null) };
+  const awaited = awaitedNow();
+  const { reason, trouble } = ended ?? {
+    reason: 'interrupted',
+    trouble: awaits ? 'The recording was interrupted.' : null,
+  };
+  const seen = recorder.engine.workloads().map(({ workload }) => workload.id);
+  const absent = manifests && options.for === undefined && !reach.selector ? absentFrom(manifests, seen) : [];
+  const ending: Ending = {
+    reason,
+    trouble:
+      trouble ??
+      (absent.length
+        ? `The manifests have ${listed(absent.map((id) => id.replace('//', '/')))}, which ${inWords(namespace)} lacks. If they went to another namespace, give -n.`
+        : null),
+    waiting: awaited
+      .filter(({ resting }) => !resting)
+      .map((each) => ({ workload: each.workload.id, state: stateOf(each) })),
+  };
+  for (const { workload, missed } of awaited)
+    if (missed === 'beginning' || (missed === 'all' && !options.allowNoChange)) recorder.file.lateStart(workload.id);
+  await recorder.file.end(ending);
+  const lacking = awaits ? nothingIn(awaited, namespace, options) : null;
+  return {
+    ...ending,
+    trouble: ending.trouble ?? lacking,
+    path: out,
+    lines: recorder.file.lines(),
+    namespace,
+    began,
+    awaited,
+    manifests,
+  };
 }
 
-interface Session {
-  file: RecordingFile;
-  follower: Follower;
-  look: () => Promise<Awaited[]>;
-  awaits: boolean;
-  stop: AbortSignal;
-}
-
-/** Resolves to what went wrong with the command, or null. */
-async function untilAtRest(
-  command: readonly string[],
-  { file, follower, look, awaits, stop }: Session,
-  options: RecordOptions,
-): Promise<string | null> {
-  const run: { failure?: string | null } = command.length ? {} : { failure: null };
-  if (command.length) void runCommand(command, stop).then((failure) => Object.assign(run, { failure }));
-  let awaited: Awaited[] = [];
-  let seen = 0;
-  let quietSince = Infinity;
-  let wasDown = false;
-
-  while (!stop.aborted && !run.failure) {
-    const began = performance.now();
-    if (file.lines() > seen) {
-      seen = file.lines();
-      await file.flushed();
-      awaited = await look();
-      options.onProgress(awaited);
+/** Tells each change in how an awaited update stands, and its findings. */
+function progressTeller({
+  onEvent,
+  onNotice,
+  soak,
+}: RecordOptions): (awaited: readonly AwaitedWorkload[], events: readonly LiveEvent[], isSoaking: boolean) => void {
+  const told = new Map<string, string>();
+  let wasSoaking = false;
+  return (awaited, events, isSoaking) => {
+    for (const each of awaited.filter(({ updates }) => updates.length)) {
+      const workload = each.workload.id;
+      const message = stateOf(each);
+      if (told.get(workload) !== message) onEvent({ time: formatTime(now()), workload, type: 'update', message });
+      told.set(workload, message);
     }
-    const outage = follower.outage();
-    const down = outage !== null && secondsBetween(outage.since, now()) > NOTICED_SECONDS;
-    if (down !== wasDown) options.onNotice(down ? `Reconnecting: ${outage.why}.` : 'Connected again.');
-    wasDown = down;
-
-    const ready = awaits && run.failure === null && !outage && (awaited.length > 0 || options.for === undefined);
-    quietSince = ready && awaited.every(({ resting }) => resting) ? Math.min(quietSince, began) : Infinity;
-    if (began - quietSince >= (nothingIn(awaited) ? BEGIN_MS : QUIET_MS)) break;
-    const pause = Math.max(POLL_MS, (performance.now() - began) * POLL_SHARE);
-    await sleep(pause, null, { signal: stop }).catch(() => null);
-  }
-  return run.failure ?? null;
-}
-
-function nothingIn(awaited: readonly Awaited[]): string | null {
-  if (awaited.some(({ missed }) => missed !== 'all')) return null;
-  return awaited.length ? 'The update was over before the recording began.' : 'Nothing rolled out.';
-}
-
-/** The validated options of a gate, which requires the outcome `completed` unless it is told otherwise. */
-export async function gateOf(options: Omit<CheckOptions, 'namespace'>): Promise<CheckOptions> {
-  const { argoVersion, kubernetesVersion } = options;
-  givenVersions(options);
-  const { requireOutcome = ['completed'], ...policy } = (await policyOf(options)) ?? {};
-  return { argoVersion, kubernetesVersion, policy: { ...policy, requireOutcome } };
-}
-
-/** `check`, on the awaited updates alone. */
-export async function checkRecorded({ path, awaited, trouble }: Recorded, options: CheckOptions): Promise<Report> {
-  const report = await checkWith([path], options, { focus: (whole) => focusOn(awaited, whole) });
-  const message = trouble ?? nothingIn(awaited);
-  if (message === null) return report;
-  // Added after the policy is enforced, so that no ignore can make such a run pass.
-  const finding = findingOf(['recording'], { rule: 'policy', message, facts: { requirement: 'recording' } });
-  return { ...report, verdict: 'fail', findings: [finding, ...report.findings] };
+    events.filter(({ workload, finding }) => finding && told.has(workload)).forEach(onEvent);
+    if (isSoaking && !wasSoaking) onNotice(`At rest. Soaking for ${formatDuration(soak ?? 0)}.`);
+    wasSoaking = isSoaking;
+  };
 }

@@ -9,6 +9,7 @@ import { saveRun } from '../cluster/save.js';
 import { InputError } from '../core/errors.js';
 import type { Report } from '../core/report.js';
 import { type CheckOptions, check, policyOf } from './check.js';
+import { renamed } from './common/unsaved.js';
 import { givenVersions } from './common/versions.js';
 
 export interface WhyOptions extends ConnectOptions, LogOptions, Omit<CheckOptions, 'namespace' | 'since' | 'onNotice'> {
@@ -56,9 +57,3 @@ export async function why(words: readonly string[], options: WhyOptions): Promis
     await rm(parent, { recursive: true });
   }
 }
-
-/** Paths stand in messages as well as in evidence. */
-const renamed = (report: Report, names: ReadonlyMap<string, string>): Report =>
-  JSON.parse(JSON.stringify(report), (_, value: unknown) =>
-    typeof value === 'string' ? [...names].reduce((text, [path, name]) => text.replaceAll(path, name), value) : value,
-  ) as Report;

@@ -81,8 +81,12 @@ async function save(file: string, text: string | Iterable<string>, flag: 'w' | '
   }
 }
 
-/** Writes the report in every format that was asked for, and sets the verdict's exit code. */
-export async function printReport(report: Report, { format, output = [], all = false }: FormatOptions): Promise<void> {
+/** Writes the report in every format that was asked for, and sets the verdict's exit code. `printed` replaces the format's own text. */
+export async function printReport(
+  report: Report,
+  { format, output = [], all = false }: FormatOptions,
+  printed?: string,
+): Promise<void> {
   const overwritten = output.find(({ file }) => report.inputs.some(({ path }) => resolve(path) === resolve(file)));
   if (overwritten) throw new InputError(`${overwritten.file} is one of the inputs: give --output another file.`);
 
@@ -96,7 +100,7 @@ export async function printReport(report: Report, { format, output = [], all = f
   }
 
   process.exitCode = EXIT_CODES[report.verdict];
-  const text = await WRITERS[format](report, { ...options, colour: wantsColour() });
+  const text = printed ?? (await WRITERS[format](report, { ...options, colour: wantsColour() }));
   for (const piece of typeof text === 'string' ? [text] : text)
     if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
 }

@@ -12,12 +12,28 @@ import * as replay from './replay.js';
 import * as report from './report.js';
 import * as schema from './schema.js';
 import * as sql from './sql.js';
+import * as watch from './watch.js';
 import * as why from './why.js';
 import { InputError } from '../core/errors.js';
 import { printError } from './formats.js';
 import { complain } from './terminal.js';
 
-const COMMANDS = [why, check, record, replay, logs, report, ingest, forget, sql, query, schema, exporting, explain];
+const COMMANDS = [
+  why,
+  check,
+  watch,
+  record,
+  replay,
+  logs,
+  report,
+  ingest,
+  forget,
+  sql,
+  query,
+  schema,
+  exporting,
+  explain,
+];
 
 // Node and commander both exit 1 when something goes wrong, which here would mean a violation.
 const COULD_NOT_RUN = 2;

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import type { CheckOptions } from '../api/check.js';
-import type { Awaited } from '../api/common/awaited.js';
 import type { RecordOptions } from '../api/record.js';
 import { InputError } from '../core/errors.js';
 import { plural } from '../core/words.js';
+import { eventAsText } from '../output/live.js';
 import { type FormatOptions, printReport, withFormats } from './formats.js';
-import { duration, examples, withCluster, withPolicy, withVersions } from './options.js';
+import { interruption } from './live.js';
+import { duration, examples, repeatable, withCluster, withPolicy, withVersions } from './options.js';
 import { complain } from './terminal.js';
 
-type RecordFlags = Omit<RecordOptions, 'interrupt' | 'onNotice' | 'onProgress'> &
+type RecordFlags = Omit<RecordOptions, 'interrupt' | 'onNotice' | 'onEvent' | 'policy'> &
   Omit<CheckOptions, 'namespace'> &
   FormatOptions & { check?: boolean };
 
@@ -29,13 +30,22 @@ export function register(program: Command): void {
     .option('-l, --selector <labels>', 'only the workloads with these labels, and what hangs on them')
     .option('--for <workload>', 'wait for an update of this workload, and judge only it: Rollout/web')
     .option('--image <ref>', 'with --for: the update to this image, even if it has begun')
+    .option(
+      '--only-in <file>',
+      'wait for the workloads of these manifests, and judge only them (repeatable)',
+      repeatable,
+    )
+    .option('--allow-no-change', 'pass a run with no update, if the workloads are healthy')
+    .option('--soak <duration>', 'go on watching this long after all is at rest: 2m', duration)
+    .option('--fail-fast', 'stop at the first error, or at a blocker that lasts')
     .option('--timeout <duration>', 'give up after this long, which never passes: 15m', duration)
-    .option('--check', 'then check the updates; requires the outcome completed by default');
+    .option('--check', 'then check the updates; by default they have to complete');
   withFormats(withPolicy(withVersions(record)))
     .addHelpText(
       'after',
       examples(
         'rollout-replay record -n shop -o deploy.jsonl.gz --check -- kubectl apply -f app.yaml',
+        'rollout-replay record -n shop -o deploy.jsonl.gz --check --only-in app.yaml --allow-no-change --fail-fast --soak 2m -- kubectl apply -f app.yaml',
         'rollout-replay record -n shop -o deploy.jsonl.gz --check --for Rollout/web --image web:2 --timeout 30m',
         'rollout-replay record -A -l team=shop -o today.jsonl.gz',
       ),
@@ -52,33 +62,19 @@ async function run(command: string[], options: RecordFlags, self: Command): Prom
   );
   if (idle && !options.check) throw new InputError(`${idle.long} has no effect without --check.`);
 
-  const { record, gateOf, checkRecorded } = await import('../api/record.js');
-  // A mistake in the policy is told before anything is deployed.
-  const gate = options.check && (await gateOf(options));
-  const interrupt = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
+  const [{ record }, { gateOf, checkRecorded }] = await Promise.all([
+    import('../api/record.js'),
+    import('../api/gate/judge.js'),
+  ]);
+  const gate = await gateOf(options.check || options.failFast ? options : { ...options, policy: undefined });
   const recorded = await record(command, {
     ...options,
-    interrupt: interrupt.signal,
+    policy: gate.policy,
+    interrupt: interruption(),
     onNotice: complain,
-    onProgress: progressTeller(),
+    onEvent: (event) => complain(eventAsText(event, false)),
   });
   complain(`Wrote ${plural(recorded.lines, 'line')} to ${recorded.path}.`);
-  if (gate) await printReport(await checkRecorded(recorded, { ...gate, onNotice: complain }), options);
+  if (options.check) await printReport(await checkRecorded(recorded, gate, complain), options);
   else if (recorded.trouble) throw new InputError(recorded.trouble);
-}
-
-/** A line for each change, which reads as well in a pipeline's log as on a terminal. */
-function progressTeller(): (awaited: readonly Awaited[]) => void {
-  const told = new Map<string, string>();
-  return (awaited) => {
-    for (const [workload, { progress, capacity }] of new Map(awaited.map((each) => [each.workload, each.latest]))) {
-      if (!progress) continue;
-      const revision = progress.revision ? ` revision ${progress.revision}` : '';
-      const available = capacity.available === null ? '' : `, ${capacity.available} available`;
-      const line = `${workload}${revision}: ${progress.outcome}${available}. ${progress.reason ?? ''}`.trim();
-      if (told.get(workload) !== line) complain(line);
-      told.set(workload, line);
-    }
-  };
 }

@@ -5,8 +5,9 @@ import type { RecordedEvent } from '../core/recording.js';
 import { compareTimes, formatTime } from '../core/time.js';
 import { type Api, unusable } from './api.js';
 import { now } from './clock.js';
+import { followEvents } from './events.js';
 import { type Listing, asEvents, listAll } from './list.js';
-import { type Reach, watchableIn } from './resources.js';
+import { EVENTS, type Reach, isSame, watchableIn } from './resources.js';
 import { type Outage, RETRY_MS, type Watch, watch } from './watch.js';
 
 export interface Listener {
@@ -34,7 +35,9 @@ export async function followCluster(api: Api, reach: Reach, listener: Listener, 
     throw unusable(api, error, start.aborted ? 'no answer in time' : undefined);
   };
   setMaxListeners(0, start);
-  const collections = await watchableIn(api, reach, start, listener.onNotice).catch(giveUp);
+  const watchable = await watchableIn(api, reach, start, listener.onNotice).catch(giveUp);
+  const events = watchable.find((each) => isSame(each, EVENTS));
+  const collections = watchable.filter((each) => each !== events);
   const opening = await listAll(api, collections, start).catch(giveUp);
 
   const whole = controller();
@@ -67,7 +70,7 @@ export async function followCluster(api: Api, reach: Reach, listener: Listener, 
     if (gap) listener.onListing([], gap);
   }
 
-  const running = run();
+  const running = Promise.all([run(), events && followEvents(api, events, whole.signal, listener.onEvent)]);
   return {
     outage,
     async stop() {

@@ -1,16 +1,29 @@
 // Writes a recording: masked, and flushed line by line, so that it can be read at any moment.
-import { open } from 'node:fs/promises';
+import { appendFile, open } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { constants, createGzip } from 'node:zlib';
-import { mask } from '../../parsers/input/mask.js';
-import { readObject } from '../../parsers/kubernetes/object.js';
+
+import { constants, createGzip, gzipSync } from 'node:zlib';
 import { InputError } from '../core/errors.js';
-import { subjectOf } from '../core/observation.js';
-import { RECORDING_API, RECORDING_FORMAT, type RecordedEvent } from '../core/recording.js';
+import type { JsonObject } from '../core/json.js';
+import {
+  type EndReason,
+  type GateFailure,
+  RECORDING_API,
+  RECORDING_FORMAT,
+  type RecordedEvent,
+} from '../core/recording.js';
+import type { Verdict } from '../core/report.js';
 import { type Instant, formatTime } from '../core/time.js';
-import { namesWorkload } from '../engine/subjects.js';
 import { now } from './clock.js';
+import { createSelection } from './selection.js';
+
+export interface Ending {
+  reason: EndReason;
+  /** Why the run cannot pass, whatever the recording shows. */
+  trouble: string | null;
+  /** The awaited workloads that had not come to rest, and how each stood. */
+  waiting: { workload: string; state: string }[];
+}
 
 export interface RecordingFile {
   lines(): number;
@@ -20,9 +33,7 @@ export interface RecordingFile {
   lateStart(workload: string): void;
   /** Resolves when all is written, and rejects as soon as anything cannot be. */
   written: Promise<void>;
-  /** Resolves when the lines so far can be read from the file. */
-  flushed(): Promise<void>;
-  end(): Promise<void>;
+  end(ending: Ending): Promise<void>;
 }
 
 export const headingOf = (started: string): object => ({
@@ -32,56 +43,32 @@ export const headingOf = (started: string): object => ({
   started,
 });
 
-export async function createRecording(path: string): Promise<RecordingFile> {
+/** `onLine` is given each line as it is written. */
+export async function createRecording(path: string, onLine: (line: JsonObject) => void): Promise<RecordingFile> {
   const unwritable = ({ code }: NodeJS.ErrnoException): never => {
-    throw new InputError(`Cannot write ${path} (${code}). Give --output another file.`);
+    throw new InputError(`Cannot write ${path} (${code}). Give --out another file.`);
   };
   const file = await open(path, 'w').catch(unwritable);
   const gzip = createGzip({ flush: constants.Z_SYNC_FLUSH });
   const output = file.createWriteStream();
   const written = pipeline(gzip, output).catch(unwritable);
-  const workloads = new Set<string>();
-  /** The latest of each object whose workload has not been seen: it is not selected, or its watch is behind. */
-  const held = new Map<string, Map<string, RecordedEvent>>();
+  const { workloads, admit, forgetHeld } = createSelection();
   const started = formatTime(now());
   let lines = 0;
 
   function write(line: object): void {
     lines++;
     gzip.write(`${JSON.stringify(line)}\n`);
+    onLine(line as JsonObject);
   }
   const note = (kind: string, fields: object): void => write({ apiVersion: RECORDING_API, kind, ...fields });
-
-  /** The lines to write now. */
-  function admit(event: RecordedEvent): RecordedEvent[] {
-    const reading = readObject(mask(event.object) as RecordedEvent['object']);
-    if (reading === 'unrelated') return [];
-    // `check` will say what is wrong with it.
-    if ('skipped' in reading) return [event];
-    const { subjects, object } = reading;
-    const own = subjectOf(object.kind, object.namespace, object.name);
-    if (namesWorkload(own)) {
-      const waiting = [...(held.get(own)?.values() ?? [])];
-      workloads.add(own);
-      held.delete(own);
-      return [event, ...waiting];
-    }
-    if (subjects.some((subject) => workloads.has(subject) || !namesWorkload(subject))) return [event];
-    for (const subject of subjects) {
-      const waiting = held.get(subject) ?? new Map<string, RecordedEvent>();
-      if (event.type === 'DELETED') waiting.delete(own);
-      else waiting.set(own, event);
-      held.set(subject, waiting);
-    }
-    return [];
-  }
 
   write(headingOf(started));
   return {
     lines: () => lines,
     event: (event) => admit(event).forEach(write),
     listing(events, gap) {
-      held.clear();
+      forgetHeld();
       // First, so that the gap also names the workloads that were made during it.
       const admitted = events.flatMap(admit);
       const until = events[0]?.arrived ?? formatTime(now());
@@ -90,13 +77,16 @@ export async function createRecording(path: string): Promise<RecordingFile> {
     },
     lateStart: (workload) => note('Gap', { until: started, why: 'the update began before it', workloads: [workload] }),
     written,
-    async flushed() {
-      while (gzip.writableLength + gzip.readableLength + output.writableLength > 0)
-        await Promise.race([written, sleep(5)]);
-    },
-    end() {
+    end(ending) {
+      note('End', { at: formatTime(now()), ...ending, workloads: [...workloads] });
       gzip.end();
       return written;
     },
   };
+}
+
+/** Adds the verdict to a recording that has ended. */
+export function noteVerdict(path: string, verdict: Verdict, failures: readonly GateFailure[]): Promise<void> {
+  const note = { apiVersion: RECORDING_API, kind: 'Gate', at: formatTime(now()), verdict, failures };
+  return appendFile(path, gzipSync(`${JSON.stringify(note)}\n`));
 }

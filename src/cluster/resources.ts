@@ -12,7 +12,6 @@ export const RESOURCES: readonly Resource[] = [...new Set(CONTROLLERS.flatMap(({
   (a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role),
 );
 
-/** `record` leaves them out. */
 export const EVENTS = resource('v1', 'Event', 'events', 'extra');
 
 export interface Reach {
@@ -48,7 +47,7 @@ export async function watchableIn(
   signal: AbortSignal,
   onNotice: (notice: string) => void,
 ): Promise<Collection[]> {
-  const collections = (await served(api, signal)).map((resource) =>
+  const collections = [...(await served(api, signal)), EVENTS].map((resource) =>
     collectionOf(resource, { namespace, selector: resource.role === 'workload' ? selector : undefined }),
   );
   const denied = await Promise.all(collections.map((collection) => deniedVerbs(api, collection, signal)));

@@ -61,7 +61,12 @@ export interface SeenBlocker {
   /** Until this time the pods may merely be starting. Null if there is no doubt. */
   from: Instant | null;
   /** Where a listing shows it, and its beginning is not on record: the group that it holds, and its own stamp. */
-  began?: { group: string | null; at: Instant | null };
+  began?: {
+    group: string | null;
+    at: Instant | null;
+    /** When the last of the unready pods turned so. */
+    lastAt?: Instant | null;
+  };
 }
 
 export interface Advance {
@@ -133,6 +138,8 @@ export interface UpdateProgress {
   reason: string | null;
   /** The controller has stopped it because of an analysis or a command, and not at a planned pause. */
   halted?: boolean;
+  /** It has replaced all the pods that a partition or OnDelete lets it. */
+  partitioned?: boolean;
   /** It is over, and the workload is at rest. */
   settled: boolean;
   settings: Settings;

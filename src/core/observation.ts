@@ -1,11 +1,12 @@
 import type { ProcessFact } from './process.js';
 import type { SourceRef } from './record.js';
-import type { GapFact } from './recording.js';
+import type { GapFact, GateFact } from './recording.js';
 import type { Instant } from './time.js';
 
 /** Each source adds its own family here, by declaration merging. The `type`s of all families are distinct. */
 export interface FactFamilies {
   gap: GapFact;
+  gate: GateFact;
   process: ProcessFact;
 }
 

@@ -30,6 +30,10 @@ export const DEFAULT_THRESHOLDS = {
   leaderlessSeconds: 60,
   /** A leader notices that it has lost the lease within this long. */
   handoverSeconds: 5,
+  /** A blocker that holds this long stops `record --fail-fast`. A pull or a first start may fail once. */
+  blockerSeconds: 30,
+  /** An autoscaler takes minutes to add a node. */
+  unschedulableSeconds: 300,
 };
 
 export type Thresholds = typeof DEFAULT_THRESHOLDS;

@@ -23,4 +23,23 @@ export interface GapFact {
   since: Instant | null;
   /** Null before a listing of `why`, which never promised what lies between its runs. */
   why: string | null;
+  /** It is where a recording begins or ends, which makes a gap only beside another recording. */
+  edge?: 'start' | 'end';
+}
+
+/** Why `record` stopped. */
+export type EndReason = 'settled' | 'interrupted' | 'timeout' | 'command-failed' | 'fail-fast';
+
+/** The subject of what is about a recording itself. */
+export const RECORDING = 'Recording//';
+
+/** What failed the gate of `record --check`, and the records alone would not. */
+export interface GateFailure {
+  workload: string | null;
+  message: string;
+  why: string | null;
+}
+
+export interface GateFact extends GateFailure {
+  type: 'gate';
 }

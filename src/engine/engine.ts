@@ -8,6 +8,7 @@ import { CONTROLLER, ofType } from '../core/observation.js';
 import type { Policy } from '../core/policy.js';
 import type { Range } from '../core/range.js';
 import type { Source } from '../core/record.js';
+import { RECORDING } from '../core/recording.js';
 import type { Finding, Workload } from '../core/report.js';
 import type { Checkpoint, Segment } from '../core/segment.js';
 import { type Instant, compareTimes, later } from '../core/time.js';
@@ -95,6 +96,7 @@ export function createEngine(history: History, sources: readonly Source[], optio
     RULES.forEach((rule, i) => {
       const context = contexts[i] as RuleContext;
       for (const controller of CONTROLLERS) rule.process?.(processOf(controller), context);
+      for (const failure of history.about(RECORDING).filter(ofType('gate'))) rule.gate?.(failure, context);
       for (const source of sources) rule.input?.(source, context);
     });
     return finishFindings({ workload: CONTROLLER, cluster }, findings, pathOf);

@@ -6,7 +6,8 @@ import { type Observation, ofType } from '../core/observation.js';
 import { refOf } from '../core/record.js';
 import type { GapFact } from '../core/recording.js';
 import { sameJson } from '../core/same-json.js';
-import { compareTimes, formatDuration, later, secondsBetween } from '../core/time.js';
+import { type Instant, compareTimes, formatDuration, later, secondsBetween } from '../core/time.js';
+import { isRecorded } from './recordings.js';
 
 type GapObservation = Observation<GapFact>;
 
@@ -20,12 +21,15 @@ export interface GapState {
   /** The latest update, and the key that the controller has had for it since the last gap. */
   known: (Pick<UpdateProgress, 'key' | 'revision' | 'images' | 'beganAs'> & { alias: string | null }) | null;
   last: Frame | null;
+  /** Some of it came from `record`. */
+  recorded: boolean;
 }
 
 export const initAcrossGaps = (controller: WorkloadController): GapState => ({
   inner: controller.init(),
   known: null,
   last: null,
+  recorded: false,
 });
 
 export function orderAcrossGaps(controller: WorkloadController, observations: readonly Observation[]): Observation[] {
@@ -38,7 +42,8 @@ export function orderAcrossGaps(controller: WorkloadController, observations: re
     const follows = ({ source, record, at }: Observation): boolean =>
       source === gap.source ? record > gap.record : compareTimes(at, gap.at) > 0;
     // While one watch was down, the others showed only a part.
-    const isPartial = ({ source, at }: Observation): boolean => source === gap.source && compareTimes(at, since) > 0;
+    const isPartial = ({ source, at }: Observation): boolean =>
+      !gap.fact.edge && source === gap.source && compareTimes(at, since) > 0;
     const before = rest.filter((each) => !follows(each) && !isPartial(each));
     rest = rest.filter(follows);
     return [...controller.order(before), gap];
@@ -78,6 +83,8 @@ export function replayAcrossGaps(
   const unreported: Violation[] = [];
   /** The last frame before a listing, if it was waiting. */
   let waiting: Frame | null = null;
+  /** The frame before a gap, until the next one. */
+  let beforeGap: Frame | null = null;
   function onFrame(frame: Frame): void {
     if (frame.damage.length) frame.decisions = withoutDivergence(frame);
     frame.progress &&= bridged(state, frame.progress);
@@ -86,15 +93,25 @@ export function replayAcrossGaps(
     if (waiting && (frame.wait?.key !== waiting.wait?.key || frame.progress?.key !== waiting.progress?.key))
       emit(frameAfter(waiting, { at: waiting.at, ref: waiting.ref, wait: null }));
     waiting = null;
+    const backdated = beforeGap && lossDuringGap(beforeGap, frame);
+    if (backdated) emit(backdated);
+    beforeGap = null;
     state.last = frame;
     emit(frame);
   }
 
   for (const { stretch, gap } of splitAtGaps(window)) {
     if (stretch.length) controller.replay(state.inner, stretch, context, onFrame);
+    state.recorded ||= stretch.some(isRecorded);
     if (!gap) break;
+    if (gap.fact.edge === 'end') {
+      state.last &&= frameAfter(state.last, { at: later(state.last.at, gap.at), ref: refOf(gap) });
+      continue;
+    }
+    if (gap.fact.edge && !state.recorded) continue;
+    const since = gap.fact.edge ? (state.last?.at ?? null) : gap.fact.since;
     const isListing = gap.fact.why === null;
-    if (!isListing) unreported.push(violationOf(gap));
+    if (!isListing) unreported.push(violationOf(gap, since));
     if (gap.fact.since === null) continue;
     state.inner = controller.init();
     state.known &&= { ...state.known, alias: null };
@@ -103,8 +120,13 @@ export function replayAcrossGaps(
       continue;
     }
     // Whatever it was waiting for may have come at any time since.
-    state.last &&= frameAfter(state.last, { at: later(state.last.at, gap.fact.since), ref: refOf(gap), wait: null });
+    state.last &&= frameAfter(state.last, {
+      at: later(state.last.at, since),
+      ref: gap.fact.edge ? state.last.ref : refOf(gap),
+      wait: null,
+    });
     if (state.last) emit(state.last);
+    beforeGap = state.last;
   }
 
   const { last, known } = state;
@@ -113,6 +135,14 @@ export function replayAcrossGaps(
   const isLost = known?.alias === null && last.progress?.settled === false;
   const progress = isLost && last.progress ? { ...last.progress, ...LOST } : last.progress;
   emit(frameAfter(last, { ref: last.ref, violations: unreported, progress }));
+}
+
+/** Pods that turned unready during a gap tell when they did. */
+function lossDuringGap(before: Frame, after: Frame): Frame | null {
+  const at = after.blocker?.began?.lastAt ?? null;
+  const hasFallen = (after.capacity.available ?? Infinity) < (before.capacity.available ?? 0);
+  const isWithin = compareTimes(at, before.at) > 0 && compareTimes(at, after.at) < 0;
+  return hasFallen && isWithin ? frameAfter(after, { at, ref: after.blocker?.ref ?? after.ref }) : null;
 }
 
 function* splitAtGaps(
@@ -127,10 +157,10 @@ function* splitAtGaps(
   yield { stretch: start ? ordered.slice(start) : ordered };
 }
 
-function violationOf(gap: GapObservation): Violation {
-  const { since, why } = gap.fact;
+function violationOf(gap: GapObservation, since: Instant | null): Violation {
+  const { why, edge } = gap.fact;
   const lacks = since === null ? 'the beginning' : formatDuration(secondsBetween(since, gap.at));
-  return {
+  const violation: Violation = {
     rule: 'record-gap',
     key: since === null ? 'late-start' : `broken-watch ${since}`,
     message: `The recording lacks ${lacks}: ${why}. What happened then was not judged.`,
@@ -142,5 +172,16 @@ function violationOf(gap: GapObservation): Violation {
     cause: 'unknown',
     basis: 'stored',
     ref: refOf(gap),
+  };
+  if (!edge) return violation;
+  return {
+    ...violation,
+    key: 'between-recordings',
+    severity: 'note',
+    message: `There are ${lacks} between two recordings. What happened then was not judged.`,
+    repeated: 'There is time between recordings, {times} times. What happened then was not judged.',
+    shows: 'the next recording begins',
+    advice: 'Add the audit log for that time, or keep record running.',
+    ref: { ...refOf(gap), record: gap.line },
   };
 }

@@ -5,6 +5,7 @@ import type { WorkloadController } from '../core/controller.js';
 import { type Observation, ofType } from '../core/observation.js';
 import { compareTimes } from '../core/time.js';
 import { orderAcrossGaps } from './gaps.js';
+import { isEdge, withEdges } from './recordings.js';
 import { DOCUMENTS, namesWorkload } from './subjects.js';
 
 const isListing = ({ fact }: Observation): boolean => fact.type === 'gap' && fact.why === null;
@@ -19,8 +20,8 @@ export function orderAcrossListings(
   observations: readonly Observation[],
 ): Observation[] {
   const notes = observations.filter(isListing).sort((a, b) => compareTimes(a.at, b.at));
-  if (!notes.length) return orderAcrossGaps(controller, observations);
-  const rest = observations.filter((each) => !isListing(each));
+  if (!notes.length) return orderAcrossGaps(controller, withEdges(observations));
+  const rest = observations.filter((each) => !isListing(each) && !isEdge(each));
   const bySource = groupBy(notes, ({ source }) => source);
   const listingOf = ({ source, record }: Observation): Observation | undefined =>
     bySource.get(source)?.findLast((note) => note.record < record);

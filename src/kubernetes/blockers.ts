@@ -5,7 +5,7 @@ import type { SeenBlocker } from '../core/frame.js';
 import { type Observation, ofType, subjectOf } from '../core/observation.js';
 import { refOf } from '../core/record.js';
 import type { Blocker, BlockerReason } from '../core/report.js';
-import { type Instant, compareTimes, plusSeconds, secondsBetween } from '../core/time.js';
+import { type Instant, compareTimes, later, plusSeconds, secondsBetween } from '../core/time.js';
 import type { EventFact } from './facts.js';
 import type { ApiObject, Pod, PodTrouble, ReplicaSet } from './objects.js';
 import { keyOf } from './writes.js';
@@ -156,7 +156,8 @@ function amongPods(pods: readonly Pod[], replicaSets: ReplicaSets, context: Bloc
     restarts: pod.trouble?.exit ? pod.trouble.restarts : null,
     command: commandFor(pod),
   };
-  return { blocker, from, began: { group: pod.hash, at: pod.unreadySince ?? pod.createdAt }, ...place };
+  const lastAt = pods.map((each) => each.unreadySince ?? each.createdAt).reduce(later, null);
+  return { blocker, from, began: { group: pod.hash, at: pod.unreadySince ?? pod.createdAt, lastAt }, ...place };
 }
 
 /** An object that asks for more pods than it has. */

@@ -15,12 +15,7 @@ export function enforce(
   today: string,
 ): Report {
   const review = (findings: readonly Finding[], workload: string | null): Finding[] =>
-    findings.flatMap((finding) => {
-      const severity = levelFor(policy, workload, finding);
-      if (severity === 'off') return [];
-      const graded = tolerating({ ...finding, severity }, termsFor(policy, workload).toleratedDip);
-      return ignoring(graded, policy.ignore?.filter((ignore) => covers(ignore, finding, workload)) ?? [], today);
-    });
+    reviewed(findings, workload, policy, today);
 
   const workloads = report.workloads.map((workload): Workload => {
     const judged = wasJudged(workload);
@@ -30,6 +25,20 @@ export function enforce(
   const findings = review([...report.findings, ...missingFromReport(report, policy)], null);
   return { ...report, verdict: overallVerdict({ workloads, findings }, policy.failOn), workloads, findings };
 }
+
+/** The findings with the policy's severities and ignores. */
+export const reviewed = (
+  findings: readonly Finding[],
+  workload: string | null,
+  policy: Policy,
+  today: string,
+): Finding[] =>
+  findings.flatMap((finding) => {
+    const severity = levelFor(policy, workload, finding);
+    if (severity === 'off') return [];
+    const graded = tolerating({ ...finding, severity }, termsFor(policy, workload).toleratedDip);
+    return ignoring(graded, policy.ignore?.filter((ignore) => covers(ignore, finding, workload)) ?? [], today);
+  });
 
 export const expiryNotices = ({ ignore = [] }: Policy, today: string): string[] =>
   ignore.filter((each) => hasExpired(each, today)).map(expiry);

@@ -1,10 +1,11 @@
 import { blockerAt, blockerInWords, blockerNote } from '../core/blockers.js';
 import type { Frame } from '../core/frame.js';
 import type { RuleConfig } from '../core/policy.js';
+import { refOf } from '../core/record.js';
 import type { Outcome, Update } from '../core/report.js';
 import { type Instant, formatDuration, parseDuration, parseTime, secondsBetween } from '../core/time.js';
 import { type MinAvailable, checkMinAvailable, initMinAvailable, tickMinAvailable } from './min-available.js';
-import { type RawEvidence, type RawFinding, type Rule, type TrackedUpdate, cite } from './rule.js';
+import { type RawEvidence, type RawFinding, type Rule, type TrackedUpdate, cite, originAt } from './rule.js';
 
 /** A requirement that the user set is not met. */
 export const policy: Rule<MinAvailable> = {
@@ -21,6 +22,25 @@ export const policy: Rule<MinAvailable> = {
   update(tracked, now, { report, config }) {
     for (const finding of [wrongOutcome(tracked, now, config), tooLong(tracked, now, config)])
       if (finding) report(finding);
+  },
+  gate(failure, { report }) {
+    const {
+      at,
+      fact: { workload, message, why },
+    } = failure;
+    const ref = refOf(failure);
+    report({
+      began: originAt(ref, at),
+      key: `${workload} ${message}`,
+      severity: 'error',
+      cause: 'unknown',
+      message: `The gate failed${workload === null ? '' : ` on ${workload}`}. ${message}`,
+      why: why ?? undefined,
+      from: at,
+      to: at,
+      facts: { requirement: 'recording', ...(workload !== null && { workload }) },
+      evidence: [citing('symptom', { ref, at }, 'the recorder notes the verdict')],
+    });
   },
 };
 

@@ -5,6 +5,7 @@ import type { Observation } from '../core/observation.js';
 import type { RuleConfig } from '../core/policy.js';
 import { type Range, UNKNOWN } from '../core/range.js';
 import { type Source, type SourceRef, refOf } from '../core/record.js';
+import type { GateFact } from '../core/recording.js';
 import type { Cause, Evidence, Severity } from '../core/report.js';
 import type { TracedUpdate } from '../core/segment.js';
 import type { Instant } from '../core/time.js';
@@ -25,6 +26,8 @@ export interface Rule<State = unknown> {
   update?(update: TrackedUpdate, now: Instant | null, context: RuleContext): void;
   /** Takes all that one controller logged about its own process. */
   process?(lines: readonly Observation[], context: RuleContext): void;
+  /** Takes each reason that a recording gives for the failure of its gate. */
+  gate?(failure: Observation<GateFact>, context: RuleContext): void;
   /** Takes the account of each input. */
   input?(source: Source, context: RuleContext): void;
 }

@@ -28,14 +28,18 @@ function outcomeOf({
   workload,
   update,
   trouble,
-}: PodOwnerSnapshot<DaemonSet>): Pick<UpdateStatus, 'outcome' | 'reason'> {
+}: PodOwnerSnapshot<DaemonSet>): Pick<UpdateStatus, 'outcome' | 'reason' | 'partitioned'> {
   if (!isTakenUp(update, workload)) return NOT_TAKEN_UP;
   const { desiredNumberScheduled: nodes = 0, updatedNumberScheduled = 0, numberAvailable = 0 } = workload.status;
   const updated = `${updatedNumberScheduled} of ${plural(nodes, 'node')} updated`;
   if (updatedNumberScheduled >= nodes && numberAvailable >= nodes)
     return isFirstSight(update) ? LONG_DONE : { outcome: 'completed', reason: `${updated} and available.` };
   if (isOnDelete(workload) && numberAvailable >= nodes)
-    return { outcome: 'paused', reason: `${updated}; under OnDelete the rest wait for someone to delete their pods.` };
+    return {
+      outcome: 'paused',
+      partitioned: true,
+      reason: `${updated}; under OnDelete the rest wait for someone to delete their pods.`,
+    };
   return { outcome: 'in-progress', reason: `${updated}, and ${numberAvailable} available${trouble}.` };
 }
 

@@ -69,7 +69,7 @@ function outcomeOf({
   workload,
   update,
   trouble,
-}: PodOwnerSnapshot<StatefulSet>): Pick<UpdateStatus, 'outcome' | 'reason'> {
+}: PodOwnerSnapshot<StatefulSet>): Pick<UpdateStatus, 'outcome' | 'reason' | 'partitioned'> {
   if (!isTakenUp(update, workload)) return NOT_TAKEN_UP;
   const { replicas, held } = settingsOf(workload);
   const { updatedReplicas = 0, currentRevision, updateRevision } = workload.status;
@@ -83,7 +83,7 @@ function outcomeOf({
   const rest = isOnDelete(workload)
     ? 'under OnDelete the rest wait for someone to delete them'
     : `the partition of ${held} holds the rest back`;
-  return { outcome: 'paused', reason: `${updated}; ${rest}.` };
+  return { outcome: 'paused', partitioned: true, reason: `${updated}; ${rest}.` };
 }
 
 export const statefulSetController = podByPod(

@@ -3,14 +3,14 @@
 // The last records so far may be half a sync, or ahead of another watch, and so show what the next ones explain away.
 // Something is therefore told only once two looks in a row have shown it.
 import type { LiveEvent } from '../../core/live-event.js';
-import type { Finding, Health, Workload } from '../../core/report.js';
+import type { Finding, Health, Severity, Workload } from '../../core/report.js';
 import type { Instant } from '../../core/time.js';
 import { type KeyedEvent, findingEvent, healthEvent } from './events.js';
 
 export interface Announced {
   /** The keys that the last look showed, and whether each has been told. */
   events: Map<string, boolean>;
-  findings: Map<string, { finding: Finding; told: 'nothing' | 'opened' | 'closed' }>;
+  findings: Map<string, { finding: Finding; told: 'nothing' | 'opened' | 'closed'; as: Severity | null }>;
   /** The last health that was told, and the one that the last look showed. */
   health: { told: string | null; shown: string | null };
 }
@@ -25,7 +25,10 @@ export const nothingAnnounced = (): Announced => ({
 export const hasPending = ({ events, findings, health }: Announced): boolean =>
   health.told !== health.shown ||
   [...events.values()].includes(false) ||
-  [...findings.values()].some(({ finding, told }) => told === 'nothing' || (told === 'opened' && !finding.ongoing));
+  [...findings.values()].some(
+    ({ finding, told, as }) =>
+      told === 'nothing' || (finding.severity === 'error' && as !== 'error') || (told === 'opened' && !finding.ongoing),
+  );
 
 const healthKey = ({ status, blocker }: Health): string => `${status} ${blocker?.reason}`;
 
@@ -59,15 +62,21 @@ export function announce(
   for (const finding of findings) {
     const last = before.get(finding.id);
     let told = last?.told ?? 'nothing';
-    if (last && told === 'nothing') {
+    let as = last?.as ?? null;
+    // It opens again if it has become an error.
+    if (
+      last &&
+      (as === null || (as !== 'error' && finding.severity === 'error' && last.finding.severity === 'error'))
+    ) {
       news.push(findingEvent(id, 'opened', finding, now));
       told = 'opened';
+      as = finding.severity;
     }
     if (told === 'opened' && !finding.ongoing && !last?.finding.ongoing) {
       news.push(findingEvent(id, 'closed', finding, now));
       told = 'closed';
     }
-    announced.findings.set(finding.id, { finding, told });
+    announced.findings.set(finding.id, { finding, told, as });
   }
   for (const [key, { finding, told }] of before) {
     if (told !== 'nothing' && !announced.findings.has(key)) news.push(findingEvent(id, 'withdrawn', finding, now));

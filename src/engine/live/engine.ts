@@ -1,5 +1,6 @@
 // Replays workloads as their records arrive. Each look replays only those with new records, from their last checkpoints.
 import { flatten } from '../../core/collections.js';
+import type { FrameEvent } from '../../core/events.js';
 import type { Frame } from '../../core/frame.js';
 import type { LiveEvent } from '../../core/live-event.js';
 import type { Observation } from '../../core/observation.js';
@@ -12,7 +13,7 @@ import { joinSegments } from '../segments.js';
 import { hasRecords, namesWorkload, relatedTo } from '../subjects.js';
 import { type Announced, announce, hasPending, nothingAnnounced } from './announcer.js';
 import { type KeyedEvent, eventsInFrames } from './events.js';
-import { RecentHistory } from './recent.js';
+import { RecentHistory, UNCLAIMED } from './recent.js';
 
 export interface LiveOptions extends EngineOptions {
   /** Whether to follow a workload at all. */
@@ -51,6 +52,8 @@ interface Tracked {
 
 /** How often, by the records' clock, what is no longer needed is dropped. */
 const TRIM_EVERY = 60n * SECOND;
+
+const deletes = (event: FrameEvent): boolean => event.type === 'action' && event.action === 'delete';
 
 /** Time alone changes nothing about it. */
 function isIdle({ last, announced, workload }: Tracked): boolean {
@@ -140,6 +143,16 @@ export function createLiveEngine(sources: readonly Source[], options: LiveOption
     return ids.map((id) => tracked.get(id)?.checkpoint?.until ?? null).sort(compareTimes)[0];
   }
 
+  function forgetDeleted(now: Instant): void {
+    for (const [id, { last, related }] of tracked) {
+      const isDeleted = last?.frames.some(({ events }) => events.some(deletes)) && last.health?.desired === null;
+      if (!isDeleted || busy.has(id) || now - (last?.to ?? now) < UNCLAIMED) continue;
+      tracked.delete(id);
+      for (const subject of related)
+        if (readers.get(subject)?.delete(id) && !readers.get(subject)?.size) readers.delete(subject);
+    }
+  }
+
   function look(now: Instant | null): LiveEvent[] {
     const engine = createEngine(history, sources, { ...options, detailed: true });
     for (const id of changed) replay(id, engine);
@@ -154,6 +167,7 @@ export function createLiveEngine(sources: readonly Source[], options: LiveOption
     });
 
     if (now !== null && (trimmedAt === null || now - trimmedAt >= TRIM_EVERY)) {
+      forgetDeleted(now);
       history.trim(neededFrom, now);
       trimmedAt = now;
     }

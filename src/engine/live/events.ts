@@ -13,7 +13,7 @@ export interface KeyedEvent {
   event: LiveEvent;
 }
 
-function healthInWords({ status, available, desired, blocker }: Health): string {
+export function healthInWords({ status, available, desired, blocker }: Health): string {
   const pods = available === null || desired === null ? '' : `, ${available} of ${plural(desired, 'pod')}`;
   return `${status}${pods}${blocker ? `: ${blockerInBrief(blocker)}` : ''}`;
 }
@@ -38,7 +38,9 @@ export function eventsInFrames(workload: string, frames: readonly Frame[]): Keye
     if (
       progress &&
       (progress.key !== before?.progress?.key || progress.outcome !== before.progress.outcome) &&
-      frame.update !== null
+      frame.update !== null &&
+      // One that was over before the records begin is no news.
+      progress.endedAt !== null
     ) {
       const name = progress.revision ? `revision ${progress.revision}` : 'the update';
       tell(

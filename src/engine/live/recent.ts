@@ -4,7 +4,7 @@ import { type Fact, type Observation, ofType } from '../../core/observation.js';
 import { type Instant, SECOND } from '../../core/time.js';
 
 /** What no workload has asked for is kept this long, since a workload may be made after its Services. */
-const UNCLAIMED = 3600n * SECOND;
+export const UNCLAIMED = 3600n * SECOND;
 
 /** Enough to tell the controller's release, and its last restart. */
 const MOST_UNCLAIMED = 1000;

@@ -25,7 +25,10 @@ export interface AppUpdate {
 }
 
 /** How an update stands, in its own kind's terms. */
-export type UpdateStatus = Pick<UpdateProgress, 'revision' | 'strategy' | 'outcome' | 'reason' | 'settings'>;
+export type UpdateStatus = Pick<
+  UpdateProgress,
+  'revision' | 'strategy' | 'outcome' | 'reason' | 'settings' | 'partitioned'
+>;
 
 /** The controller has seen this template and everything since, so the status can be believed. */
 export const isTakenUp = (update: AppUpdate, workload: App): boolean =>

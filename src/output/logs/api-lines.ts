@@ -108,6 +108,10 @@ export function recordDescriber(own?: WorkloadController['describe']): (observat
         };
       case 'event':
         return ofEvent(fact, observation.subject);
+      case 'gap':
+        return { message: fact.why ?? 'all is listed', routine: fact.why === null };
+      case 'gate':
+        return { message: `the gate fails: ${fact.message}`, level: 'warn' };
       case 'manifest':
         return written(
           `${fact.object.kind}/${fact.object.name} in a manifest`,
@@ -122,7 +126,7 @@ export function recordDescriber(own?: WorkloadController['describe']): (observat
   return (observation) => {
     const { at, subject } = observation;
     const words = wordsFor(observation);
-    earlier.push(observation);
+    if (own) earlier.push(observation);
     return { ...refOf(observation), at, subject, level: 'info', routine: false, ...words };
   };
 }

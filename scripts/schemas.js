@@ -1,4 +1,4 @@
-// Writes the report's and the timeline's JSON Schemas, and the table of statuses. With --check, fails if one is stale.
+// Writes the JSON Schemas, and the table of statuses. With --check, fails if one is stale.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -11,7 +11,12 @@ const DIALECT = 'http://json-schema.org/draft-07/schema#';
 
 /** Objects stay open, since a later report may have more fields. */
 function schemaOfInterface(file, name) {
-  const program = ts.createProgram([file], { strict: true, types: [], lib: ['lib.es5.d.ts'] });
+  const program = ts.createProgram([file], {
+    strict: true,
+    types: [],
+    module: ts.ModuleKind.NodeNext,
+    lib: ['lib.es5.d.ts'],
+  });
   const checker = program.getTypeChecker();
   const definitions = {};
 
@@ -70,6 +75,12 @@ const report = {
   ...schemaOfInterface(pathOf('src/core/report.ts'), 'Report'),
 };
 
+const event = {
+  $schema: DIALECT,
+  title: 'One event of rollout-replay watch, or of check --follow',
+  ...schemaOfInterface(pathOf('src/core/live-event.ts'), 'LiveEvent'),
+};
+
 const ROW = { $ref: '#/definitions/row' };
 const timeline = {
   $schema: DIALECT,
@@ -85,6 +96,7 @@ const statuses = Object.entries(STATUSES).map(
 
 const files = {
   'schemas/report.schema.json': JSON.stringify(report),
+  'schemas/event.schema.json': JSON.stringify(event),
   'schemas/timeline.schema.json': JSON.stringify(timeline),
   'docs/timeline.md': readFileSync(pathOf('docs/timeline.md'), 'utf8').replace(
     /^\| Status .*\n(?:\|.*\n)+/m,

@@ -1,6 +1,7 @@
 import { controllerLineOf } from '../../parsers/decode.js';
+import type { Item } from '../../parsers/read.js';
 import { controllerOf } from '../controllers/registry.js';
-import { groupBy } from '../core/collections.js';
+import { flatten, groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { type ControllerLine, LEVELS, type LogLevel } from '../core/log-line.js';
 import { orderLog } from '../core/log-order.js';
@@ -14,11 +15,12 @@ import { order } from '../kubernetes/order/order.js';
 import { placeOf } from '../kubernetes/order/responses.js';
 import { citationsIn, findingsOf } from '../output/citations.js';
 import { recordDescriber } from '../output/logs/api-lines.js';
-import { describeLog } from '../output/logs/controller-lines.js';
+import { lineDescriber } from '../output/logs/controller-lines.js';
 import type { DescribedRecord, LogLine } from '../output/logs/line.js';
 import type { CheckOptions } from './check.js';
 import { replayCluster } from './common/histories.js';
-import { duringScope, inScope } from './common/scope.js';
+import { streamOnceWaiting } from './common/log-stream.js';
+import { type Scope, duringScope, inScope } from './common/scope.js';
 
 export interface LogOptions extends CheckOptions {
   /** Keeps chatter and duplicates. */
@@ -27,6 +29,8 @@ export interface LogOptions extends CheckOptions {
   level?: LogLevel;
   /** A finding's id, or its first characters. */
   around?: string;
+  /** For a pipe. If it keeps the reader waiting, its lines go here as they arrive, and none is returned. */
+  live?: { interrupt: AbortSignal; onLines: (lines: LogLine[]) => void };
 }
 
 const MARGIN = 5n * SECOND;
@@ -37,38 +41,61 @@ const MARGIN_LINES = 50;
 export async function readableLog(
   inputs: readonly string[],
   options: LogOptions,
-): Promise<{ lines: LogLine[]; folded: number }> {
+): Promise<{ lines: LogLine[] | null; folded: number; report: Report }> {
+  const { live } = options;
+  const items: Item[] = [];
+  const isWanted = lineFilter(options);
+  const stream =
+    live &&
+    streamOnceWaiting(items, (lines) => {
+      const wanted = lines.filter((line) => isWanted(line) && reaches(options.level)(line));
+      live.onLines(options.all ? wanted : fold(wanted));
+    });
+  const follow = live && { stop: live.interrupt, onBatch: () => undefined };
+  const { report, pathOf } = await replayCluster(inputs, { ...options, follow }, (item) => items.push(item)).finally(
+    stream?.end,
+  );
+  if (stream?.hasBegun()) return { lines: null, folded: 0, report };
+
   const logged: ControllerLine[] = [];
   const recorded: Observation[] = [];
-  const observations: Observation[] = [];
-  const { report, pathOf } = await replayCluster(inputs, options, (item) => {
-    const line = controllerLineOf(item.record, item.observations);
-    observations.push(...item.observations);
+  for (const { record, observations } of items) {
+    const line = controllerLineOf(record, observations);
     if (line) logged.push(line);
-    else recorded.push(...item.observations);
-  });
-
-  const workloadOf = ownersIn(observations);
+    else recorded.push(...observations);
+  }
+  const workloadOf = ownersIn(flatten(items.map(({ observations }) => observations)));
   const citations = citationsIn(report);
   const byWorkload = [...groupBy(recorded, ({ subject }) => workloadOf(subject) ?? subject)];
-  const during = duringScope(options);
-  const scoped = options.workload?.length || options.namespace?.length;
+
   const lines = byTime([
-    describeLog(inOrder(logged)),
+    inOrder(logged).map(lineDescriber()),
     ...byWorkload.map(([id, records]) => describeRecords(id, records)),
   ])
     .map((said): LogLine => {
       const path = pathOf(said.source);
       return { ...said, path, workload: workloadOf(said.subject), findings: citations({ ...said, path }), count: 1 };
     })
-    .filter(({ workload }) => !scoped || (workload !== null && inScope(workload, options)))
-    .filter(({ at }) => during({ from: timeOrNull(at), to: timeOrNull(at) }));
+    .filter(isWanted);
   const chosen = (options.around === undefined ? lines : around(lines, options.around, report)).filter(
-    ({ level }) => LEVELS[level] >= LEVELS[options.level ?? 'trace'],
+    reaches(options.level),
   );
   const shown = options.all ? chosen : fold(chosen);
-  return { lines: shown, folded: chosen.length - shown.length };
+  return { lines: shown, folded: chosen.length - shown.length, report };
 }
+
+function lineFilter(scope: Scope): (line: LogLine) => boolean {
+  const during = duringScope(scope);
+  const scoped = scope.workload?.length || scope.namespace?.length;
+  return ({ workload, at }) =>
+    (!scoped || (workload !== null && inScope(workload, scope))) &&
+    during({ from: timeOrNull(at), to: timeOrNull(at) });
+}
+
+const reaches =
+  (lowest: LogLevel = 'trace') =>
+  ({ level }: LogLine): boolean =>
+    LEVELS[level] >= LEVELS[lowest];
 
 /** The order of replay. That tells a log's direction from one workload's syncs, so the other lines pass as mere text. */
 function inOrder(lines: readonly ControllerLine[]): ControllerLine[] {

@@ -1,9 +1,14 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
+import { STDIN } from '../../parsers/input/files.js';
 import type { LogOptions } from '../api/logs.js';
 import { LEVELS } from '../core/log-line.js';
+import type { Finding } from '../core/report.js';
 import { plural } from '../core/words.js';
+import { findingsOf } from '../output/citations.js';
+import type { LogLine } from '../output/logs/line.js';
+import { interruption } from './live.js';
 import { examples, withInputs, withScope } from './options.js';
 import { withProgress } from './progress.js';
 import { complain, wantsColour } from './terminal.js';
@@ -21,6 +26,7 @@ export function register(program: Command): void {
       examples(
         'rollout-replay logs controller.log audit.jsonl --workload shop/cart',
         'rollout-replay logs controller.log --around f8c3b2',
+        'kubectl logs -n argo-rollouts deploy/argo-rollouts -f | rollout-replay logs -',
         'rollout-replay logs --db history.duckdb --level warn --format json',
       ),
     )
@@ -29,12 +35,20 @@ export function register(program: Command): void {
         import('../api/logs.js'),
         import('../output/logs/print.js'),
       ]);
-      const { lines, folded } = await withProgress((onProgress) =>
-        readableLog(inputs, { ...options, onNotice: complain, onProgress }),
-      );
-      const output = format === 'json' ? linesAsJson(lines) : linesAsText(lines, wantsColour());
-      await pipeline(Readable.from(output), process.stdout, { end: false });
+      const shown = { workloads: new Set<string>() };
+      const textOf = (lines: readonly LogLine[]): Iterable<string> =>
+        format === 'json' ? linesAsJson(lines) : linesAsText(lines, wantsColour(), shown);
+      const isPipe = inputs.join() === STDIN && options.around === undefined && options.db === undefined;
+      const onLines = (lines: LogLine[]): void => void process.stdout.write([...textOf(lines)].join(''));
+      const { lines, folded, report } = isPipe
+        ? await readableLog(inputs, { ...options, onNotice: complain, live: { interrupt: interruption(), onLines } })
+        : await withProgress((onProgress) => readableLog(inputs, { ...options, onNotice: complain, onProgress }));
+      if (!lines) return findingsOf(report).forEach((finding) => complain(citedLines(finding)));
+      await pipeline(Readable.from(textOf(lines)), process.stdout, { end: false });
       if (folded) complain(`${plural(folded, 'line')} of chatter and duplicates folded; --all keeps them.`);
       else if (!lines.length) complain('No line matches.');
     });
 }
+
+const citedLines = ({ severity, rule, id, message, evidence }: Finding): string =>
+  `${severity} ${rule} ${id}: ${message} (${evidence.map(({ line }) => `L${line}`).join(', ')})`;

@@ -6,7 +6,7 @@ import { linesAsJson, linesAsText } from '../../src/output/logs/print.js';
 import { logLine } from '../parsers/input/fixtures.js';
 import { HEALTHY, OUTAGE, RECORDINGS, fileOf, logOf, logPath } from '../recordings.js';
 
-const linesOf = async (inputs: string[], options: LogOptions = {}) => (await readableLog(inputs, options)).lines;
+const linesOf = async (inputs: string[], options: LogOptions = {}) => (await readableLog(inputs, options)).lines!;
 const messagesOf = async (inputs: string[], options?: LogOptions) =>
   (await linesOf(inputs, options)).map(({ message }) => message);
 

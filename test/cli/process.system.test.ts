@@ -3,7 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { folderWith } from '../parsers/input/fixtures.js';
 
 const LOG = readFileSync('samples/argo/outage/controller.log', 'utf8');
@@ -32,4 +32,19 @@ it.each(['check', 'ingest'])('ends quietly at Ctrl-C: %s', { timeout: 30_000 }, 
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
   expect(await complaints).toEqual([]);
+});
+
+it.each([
+  [['check', '--follow'], 'revision 1: completed', 1, 'Availability fell to 1 of 10'],
+  [['logs'], 'Starting Rollout workers', 0, 'error availability-dip'],
+])('%j prints while its pipe is open, and sums up at Ctrl-C', async (command, early, status, late) => {
+  const child = spawn(process.execPath, ['dist/cli.js', ...command, '-']);
+  let printed = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (printed += text));
+  child.stdin.write(LOG);
+  await vi.waitUntil(() => printed.includes(early), { timeout: 60_000 });
+  printed = '';
+  child.kill('SIGINT');
+  expect(await once(child, 'close')).toEqual([status, null]);
+  expect(printed).toContain(late);
 });

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { recordText } from '../../../parsers/input/record-text.js';
-import type { OnItem } from '../../../parsers/read.js';
+import type { FollowOptions, OnItem } from '../../../parsers/read.js';
 import { InputError } from '../../core/errors.js';
 import type { Frame } from '../../core/frame.js';
 import { type SourceRef, refOf } from '../../core/record.js';
@@ -57,7 +57,7 @@ export async function histories(inputs: readonly string[], options: CheckOptions
 /** The same without the source lines, which go to `onItem` as they are read. */
 export async function replayCluster(
   inputs: readonly string[],
-  options: CheckOptions,
+  options: CheckOptions & FollowOptions,
   onItem?: OnItem,
 ): Promise<Omit<Histories, 'linesWhere'>> {
   const clusters = await clustersIn(inputs, options);

@@ -27,12 +27,12 @@ function copySpotter(): (line: ControllerLine) => boolean {
   };
 }
 
-/** Takes the lines in the order of writing. Each status patch is told as the change that it makes. */
-export function describeLog(lines: readonly ControllerLine[]): DescribedRecord[] {
+/** Is given the lines in the order of writing. Each status patch is told as the change that it makes. */
+export function lineDescriber(): (line: ControllerLine) => DescribedRecord {
   const statuses = new Map<string, JsonObject>();
   const isCopy = copySpotter();
   let at: Instant | null = null;
-  return lines.map((line) => {
+  return (line) => {
     const { level, subject, message, patch, copy } = line;
     // klog gives no time that can be used.
     at = later(at, later(line.at, line.clock));
@@ -52,5 +52,5 @@ export function describeLog(lines: readonly ControllerLine[]): DescribedRecord[]
       message: `Patched: ${changes.join(', ') || 'only bookkeeping'}`,
       routine: !changes.length,
     };
-  });
+  };
 }

@@ -20,8 +20,12 @@ export function* linesAsJson(lines: readonly LogLine[]): Generator<string> {
   }
 }
 
-/** Files and workloads are named only where there are several. */
-export function* linesAsText(lines: readonly LogLine[], colour: boolean): Generator<string> {
+/** Files and workloads are named only where there are several. `shown` is what earlier calls have printed. */
+export function* linesAsText(
+  lines: readonly LogLine[],
+  colour: boolean,
+  shown: { day?: string; workloads: Set<string> } = { workloads: new Set() },
+): Generator<string> {
   const paint = painter(colour);
   const pretty = prettyFactory({
     colorize: colour,
@@ -32,14 +36,13 @@ export function* linesAsText(lines: readonly LogLine[], colour: boolean): Genera
   const paths = [...new Set(lines.map(({ path }) => path))];
   const fileOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
   const shorten = new Set(paths.map(fileOf)).size === paths.length ? fileOf : (path: string) => path;
-  const manyWorkloads = new Set(lines.flatMap(({ workload }) => workload ?? [])).size > 1;
-
-  let day: string | undefined;
+  for (const { workload } of lines) if (workload) shown.workloads.add(workload);
+  const manyWorkloads = shown.workloads.size > 1;
   for (const each of lines) {
     const { at, workload, message, path, line, count, findings } = each;
-    const before = day;
-    if (at !== null) day = formatTime(at).slice(0, 10);
-    if (day !== before) yield `${paint('strong', `${day} UTC`)}\n`;
+    const day = at === null ? shown.day : formatTime(at).slice(0, 10);
+    if (day !== shown.day) yield `${paint('strong', `${day} UTC`)}\n`;
+    shown.day = day;
     const { namespace, name } = partsOf(workload ?? '');
     const parts = [
       paint('faint', printable(paths.length > 1 ? `${shorten(path)}:${line}` : `L${line}`)),

@@ -11,7 +11,9 @@ const gap = pick({ since: text }, { until: text, why: text, workloads: z.array(t
 
 const moment = pick({}, { at: text, workloads: z.array(text) });
 
-const gate = pick({}, { at: text, failures: z.array(pick({ workload: text, why: text }, { message: text })) });
+const failure = pick({ workload: text.nullable(), why: text.nullable() }, { message: text });
+
+const gate = pick({}, { at: text, failures: z.array(failure) });
 
 export const isRecorderNote = ({ apiVersion }: JsonObject): boolean => apiVersion === RECORDING_API;
 

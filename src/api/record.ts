@@ -10,7 +10,7 @@ import { listed } from '../core/words.js';
 import { keepLooking } from './common/live.js';
 import { reachOf, startRecorder } from './common/recorder.js';
 import type { VersionOptions } from './common/versions.js';
-import { type AwaitedWorkload, awaitedIn, nothingIn, stateOf } from './gate/awaited.js';
+import { type AwaitedWorkload, awaitedIn, lastStateOf, nothingIn, stateOf } from './gate/awaited.js';
 import { type EndOptions, type Look, createEnder } from './gate/ending.js';
 import { type Manifests, absentFrom, placeIn, readManifests } from './gate/manifests.js';
 
@@ -97,7 +97,7 @@ export async function record(command: readonly string[], options: RecordOptions)
         : null),
     waiting: awaited
       .filter(({ resting }) => !resting)
-      .map((each) => ({ workload: each.workload.id, state: stateOf(each) })),
+      .map((each) => ({ workload: each.workload.id, state: lastStateOf(each) })),
   };
   for (const { workload, missed } of awaited)
     if (missed === 'beginning' || (missed === 'all' && !options.allowNoChange)) recorder.file.lateStart(workload.id);

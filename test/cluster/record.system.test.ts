@@ -1,96 +1,18 @@
 // `record` against a real API server and controller manager on loopback, under the Role that is shipped.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, test } from 'vitest';
+import { check } from '../../src/index.js';
 import { startCluster } from './control-plane/cluster.mjs';
 import { startKubelet } from './control-plane/kubelet.mjs';
 import { until } from './control-plane/util.mjs';
-import type { Awaited } from '../../src/api/common/awaited.js';
-import { type Report, check } from '../../src/index.js';
-import { startRelay } from './relay.js';
+import { BIN, type Cluster, PASSWORD, openShop } from './shop.js';
 
-const BIN = process.env.CONTROL_PLANE_BIN ?? '';
 if (!BIN) process.stderr.write('Skipping the test on a real cluster: set CONTROL_PLANE_BIN (see docs/record.md).\n');
 
-const ROOT = join(import.meta.dirname, '../..');
-const PASSWORD = 'correct-horse-battery';
-let cluster: Awaited<ReturnType<typeof startCluster>>;
-
-const deployment = (name: string) => ({
-  apiVersion: 'apps/v1',
-  kind: 'Deployment',
-  metadata: { name, labels: { app: name } },
-  spec: {
-    replicas: 4,
-    strategy: { rollingUpdate: { maxSurge: 2, maxUnavailable: 0 } },
-    selector: { matchLabels: { app: name } },
-    template: {
-      metadata: { labels: { app: name } },
-      spec: { containers: [{ name: 'app', image: 'app:1', env: [{ name: 'DB', value: PASSWORD }] }] },
-    },
-  },
-});
-
-/** A namespace with the Deployment `web` at rest, and an account that reaches it through a relay. */
-async function shop(namespace: string) {
-  const kubectl = (...args: string[]) => cluster.kubectl('-n', namespace, ...args);
-  const path = `/apis/apps/v1/namespaces/${namespace}/deployments`;
-  const settled = (name = 'web') =>
-    until(`${name} to settle`, async () => {
-      const { metadata, status } = await cluster.api.get(`${path}/${name}`);
-      const counts = [status.replicas, status.updatedReplicas, status.availableReplicas];
-      return status.observedGeneration === metadata.generation && counts.every((count) => count === 4);
-    });
-  async function deploy(name: string) {
-    const manifest = cluster.file(`${namespace}-${name}.json`);
-    writeFileSync(manifest, JSON.stringify(deployment(name)));
-    await kubectl('apply', '-f', manifest, '-f', join(ROOT, 'deploy/role.yaml'));
-    await settled(name);
-  }
-  await cluster.createNamespace(namespace);
-  await cluster.api.post(`/apis/rbac.authorization.k8s.io/v1/namespaces/${namespace}/rolebindings`, {
-    metadata: { name: 'ci' },
-    roleRef: { kind: 'Role', name: 'rollout-replay' },
-    subjects: [{ kind: 'ServiceAccount', name: 'default' }],
-  });
-  await deploy('web');
-
-  const relay = await startRelay(cluster.port);
-  const kubeconfig = await cluster.kubeconfigOf(namespace, relay.port);
-  const out = cluster.file(`${namespace}.jsonl.gz`);
-
-  function record(...args: string[]) {
-    const cli = [join(ROOT, 'dist/cli.js'), 'record', '--kubeconfig', kubeconfig, '-o', out];
-    const child = spawn(process.execPath, [...cli, ...args], { env: { HOME: cluster.file('') }, timeout: 200_000 });
-    const printed = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (text) => (printed[name] += text));
-    const ended = once(child, 'close').then(([status]) => ({ status, ...printed }));
-    const says = (text: string) => until(`"${text}"`, () => printed.stderr.includes(text));
-    return { child, ended, says };
-  }
-  function gate(...args: string[]) {
-    const { ended, says } = record('--check', '--format', 'json', ...args);
-    const judged = ended.then(({ status, stdout, stderr }) => {
-      if (!stdout) throw new Error(stderr);
-      const report: Report = JSON.parse(stdout);
-      const findings = [...report.findings, ...report.workloads.flatMap((workload) => workload.findings)];
-      const outcomes = report.workloads.flatMap(({ id, updates }) => updates.map((it) => `${id} ${it.outcome}`));
-      return { status, findings, outcomes };
-    });
-    return { judged, says };
-  }
-  const setImage = (tag: string, name = 'web') => ['set', 'image', `deployment/${name}`, `app=app:${tag}`];
-  const command = (args: string[]) => [
-    ...['--', join(BIN, 'kubectl'), '--kubeconfig', cluster.file('admin.kubeconfig'), '-n', namespace],
-    ...args,
-  ];
-  const completed = [`Deployment/${namespace}/web completed`];
-  return { kubectl, settled, deploy, relay, out, record, gate, setImage, command, completed };
-}
+let cluster: Cluster;
+const shop = (namespace: string) => openShop(cluster, namespace);
 
 describe.skipIf(!BIN)('record', { timeout: 240_000 }, () => {
   let kubelet: Awaited<ReturnType<typeof startKubelet>>;

@@ -4,6 +4,7 @@ import type { Frame } from '../../core/frame.js';
 import type { Workload } from '../../core/report.js';
 import type { TracedUpdate } from '../../core/segment.js';
 import { type Instant, compareTimes, parseTime } from '../../core/time.js';
+import { sentence } from '../../core/words.js';
 import type { LiveWorkload } from '../../engine/live/engine.js';
 import { healthInWords } from '../../output/health.js';
 
@@ -86,8 +87,18 @@ export const hasRolledOut = (awaited: readonly AwaitedWorkload[]): boolean =>
 export function stateOf({ workload: { health }, updates, latest: { progress } }: AwaitedWorkload): string {
   if (!updates.length || !progress) return `no update; ${healthInWords(health)}.`;
   const revision = progress.revision ? `revision ${progress.revision}: ` : '';
-  const available = health.available === null ? '' : `, ${health.available} available`;
+  // A controller's own count may lag behind the pods, and two counts in a line would disagree.
+  const isCounted = health.available === null || progress.reason?.includes('available');
+  const available = isCounted ? '' : `, ${health.available} available`;
   return `${revision}${progress.outcome}${available}. ${progress.reason ?? ''}`.trim();
+}
+
+/** As `stateOf`, with what the pods complain of, even if that may yet be a slow start. */
+export function lastStateOf(awaited: AwaitedWorkload): string {
+  const { blocker } = awaited.latest;
+  return blocker
+    ? `${stateOf(awaited)} ${sentence(`the latest complaint: ${blocker.blocker.message}`)}`
+    : stateOf(awaited);
 }
 
 /** Why a run with these cannot pass, if it has nothing to judge. */

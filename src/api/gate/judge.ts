@@ -51,7 +51,7 @@ export async function checkRecorded(
     const own = awaited.find((each) => each.workload.id === workload.id);
     const unhealthy = own && !workload.findings.some((each) => fails(each)) ? healthFailure(workload, own, gate) : [];
     const place = manifests && placeIn(manifests, workload.id);
-    const findings = [...workload.findings, ...unhealthy].map((each) =>
+    const findings = [...workload.findings.map((each) => cutShort(each, recorded)), ...unhealthy].map((each) =>
       place ? { ...each, evidence: [place, ...each.evidence] } : each,
     );
     return { ...workload, findings, verdict: unhealthy.length ? 'fail' : workload.verdict };
@@ -70,6 +70,13 @@ export async function checkRecorded(
     ...workloads.flatMap(({ id, findings }) => failuresOf(id, findings)),
   ]);
   return { ...checked, verdict, inputs: [...checked.inputs, ...(manifests?.inputs ?? [])], workloads, findings };
+}
+
+/** An update that the recording did not see out is no outcome to allow. */
+function cutShort(finding: Finding, { reason }: Recorded): Finding {
+  const isUnfinished = finding.facts.requirement === 'requireOutcome' && finding.facts.outcome === 'in-progress';
+  if (!isUnfinished || reason === 'settled' || !finding.advice?.includes('--require-outcome')) return finding;
+  return { ...finding, advice: reason === 'timeout' ? 'If it is only slow, give a longer --timeout.' : null };
 }
 
 function runFailure({ trouble, waiting, awaited, namespace }: Recorded, gate: Gate): Finding[] {
@@ -98,7 +105,7 @@ function healthFailure(
   return [
     findingOf(['health', id], {
       rule: 'policy',
-      message: `${isUnchanged ? 'It has no update, and' : 'At the end of the soak it'} is ${health.status === 'unknown' ? 'of unknown health' : healthInWords(health)}.`,
+      message: `${isUnchanged ? 'Nothing rolled out, and it' : 'At the end of the soak it'} is ${health.status === 'unknown' ? 'of unknown health' : healthInWords(health)}.`,
       why: health.blocker && blockerInWords(health.blocker),
       advice: health.blocker?.command ?? null,
       facts: { requirement: isUnchanged ? 'allowNoChange' : 'soak' },

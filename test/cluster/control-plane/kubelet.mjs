@@ -1,7 +1,8 @@
-// A fake scheduler and kubelet. Nothing runs: a pod turns ready, unless its image's tag is `never-ready`.
+// A fake scheduler and kubelet. Nothing runs: a pod turns ready, unless its image's tag is
+// `never-ready`, `fails-probe` (the same, with an Event), `not-found` or `crash-at-start`.
 import { createHash } from 'node:crypto';
-import { exited, isFinished, running, tagOf } from './pod-status.mjs';
-import { sleep } from './util.mjs';
+import { backingOff, crashed, exited, isFinished, notPulled, running, tagOf } from './pod-status.mjs';
+import { sleep, stamp } from './util.mjs';
 
 const NODE = 'lab-node';
 const podPath = ({ metadata }) => `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
@@ -29,6 +30,24 @@ export async function startKubelet(cluster, seed, slowness = 1) {
     return (entry.queue = entry.queue.then(() => background(write())));
   }
 
+  async function crash(pod) {
+    await report(pod, crashed);
+    await report(pod, backingOff);
+  }
+
+  const failProbe = ({ metadata: { namespace, name, uid } }) =>
+    api.post(`/api/v1/namespaces/${namespace}/events`, {
+      metadata: { generateName: `${name}.` },
+      involvedObject: { apiVersion: 'v1', kind: 'Pod', namespace, name, uid, fieldPath: 'spec.containers{app}' },
+      type: 'Warning',
+      reason: 'Unhealthy',
+      message: 'Readiness probe failed: HTTP probe failed with statuscode: 503',
+      source: { component: 'kubelet', host: NODE },
+      count: 3,
+      firstTimestamp: stamp(),
+      lastTimestamp: stamp(),
+    });
+
   async function live(pod, { random }) {
     const tag = tagOf(pod);
     await scheduler.post(`${podPath(pod)}/binding`, {
@@ -36,8 +55,11 @@ export async function startKubelet(cluster, seed, slowness = 1) {
       target: { kind: 'Node', name: NODE },
     });
     await sleep(200);
+    if (tag === 'not-found') return report(pod, notPulled);
     await report(pod, (p) => running(p, false));
-    if (tag.includes('never-ready')) return;
+    if (tag === 'never-ready') return;
+    if (tag === 'fails-probe') return failProbe(pod);
+    if (tag === 'crash-at-start') return crash(pod);
     await sleep((300 + 2500 * random) * slowness);
     await report(pod, (p) => running(p, true));
   }
@@ -66,6 +88,7 @@ export async function startKubelet(cluster, seed, slowness = 1) {
   });
 
   return {
+    crash,
     setReady: (pod, ready) => report(pod, (p) => running(p, ready)),
     assertHealthy() {
       if (failures.length) throw new Error(`fake kubelet: ${failures.splice(0)[0].message}`);

@@ -47,3 +47,20 @@ export const running = (pod, ready) =>
 
 export const exited = (pod, exitCode, phase = exitCode ? 'Failed' : 'Succeeded') =>
   status(pod, { phase, container: { state: terminated(pod, exitCode) } });
+
+/** A container that is not running: `container` has its `state`, and may have its `lastState` and `restartCount`. */
+const stopped = (pod, container, phase = 'Running') => status(pod, { phase, container });
+
+export const crashed = (pod) => stopped(pod, { state: terminated(pod, 1) });
+
+export function backingOff(pod) {
+  const [{ name, state, restartCount }] = pod.status.containerStatuses;
+  const message = `back-off 5m0s restarting failed container=${name} pod=${pod.metadata.name}`;
+  const waiting = { reason: 'CrashLoopBackOff', message };
+  return stopped(pod, { state: { waiting }, lastState: state, restartCount: restartCount + 1 });
+}
+
+export function notPulled(pod) {
+  const message = `Back-off pulling image "${pod.spec.containers[0].image}": ErrImagePull: not found`;
+  return stopped(pod, { state: { waiting: { reason: 'ImagePullBackOff', message } } }, 'Pending');
+}

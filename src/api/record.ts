@@ -10,8 +10,17 @@ import { listed } from '../core/words.js';
 import { keepLooking } from './common/live.js';
 import { reachOf, startRecorder } from './common/recorder.js';
 import type { VersionOptions } from './common/versions.js';
-import { type AwaitedWorkload, awaitedIn, lastStateOf, nothingIn, stateOf } from './gate/awaited.js';
+import {
+  type AwaitedWorkload,
+  type Opening,
+  awaitedIn,
+  lastStateOf,
+  nothingIn,
+  stateOf,
+  yetToCome,
+} from './gate/awaited.js';
 import { type EndOptions, type Look, createEnder } from './gate/ending.js';
+import { isInherited } from './gate/focus.js';
 import { type Manifests, absentFrom, placeIn, readManifests } from './gate/manifests.js';
 
 export interface RecordOptions extends ConnectOptions, VersionOptions, EndOptions {
@@ -50,6 +59,12 @@ export async function record(command: readonly string[], options: RecordOptions)
   const inTime = timeout === undefined ? interrupt : AbortSignal.any([interrupt, AbortSignal.timeout(timeout * 1000)]);
   const recorder = await startRecorder(api, { ...options, reach, policy, inScope }, inTime);
   const awaits = command.length > 0 || options.for !== undefined || manifests !== null;
+  // This look has only the listing, since the command has yet to run.
+  await recorder.look();
+  const opening: Opening = {
+    ...recorder.opening,
+    available: new Map(recorder.engine.workloads().map(({ workload }) => [workload.id, workload.health.available])),
+  };
   onNotice(
     `Recording ${inWords(namespace)} in context ${api.context}, at ${api.server}, to ${out}${awaits ? '' : ', until Ctrl-C'}.`,
   );
@@ -57,12 +72,14 @@ export async function record(command: readonly string[], options: RecordOptions)
   const running = new AbortController();
   const run: Pick<Look, 'failure'> = { failure: awaits && !command.length ? null : undefined };
   if (command.length) void runCommand(command, running.signal).then((failure) => Object.assign(run, { failure }));
-  const needsUpdate = !command.length || (options.for !== undefined && !options.allowNoChange);
-  const began = recorder.opening.at;
-  const awaitedNow = (): AwaitedWorkload[] => awaitedIn(recorder.engine.workloads(), recorder.opening, options);
+  const needsUpdate =
+    !command.length || options.image !== undefined || (options.for !== undefined && !options.allowNoChange);
+  const began = opening.at;
+  const awaitedNow = (): AwaitedWorkload[] => awaitedIn(recorder.engine.workloads(), opening, options);
   const ender = createEnder(options);
-  const tell = progressTeller(options);
+  const tell = progressTeller(options, began);
 
+  let isCommandRunning = false;
   const ended = await keepLooking(async () => {
     const { events, connected } = await recorder.look();
     const awaited = awaitedNow();
@@ -77,6 +94,7 @@ export async function record(command: readonly string[], options: RecordOptions)
     tell(awaited, events, ender.isSoaking());
     return ending ?? undefined;
   }, interrupt).finally(() => {
+    isCommandRunning = command.length > 0 && run.failure === undefined;
     running.abort();
     return recorder.stop();
   });
@@ -88,10 +106,12 @@ export async function record(command: readonly string[], options: RecordOptions)
   };
   const seen = recorder.engine.workloads().map(({ workload }) => workload.id);
   const absent = manifests && options.for === undefined && !reach.selector ? absentFrom(manifests, seen) : [];
+  const isCutShort = trouble !== null && (reason === 'timeout' || reason === 'interrupted');
+  const lacked = isCommandRunning ? 'The command had not ended.' : yetToCome(awaited, seen, options);
   const ending: Ending = {
     reason,
     trouble:
-      trouble ??
+      (isCutShort && lacked ? `${trouble} ${lacked}` : trouble) ??
       (absent.length
         ? `The manifests have ${listed(absent.map((id) => id.replace('//', '/')))}, which ${inWords(namespace)} lacks. If they went to another namespace, give -n.`
         : null),
@@ -116,11 +136,10 @@ export async function record(command: readonly string[], options: RecordOptions)
 }
 
 /** Tells each change in how an awaited update stands, and its findings. */
-function progressTeller({
-  onEvent,
-  onNotice,
-  soak,
-}: RecordOptions): (awaited: readonly AwaitedWorkload[], events: readonly LiveEvent[], isSoaking: boolean) => void {
+function progressTeller(
+  { onEvent, onNotice, soak }: RecordOptions,
+  began: Instant,
+): (awaited: readonly AwaitedWorkload[], events: readonly LiveEvent[], isSoaking: boolean) => void {
   const told = new Map<string, string>();
   let wasSoaking = false;
   return (awaited, events, isSoaking) => {
@@ -130,7 +149,10 @@ function progressTeller({
       if (told.get(workload) !== message) onEvent({ time: formatTime(now()), workload, type: 'update', message });
       told.set(workload, message);
     }
-    events.filter(({ workload, finding }) => finding && told.has(workload)).forEach(onEvent);
+    for (const event of events) {
+      const own = awaited.find(({ workload }) => workload.id === event.workload);
+      if (event.finding && own && !isInherited(event.finding, own, began)) onEvent(event);
+    }
     if (isSoaking && !wasSoaking) onNotice(`At rest. Soaking for ${formatDuration(soak ?? 0)}.`);
     wasSoaking = isSoaking;
   };

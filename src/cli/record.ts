@@ -56,6 +56,8 @@ export function register(program: Command): void {
 async function run(command: string[], options: RecordFlags, self: Command): Promise<void> {
   if (options.image !== undefined && options.for === undefined)
     throw new InputError('--image needs --for, to say whose image it is: --for Deployment/web.');
+  if (options.soak !== undefined && !command.length && options.for === undefined && !options.onlyIn)
+    throw new InputError('--soak needs an update to wait for: give a command, --for or --only-in.');
   const idle = self.options.find(
     (option) =>
       OF_CHECK.includes(option.attributeName()) && self.getOptionValueSource(option.attributeName()) === 'cli',

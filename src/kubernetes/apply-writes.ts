@@ -163,9 +163,11 @@ export function applyWrites<W extends WorkloadObject>(
     };
   }
 
+  // Only a recording tells when its listing was taken.
   const start =
-    ordered.find(({ fact }) => fact.type === 'request' || (fact.type === 'object' && fact.verb !== 'seen')) ??
-    ordered.at(-1);
+    ordered.find(
+      ({ fact }) => fact.type === 'request' || (fact.type === 'object' && (fact.verb !== 'seen' || fact.arrived)),
+    ) ?? ordered.at(-1);
   let last = 0;
   if (first && start) {
     const shown = ordered.find(({ fact }) => fact.type === 'object' && fact.object.kind === first.kind) ?? start;

@@ -67,6 +67,26 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
     expect(await judged).toEqual({ status: 0, findings: [], outcomes: completed });
   });
 
+  test.concurrent('fails an outage that was there, if it gets worse', async ({ expect }) => {
+    const { gate, kubectl, setImage, completed } = await shop('worse');
+    const { items } = await cluster.api.get('/api/v1/namespaces/worse/pods');
+    await kubelet.crash(items[0]);
+    const { judged, says } = gate('--for', 'web');
+    await says('Recording');
+    await Promise.all(items.slice(1).map(kubelet.crash));
+    await kubectl(...setImage('2'));
+    expect(await judged).toMatchObject({ status: 1, findings: [{ facts: { lowest: 0 } }], outcomes: completed });
+  });
+
+  test.concurrent('waits for --image after the command, even with --allow-no-change', async ({ expect }) => {
+    const { gate, command } = await shop('synced');
+    const awaiting = ['--for', 'web', '--image', 'app:2', '--allow-no-change', '--timeout', '30s'];
+    expect(await gate(...awaiting, ...command(['get', 'pods'])).judged).toMatchObject({
+      status: 1,
+      findings: [{ message: 'The recording timed out after 30s. No update of web to app:2 had begun.' }],
+    });
+  });
+
   test.concurrent('passes a revert, unless the outcome completed is asked for', async ({ expect }) => {
     const { gate, command, kubectl, setImage, settled } = await shop('revert');
     await kubectl(...setImage('2'));
@@ -170,16 +190,13 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
   });
 
   test.concurrent('does not wait for someone to delete the pods of OnDelete', async ({ expect }) => {
-    const { gate, command, deploy, out } = await shop('on-delete');
+    const { gate, command, deploy } = await shop('on-delete');
     await deploy('db', workload('StatefulSet', 'db', '1', { updateStrategy: { type: 'OnDelete' } }));
     const update = (tag: string) => command(['set', 'image', 'statefulset/db', `app=app:${tag}`]);
-    // No pod runs the new template, and `kubectl rollout status` fails too.
-    expect(await gate(...update('2')).judged).toMatchObject({
-      status: 1,
-      findings: [{ why: expect.stringContaining('OnDelete'), facts: { outcome: 'paused' } }],
-    });
-    expect(noteIn(out, 'End').reason).toBe('settled');
-    expect((await gate('--require-outcome', 'completed,paused', ...update('3')).judged).status).toBe(0);
+    const { judged, says } = gate(...update('2'));
+    await says('under OnDelete the rest wait');
+    expect(await judged).toEqual({ status: 0, findings: [], outcomes: ['StatefulSet/on-delete/db paused'] });
+    expect((await gate('--require-outcome', 'completed', ...update('3')).judged).status).toBe(1);
   });
 
   test.concurrent('counts an outage until the timeout, and says what it waited for', async ({ expect }) => {
@@ -190,9 +207,10 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
     const { status, findings } = await judged;
     const end = noteIn(out, 'End');
     expect(end).toMatchObject({ reason: 'timeout', waiting: [{ workload: 'Deployment/outage/web' }] });
-    expect([status, findings.map(({ rule }) => rule)]).toEqual([1, ['availability-dip', 'policy', 'policy']]);
-    for (const dip of [findings[0], (await check([out])).workloads[0]?.findings[0]]) {
-      expect(dip).toMatchObject({ rule: 'availability-dip', ongoing: true });
+    expect([status, findings.at(-1)?.message]).toEqual([1, 'The recording timed out after 30s.']);
+    for (const all of [findings, (await check([out])).workloads[0]?.findings]) {
+      const dip = all?.find(({ rule }) => rule === 'availability-dip');
+      expect(dip).toMatchObject({ severity: 'error', ongoing: true });
       expect(dip?.facts.seconds).toBeCloseTo((Date.parse(end.at) - Date.parse(dip?.from ?? '')) / 1000, 0);
     }
   });
@@ -294,9 +312,14 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
     const promotion = Date.parse(late[pause].object.status.pauseConditions[0].startTime) + 8000;
     await until('the timer', () => Date.now() > promotion);
     expect(isOver).toBe(false);
-    await play(late.slice(pause + 1));
-    expect(await judged).toMatchObject({
+    const scaleDown = late.findIndex(({ object }, i) => i > pause && object.spec?.replicas === 0);
+    await play(late.slice(pause + 1, scaleDown));
+    const [, deadline = ''] = /scale-down-deadline":"(.*?)"/.exec(JSON.stringify(late)) ?? [];
+    await until('the old pods’ deadline', () => Date.now() > Date.parse(deadline));
+    await play(late.slice(scaleDown));
+    expect(await judged).toEqual({
       status: 0,
+      findings: [],
       outcomes: [`Rollout/${metadata.namespace}/${metadata.name} completed`],
     });
   });

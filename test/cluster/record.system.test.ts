@@ -45,10 +45,14 @@ describe.skipIf(!BIN)('record', { timeout: 240_000 }, () => {
         if (pod.status.phase === 'Running') await kubelet.setReady(pod, true);
       return ended;
     });
-    expect(await judged).toMatchObject({
-      status: 1,
-      outcomes: completed,
-      findings: [{ rule: 'availability-dip', severity: 'error', cause: 'external', facts: { lowest: 0 } }],
+    // The controller may then cut an old pod just as it turns ready, which is a second dip.
+    const { status, outcomes, findings } = await judged;
+    expect([status, outcomes]).toEqual([1, completed]);
+    expect(findings[0]).toMatchObject({
+      rule: 'availability-dip',
+      severity: 'error',
+      cause: 'external',
+      facts: { lowest: 0 },
     });
   });
 
@@ -97,7 +101,7 @@ describe.skipIf(!BIN)('record', { timeout: 240_000 }, () => {
     const { gate, command } = await shop('nothing');
     const runs = {
       'failed with exit code 1': command(['get', 'deployment/absent']),
-      'timed out': ['--for', 'web', '--timeout', '10s'],
+      'timed out after 20s. No update of web had begun': ['--for', 'web', '--timeout', '20s'],
       'Nothing rolled out': command(['get', 'deployment/web']),
     };
     for (const [message, args] of Object.entries(runs)) {

@@ -1,11 +1,11 @@
 // Reading what `record` wrote. The fixture is a healthy update in format 1, which must always open: never remake it.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { RESOURCES } from '../../src/cluster/resources.js';
 import { check } from '../../src/index.js';
-import { checkLines, linesIn } from '../recordings.js';
+import { checkLines, fileOf, linesIn } from '../recordings.js';
 
 const FIXTURE = join(import.meta.dirname, 'format-1.jsonl.gz');
 const [heading = '', ...lines] = linesIn(FIXTURE);
@@ -34,6 +34,21 @@ test('opens format 1, dated by arrival, with what was listed as already there', 
     workloads: [{ findings: [], updates: [{ from: null }, { outcome: 'completed', lowestAvailable: 4 }] }],
   });
   expect(Date.parse(report.workloads[0]?.updates[1]?.from ?? '')).toBe(Date.parse(arrived));
+});
+
+test('dates an outage that was listed by the listing, and not by the first write', async () => {
+  const listed = structuredClone(events.slice(0, opening));
+  for (const { kind, status } of listed.map(({ object }) => object)) {
+    if (kind !== 'Pod') Object.assign(status, { readyReplicas: 0, availableReplicas: 0 });
+    else {
+      for (const each of status.conditions) if (each.type === 'Ready') each.status = 'False';
+      Object.assign(status.containerStatuses[0], { ready: false, state: { waiting: { reason: 'CrashLoopBackOff' } } });
+    }
+  }
+  const [workload] = (await checkLines([heading, ...[...listed, events[opening]].map((each) => JSON.stringify(each))]))
+    .workloads;
+  const dip = workload?.findings.find(({ rule }) => rule === 'availability-dip');
+  expect(Date.parse(dip?.from ?? '')).toBe(Date.parse(events[0].arrived));
 });
 
 test('refuses a newer format', async () => {
@@ -81,4 +96,44 @@ test('the Role grants what record and why read, and no more', () => {
   );
   const needed = RESOURCES.map(({ apiVersion, name }) => `${apiVersion.replace(/\/?v1\w*$/, '')} ${name} list,watch`);
   expect(granted.sort()).toEqual([...needed, ' events list,watch'].sort());
+});
+
+describe('two recordings', () => {
+  const stored = new Map(events.map((event) => [event.object.metadata.uid, event]));
+  const objects = [...stored.values()].filter(({ type }) => type !== 'DELETED').map(({ object }) => object);
+  const after = (seconds: number): string =>
+    new Date(Date.parse(events.at(-1).arrived) + seconds * 1000).toISOString().replace(/\.\d+/, '');
+  const note = (kind: string, fields: object) => JSON.stringify({ apiVersion: 'rollout-replay', kind, ...fields });
+  const ended = [heading, ...lines, note('End', { at: after(60), workloads: ['Deployment/healthy/web'] })];
+  const listing = (listed: object[]) => [
+    note('Recording', { formatVersion: 1, started: after(660) }),
+    ...listed.map((object) => JSON.stringify({ type: 'ADDED', arrived: after(660), listed: true, object })),
+  ];
+
+  test('have a gap from the end of one to the start of the other, in either order', async () => {
+    const files = [fileOf(ended), fileOf(listing(objects))];
+    for (const paths of [files, files.toReversed()])
+      expect(await check(paths)).toMatchObject({
+        verdict: 'pass',
+        workloads: [
+          {
+            findings: [{ rule: 'record-gap', severity: 'note', message: expect.stringContaining('10m between') }],
+            updates: [{ revision: '1' }, { revision: '2', outcome: 'completed' }],
+          },
+        ],
+      });
+  });
+
+  test('date a loss between them by the pods’ own conditions', async () => {
+    const unready = structuredClone(objects);
+    for (const { kind, status } of unready) {
+      if (kind !== 'Pod') Object.assign(status, { readyReplicas: 0, availableReplicas: 0 });
+      else
+        for (const each of status.conditions)
+          if (each.type === 'Ready') Object.assign(each, { status: 'False', lastTransitionTime: after(200) });
+    }
+    const [workload] = (await check([fileOf(ended), fileOf(listing(unready))])).workloads;
+    const dip = workload?.findings.find(({ rule }) => rule === 'availability-dip');
+    expect(Date.parse(dip?.from ?? '')).toBe(Date.parse(after(200)));
+  });
 });

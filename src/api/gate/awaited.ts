@@ -28,18 +28,24 @@ export interface AwaitedWorkload {
   /** They are over, or will not go on without a person. */
   resting: boolean;
   latest: Frame;
+  /** Its available pods when the recording began. */
+  availableAtStart: number;
 }
 
-/** `opening` is the recording's first listing. */
-export function awaitedIn(
-  workloads: readonly LiveWorkload[],
-  opening: { at: Instant; lines: number },
-  target: Target,
-): AwaitedWorkload[] {
+/** The recording's first listing. */
+export interface Opening {
+  at: Instant;
+  lines: number;
+  /** By workload. */
+  available: ReadonlyMap<string, number | null>;
+}
+
+export function awaitedIn(workloads: readonly LiveWorkload[], opening: Opening, target: Target): AwaitedWorkload[] {
   const all = workloads.flatMap(({ workload, updates, frames }): AwaitedWorkload[] => {
     const latest = frames.at(-1);
     if (!latest) return [];
     const { image } = target;
+    const availableAtStart = opening.available.get(workload.id) ?? 0;
     const isNew = ({ ref }: TracedUpdate): boolean => ref.line > opening.lines;
     const chosen =
       image === undefined ? updates.filter(isNew) : updates.filter(({ images }) => images?.includes(image)).slice(-1);
@@ -55,6 +61,7 @@ export function awaitedIn(
           missed: 'all',
           resting: workload.health.status !== 'progressing',
           latest,
+          availableAtStart,
         },
       ];
     const { progress, wait } = latest;
@@ -67,6 +74,7 @@ export function awaitedIn(
         missed: isNew(first) ? 'nothing' : 'beginning',
         resting,
         latest,
+        availableAtStart,
       },
     ];
   });
@@ -99,6 +107,18 @@ export function lastStateOf(awaited: AwaitedWorkload): string {
   return blocker
     ? `${stateOf(awaited)} ${sentence(`the latest complaint: ${blocker.blocker.message}`)}`
     : stateOf(awaited);
+}
+
+/** What a run that was cut short still lacked, if it was not the end of an update. */
+export function yetToCome(
+  awaited: readonly AwaitedWorkload[],
+  workloads: readonly string[],
+  { for: name, image }: Target,
+): string | null {
+  if (awaited.some(({ updates }) => updates.length)) return null;
+  if (name === undefined) return 'No update had begun.';
+  if (!workloads.length) return `No workload matches ${name}: check the name and the namespace.`;
+  return `No update of ${name}${image === undefined ? '' : ` to ${image}`} had begun.`;
 }
 
 /** Why a run with these cannot pass, if it has nothing to judge. */

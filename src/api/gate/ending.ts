@@ -71,19 +71,22 @@ export function createEnder({ timeout = Infinity, soak = 0, failFast, policy = {
     );
     const isOver = ({ each, blocker }: (typeof troubles)[number]): boolean =>
       each.resting && (each.missed !== 'all' || !each.workload.health.blocker || blocker !== null);
-    const mayEnd = failure === null && connected && (!needsUpdate || awaited.some(({ updates }) => updates.length));
+    // A watch that resumes loses nothing, so a soak goes on through a break. It cannot end in one.
+    const mayEnd =
+      failure === null && (connected || soaking) && (!needsUpdate || awaited.some(({ updates }) => updates.length));
     const quiet =
       mayEnd && troubles.every(isOver) ? heldFor('rest') - (hasRolledOut(awaited) ? QUIET_SECONDS : BEGIN_SECONDS) : -1;
 
     soaking = quiet >= 0 && soak > 0 && awaited.length > 0 && !awaited.some(hasFailed);
-    if (quiet >= (soaking ? soak : 0)) return { reason: 'settled', trouble: null };
+    const isDue = quiet >= (soaking ? soak : 0);
+    if (isDue && connected) return { reason: 'settled', trouble: null };
     // What has come to rest is about to be judged anyway.
     if (failFast && lost && (soaking || !firstSeen.has('rest')))
       return {
         reason: 'fail-fast',
         trouble: `Stopped early, at ${lost.each.workload.id}. ${lost.error ?? lost.blocker}`,
       };
-    if (seconds >= timeout && !soaking)
+    if (seconds >= timeout && (!soaking || isDue))
       return { reason: 'timeout', trouble: `The recording timed out after ${formatDuration(timeout)}.` };
     return null;
   }
@@ -101,7 +104,7 @@ function errorsIn(awaited: AwaitedWorkload, began: Instant, policy: Policy): Fin
     (finding) =>
       fails(finding, termsFor(policy, id).failOn) &&
       finding.facts.requirement !== 'requireOutcome' &&
-      !isInherited(finding, began) &&
+      !isInherited(finding, awaited, began) &&
       bearsOn(finding, awaited, began),
   );
 }

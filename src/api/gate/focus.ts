@@ -4,15 +4,23 @@ import { type Instant, compareTimes, parseTime } from '../../core/time.js';
 import { overallVerdict, verdictOf } from '../../core/verdict.js';
 import type { AwaitedWorkload } from './awaited.js';
 
-/** It was there when the recording began, and the controller has not added to it. */
-export const isInherited = ({ from, cause, rule }: Finding, began: Instant): boolean =>
-  rule === 'availability-dip' && cause !== 'controller' && compareTimes(parseTime(from), began) <= 0;
+/** It was there when the recording began, and has not got worse. */
+export const isInherited = (
+  { from, cause, rule, facts }: Finding,
+  { availableAtStart }: AwaitedWorkload,
+  began: Instant,
+): boolean =>
+  rule === 'availability-dip' &&
+  cause !== 'controller' &&
+  compareTimes(parseTime(from), began) <= 0 &&
+  Number(facts.lowest) >= availableAtStart;
 
-export function bearsOn(finding: Finding, { workload, updates, missed }: AwaitedWorkload, began: Instant): boolean {
+export function bearsOn(finding: Finding, awaited: AwaitedWorkload, began: Instant): boolean {
+  const { workload, updates, missed } = awaited;
   const { rule, update, ongoing, to } = finding;
   if (rule === 'record-gap') return true;
   // An update that mends an outage has not caused it.
-  if (isInherited(finding, began) && !ongoing) return false;
+  if (isInherited(finding, awaited, began) && !ongoing) return false;
   if (updates.includes(update ?? -1)) return true;
   // Another update's outcome and waits are its own, but a dip that began under it may reach into these.
   if (update !== null && rule !== 'availability-dip') return false;

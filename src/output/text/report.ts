@@ -55,7 +55,9 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   });
   const update = updateOf(focus, full[0] && full[0].workload === focus ? full[0].finding : null);
   const isOfNoWorkload =
-    !report.workloads.length && (report.latest !== undefined || full.some((placed) => !isAboutInput(placed)));
+    !report.workloads.length &&
+    !isOfEmptyRun(report) &&
+    (report.latest !== undefined || full.some((placed) => !isAboutInput(placed)));
   const details = [
     ...labelled('Trigger', [update?.trigger ?? null], paint),
     ...(only && (all || !full.length)
@@ -77,6 +79,10 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   const verdict = others.length ? blocks(first, ...others, details) : [...first, ...details];
   return `${blocks(health, verdict, footer(report, paint)).join('\n')}\n`;
 }
+
+/** A gate failed with no update to judge, whatever workloads its recording has. */
+const isOfEmptyRun = ({ workloads, findings }: Report): boolean =>
+  !workloads.length && findings.some(({ facts }) => facts.requirement === 'recording');
 
 /** An update's reason, unless the diagnosis above has given it. */
 function newsOf(workload: Workload, update: Update | undefined): string | null {
@@ -188,7 +194,7 @@ function footer(report: Report, paint: Paint): string[] {
     .map((name) => [workloads.filter((workload) => workload.verdict === name).length, name] as const)
     .flatMap(([many, name]) => (many ? `${many} ${name}` : []));
   const totals = wrap(`${read.filter(Boolean).join(', ')}. ${countsInWords(findings)}.`, WIDTH);
-  if (workloads.length === 1) return totals;
+  if (workloads.length === 1 || isOfEmptyRun(report)) return totals;
   const unjudged = workloads.filter((workload) => workload.verdict === 'unknown').length;
   const judged = `${plural(workloads.length, 'workload')}${tally.length ? `: ${tally.join(', ')}` : ''}.`;
   return [

@@ -20,7 +20,7 @@ import {
   yetToCome,
 } from './gate/awaited.js';
 import { type EndOptions, type Look, createEnder } from './gate/ending.js';
-import { isInherited } from './gate/focus.js';
+import { bearsOn, isInherited } from './gate/focus.js';
 import { type Manifests, absentFrom, placeIn, readManifests } from './gate/manifests.js';
 
 export interface RecordOptions extends ConnectOptions, VersionOptions, EndOptions {
@@ -151,7 +151,8 @@ function progressTeller(
     }
     for (const event of events) {
       const own = awaited.find(({ workload }) => workload.id === event.workload);
-      if (event.finding && own && !isInherited(event.finding, own, began)) onEvent(event);
+      if (event.finding && own && bearsOn(event.finding, own, began) && !isInherited(event.finding, own, began))
+        onEvent(event);
     }
     if (isSoaking && !wasSoaking) onNotice(`At rest. Soaking for ${formatDuration(soak ?? 0)}.`);
     wasSoaking = isSoaking;

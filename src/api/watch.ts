@@ -45,6 +45,9 @@ async function watchInto(out: string, label: string, options: WatchOptions): Pro
   );
   onNotice(`Watching ${inWords(reach.namespace)} in context ${api.context}, at ${api.server}, until Ctrl-C.`);
   try {
+    (await recorder.look()).events.forEach(onEvent);
+    if (!recorder.engine.workloads().length)
+      onNotice('There is no such workload yet. If there should be, check the name and the namespace.');
     await keepLooking(async () => (await recorder.look()).events.forEach(onEvent), interrupt);
   } finally {
     (await recorder.stop()).forEach(onEvent);

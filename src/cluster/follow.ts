@@ -23,6 +23,9 @@ export interface Follower {
   stop(): Promise<void>;
 }
 
+const LAST_CHANCE_MS = 3000;
+const POLL_MS = 100;
+
 function controller(): AbortController {
   const made = new AbortController();
   setMaxListeners(0, made.signal);
@@ -74,6 +77,8 @@ export async function followCluster(api: Api, reach: Reach, listener: Listener, 
   return {
     outage,
     async stop() {
+      // A gap voids all since it began, so a watch that is only slow is given a moment to catch up.
+      for (let waited = 0; outage() && waited < LAST_CHANCE_MS; waited += POLL_MS) await sleep(POLL_MS);
       whole.abort();
       round.abort();
       await running;

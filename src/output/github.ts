@@ -7,7 +7,7 @@ import {
   inputTroubles,
   nameOf,
   subjectInWords,
-  unjudgedInWords,
+  unjudgedIn,
   worstFirst,
 } from './phrases.js';
 import { printable } from './printable.js';
@@ -40,7 +40,7 @@ function annotation({ finding, workload }: WorkloadFinding, checkout: Checkout):
 
 /** Worst first, since GitHub shows only a step's first few. */
 export function reportAsAnnotations(report: Report, checkout: Checkout): string {
-  const unjudged = unjudgedInWords(report.workloads, false);
+  const unjudged = unjudgedIn(report, false);
   const lines = [
     // Warnings, since health fails no run.
     ...unhealthyIn(report.workloads).map((workload) =>

@@ -20,7 +20,7 @@ import {
   recordsIn,
   replayInWords,
   subjectInWords,
-  unjudgedInWords,
+  unjudgedIn,
   updateInWords,
   worstFirst,
 } from './phrases.js';
@@ -87,7 +87,7 @@ function blocksOf(report: Report, all: boolean): string[] {
       ),
     ),
     more(findings.length - told.length, 'finding'),
-    ...[unjudgedInWords(workloads, all) ?? '', ...inputTroubles(report.inputs, all)].map(markdownText),
+    ...[unjudgedIn(report, all) ?? '', ...inputTroubles(report.inputs, all)].map(markdownText),
     `${read} read${replay ? `; ${replay}` : ''}.`,
   ];
   return blocks.filter(Boolean);

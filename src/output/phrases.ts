@@ -149,6 +149,13 @@ export function unjudgedInWords(workloads: readonly Workload[], all: boolean): s
   return `Too little is recorded to judge ${what}${listed(shown)}. Collect the records from before the update began until it settled.`;
 }
 
+/** A gate failed with no update to judge, whatever workloads its recording has. */
+export const isOfEmptyRun = ({ workloads, findings }: Report): boolean =>
+  !workloads.length && findings.some(({ facts }) => facts.requirement === 'recording');
+
+export const unjudgedIn = (report: Report, all: boolean): string | null =>
+  isOfEmptyRun(report) ? null : unjudgedInWords(report.workloads, all);
+
 /** A heading or two above a log is not worth a word; anything more may have held a record. */
 export function inputTroubles(inputs: readonly Input[], all: boolean): string[] {
   const troubles = inputs.flatMap(({ path, records, skipped, skippedAt, truncated }) => [

@@ -9,7 +9,7 @@ import {
   inputTroubles,
   nameOf,
   subjectInWords,
-  unjudgedInWords,
+  unjudgedIn,
   worstFirst,
 } from './phrases.js';
 import { printable, printableJson } from './printable.js';
@@ -91,7 +91,7 @@ export function reportAsSarif(report: Report, options: SarifOptions): string {
   const open = findings.filter(({ finding }) => finding.ignored === null);
   const ignored = findings.filter(({ finding }) => finding.ignored !== null);
   const rules = [...new Set(open.map(({ finding }) => finding.rule))].map((id) => ruleOf(id, options));
-  const troubles = [unjudgedInWords(report.workloads, false) ?? [], inputTroubles(report.inputs, false)].flat();
+  const troubles = [unjudgedIn(report, false) ?? [], inputTroubles(report.inputs, false)].flat();
   const warnings = [...unhealthyIn(report.workloads).map(healthInLines), ...troubles.map((trouble) => [trouble])];
   const notifications = [
     ...warnings.map((lines) => ({ level: 'warning', message: messageOf(...lines) })),

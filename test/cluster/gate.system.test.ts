@@ -263,6 +263,17 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
     });
   });
 
+  test.concurrent('says so when there is nothing to watch or to judge', async ({ expect }) => {
+    const { run, record, command } = await shop('typo');
+    const { child, says, ended } = run('watch', 'wbe');
+    await says('no such workload yet');
+    child.kill('SIGINT');
+    expect((await ended).status).toBe(2);
+    const { stdout } = await record('--check', ...command(['get', 'deployment/absent'])).ended;
+    expect(stdout).toContain('exit code 1');
+    expect(stdout).not.toMatch(/Unjudged|0 workloads/);
+  });
+
   test.concurrent('watch gives an event a line in JSON, and then the report of check', async ({ expect }) => {
     const { run, out } = await shop('alerts');
     const { child, says, ended } = run('watch', '--format', 'json', '-o', out);
@@ -275,7 +286,8 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line));
-    expect([status, lines.pop()]).toEqual([1, await check([out])]);
+    expect(lines.pop()).toEqual(await check([out]));
+    expect(status, stdout).toBe(1);
     expect(lines.find(({ type }) => type === 'opened')).toMatchObject({
       workload: 'Deployment/alerts/web',
       finding: { rule: 'availability-dip' },

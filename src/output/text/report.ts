@@ -10,6 +10,7 @@ import {
   countsInWords,
   inputTroubles,
   isDowntime,
+  isOfEmptyRun,
   matters,
   nameOf,
   replayInWords,
@@ -55,9 +56,7 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   });
   const update = updateOf(focus, full[0] && full[0].workload === focus ? full[0].finding : null);
   const isOfNoWorkload =
-    !report.workloads.length &&
-    !isOfEmptyRun(report) &&
-    (report.latest !== undefined || full.some((placed) => !isAboutInput(placed)));
+    !report.workloads.length && (report.latest !== undefined || full.some((placed) => !isAboutInput(placed)));
   const details = [
     ...labelled('Trigger', [update?.trigger ?? null], paint),
     ...(only && (all || !full.length)
@@ -69,7 +68,9 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
     ...(focus ? knowledge(focus, update ?? focus.updates.at(-1), paint) : []),
     ...labelled(
       'Unjudged',
-      [isOfNoWorkload ? 'No line is about a workload.' : unjudgedInWords(report.workloads, all)],
+      isOfEmptyRun(report)
+        ? []
+        : [isOfNoWorkload ? 'No line is about a workload.' : unjudgedInWords(report.workloads, all)],
       paint,
     ),
     ...labelled('Input', inputTroubles(report.inputs, all), paint),
@@ -79,10 +80,6 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   const verdict = others.length ? blocks(first, ...others, details) : [...first, ...details];
   return `${blocks(health, verdict, footer(report, paint)).join('\n')}\n`;
 }
-
-/** A gate failed with no update to judge, whatever workloads its recording has. */
-const isOfEmptyRun = ({ workloads, findings }: Report): boolean =>
-  !workloads.length && findings.some(({ facts }) => facts.requirement === 'recording');
 
 /** An update's reason, unless the diagnosis above has given it. */
 function newsOf(workload: Workload, update: Update | undefined): string | null {

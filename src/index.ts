@@ -6,3 +6,4 @@ export type * from './core/report.js';
 export { type ForgetOptions, forget } from './api/forget.js';
 export { type IngestOptions, ingest } from './api/ingest.js';
 export type { Progress } from '../parsers/read.js';
+export { type VerifyOptions, verify } from './api/verify.js';

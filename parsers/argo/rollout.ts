@@ -70,6 +70,8 @@ export const rolloutSpec: z.ZodType<RolloutSpec> = whole({
   restartAt: text,
   rollbackWindow: whole({ revisions: count }),
   workloadRef: whole({ kind: text, scaleDown: text }, { name: text }),
+  revisionHistoryLimit: count,
+  selector: opaque,
   template: opaque,
   strategy: whole({ canary, blueGreen }),
 });

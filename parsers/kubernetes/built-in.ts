@@ -5,7 +5,7 @@ import { jobSpec, jobStatus } from './job.js';
 import { defineKind, itself, under, workloadOf } from './kind.js';
 import { metadata } from './metadata.js';
 import { podBody, podOf, workloadOfPod } from './pod.js';
-import { pick, text } from './schema.js';
+import { count, pick, text } from './schema.js';
 
 const APPS = ['apps', 'extensions'];
 
@@ -65,8 +65,17 @@ export const BUILT_IN_KINDS = {
   HorizontalPodAutoscaler: defineKind({
     groups: ['autoscaling'],
     resource: 'horizontalpodautoscalers',
-    schema: pick({}, { metadata, spec: pick({}, { scaleTargetRef: pick({}, { kind: text, name: text }) }) }),
-    read: ({ spec: { scaleTargetRef: target } }, meta) =>
-      under(target.kind, [target.name], { kind: 'HorizontalPodAutoscaler', ...meta }),
+    schema: pick(
+      {},
+      {
+        metadata,
+        spec: pick(
+          { minReplicas: count, maxReplicas: count },
+          { scaleTargetRef: pick({}, { kind: text, name: text }) },
+        ),
+      },
+    ),
+    read: ({ spec: { scaleTargetRef: target, minReplicas = 1, maxReplicas = null } }, meta) =>
+      under(target.kind, [target.name], { kind: 'HorizontalPodAutoscaler', ...meta, minReplicas, maxReplicas }),
   }),
 };

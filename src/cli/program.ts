@@ -12,6 +12,7 @@ import * as replay from './replay.js';
 import * as report from './report.js';
 import * as schema from './schema.js';
 import * as sql from './sql.js';
+import * as verify from './verify.js';
 import * as watch from './watch.js';
 import * as why from './why.js';
 import { InputError } from '../core/errors.js';
@@ -19,6 +20,7 @@ import { printError } from './formats.js';
 import { complain } from './terminal.js';
 
 const COMMANDS = [
+  verify,
   why,
   check,
   watch,

@@ -4,6 +4,7 @@ import type { LogDirection } from './log-order.js';
 import type { ClosedLoop } from './model.js';
 import type { Observation } from './observation.js';
 import type { Range } from './range.js';
+import type { Verifier } from './search.js';
 
 /** What a replay knows beside the workload's own observations. */
 export interface ReplayContext {
@@ -87,6 +88,7 @@ export interface WorkloadController<State = unknown> {
   needsObject?: boolean;
   faults?: KnownFaults;
   closedLoop?: ClosedLoop<unknown, unknown>;
+  verifier?: Verifier;
 
   /** The subjects of other objects that belong to this workload's history. */
   related(own: readonly Observation[]): string[];

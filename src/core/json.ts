@@ -28,3 +28,13 @@ export function nestsTooDeeply(value: unknown, room = MAX_NESTING): boolean {
   for (const key in value) if (nestsTooDeeply((value as JsonObject)[key], room - 1)) return true;
   return false;
 }
+
+/** A copy with another value at a path. Undefined removes the member. */
+export function withValueAt(target: unknown, [key, ...rest]: readonly (string | number)[], value: unknown): unknown {
+  if (key === undefined) return value;
+  if (Array.isArray(target))
+    return target.map((item: unknown, i) => (i === key ? withValueAt(item, rest, value) : item)).filter(Boolean);
+  const { [key]: inner, ...others } = isObject(target) ? target : {};
+  const changed = withValueAt(inner, rest, value);
+  return changed === undefined ? others : { ...others, [key]: changed };
+}

@@ -55,6 +55,44 @@ export interface Workload {
   /** The last few things that happened to it. */
   latest: Omit<Evidence, 'role'>[];
   findings: Finding[];
+  /** Only from `verify`. Null if its spec is refused, or its kind is not covered. */
+  search?: Search | null;
+}
+
+/** What `verify` covered, and the worst that an update does there. */
+export interface Search {
+  strategy: Strategy;
+  replicas: number;
+  /** The counts that it was rescaled to, and whether an autoscaler's manifest gave them. */
+  rescaledTo: number[];
+  autoscaled: boolean;
+  /** The bound on outside actions. */
+  actions: number;
+  states: number;
+  /** False if it was cut short. */
+  complete: boolean;
+  /** Pods turned ready up to this many at a time. At 1 the search is exact. */
+  batch: number;
+  /** No release was given, so the newest was searched. */
+  assumesNewest: boolean;
+  /** With no pod lost from outside, and at `replicas`. */
+  lowestAvailable: number;
+  /** The largest sum of the sizes, with no rescale but an autoscaler's. Terminating pods come on top. */
+  peakPods: number;
+  /** The share of the traffic, in per cent, that a new revision can get before anything holds it. */
+  exposure: number;
+  /** What holds it then. Null if nothing does. */
+  firstGate: string | null;
+}
+
+/** One of the steps in `facts.counterexample`. */
+export interface CounterexampleStep {
+  actor: 'user' | 'controller' | 'pod' | 'analysis';
+  action: string;
+  /** The controller’s own doing, or pods that turn ready. */
+  routine: boolean;
+  /** After it. */
+  replicaSets: { name: string; size: number; available: number }[];
 }
 
 export type HealthStatus = 'healthy' | 'progressing' | 'suspended' | 'degraded' | 'down' | 'unknown';

@@ -2,6 +2,7 @@ import { isObject } from './json.js';
 
 /** Deep equality, whatever the order of keys. A null member counts as absent, as it does to the API server. */
 export function sameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
   if (Array.isArray(a) && Array.isArray(b))
     return a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
   if (!isObject(a) || !isObject(b)) return (a ?? null) === (b ?? null);

@@ -2,9 +2,9 @@ import type { Fault, KnownFaults } from '../core/controller.js';
 import { intersect } from '../core/range.js';
 import { parseVersion } from '../core/release.js';
 import type { KnownFault } from '../core/report.js';
-import type { RawFinding } from '../rules/rule.js';
+import type { Origin, RawFinding } from '../rules/rule.js';
 
-const versionsOf = ({ since, fixedIn }: Fault): { min: number; max: number } => ({
+export const versionsOf = ({ since, fixedIn }: Fault): { min: number; max: number } => ({
   min: parseVersion(since ?? '') ?? 0,
   max: (parseVersion(fixedIn ?? '') ?? Infinity) - 1,
 });
@@ -13,7 +13,7 @@ const versionsOf = ({ since, fixedIn }: Fault): { min: number; max: number } => 
 export function faultBehind(
   { list }: KnownFaults,
   rule: string,
-  { began, cause, tags = [] }: RawFinding,
+  { began, cause, tags = [] }: Pick<RawFinding, 'cause' | 'tags'> & { began: Pick<Origin, 'versions'> },
 ): Fault | undefined {
   if (cause !== 'controller') return undefined;
   return list.find(

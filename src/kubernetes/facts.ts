@@ -115,3 +115,6 @@ export const seen = <O extends ApiObject>(object: O, resourceVersion: bigint | n
   review: null,
   timed: false,
 });
+
+/** The object of a manifest whose kind is known. */
+export const objectIn = <O extends ApiObject>({ fact }: Observation): O => (fact as ManifestFact).object as O;

@@ -219,6 +219,8 @@ export interface DestinationRule extends Meta {
 
 export interface Autoscaler extends Meta {
   kind: 'HorizontalPodAutoscaler';
+  minReplicas: number;
+  maxReplicas: number | null;
 }
 
 /** A controller adds its own kinds here, by declaration merging. */

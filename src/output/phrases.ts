@@ -143,6 +143,10 @@ export function unjudgedInWords(workloads: readonly Workload[], all: boolean): s
   const names = unjudged.map(nameOf);
   if (!names.length) return null;
   const shown = all || names.length <= 3 ? names : [...names.slice(0, 2), `${names.length - 2} more`];
+  if (unjudged.every(({ search }) => search !== undefined))
+    return unjudged.some(({ search }) => search)
+      ? `Not all of ${listed(shown)} could be searched.`
+      : `verify does not cover ${listed(shown)}.`;
   if (unjudged.every(({ findings }) => findings.some(({ facts }) => facts.unproven === 'error')))
     return `Only a whole record can tell whether ${listed(shown)} failed.`;
   const what = unjudged.some(({ health }) => health.status === 'unknown') ? '' : 'the update of ';
@@ -182,7 +186,7 @@ export const explanationOf = (finding: Finding, tell: (fault: KnownFault) => Lab
   ...stated({ 'What if': whatIfInWords(finding), Do: finding.advice, Ignored: finding.ignored }),
 ];
 
-const titleOf = (project: string): string =>
+export const titleOf = (project: string): string =>
   project.replace(/(^|-)(\w)/g, (_, dash: string, letter: string) => (dash && ' ') + letter.toUpperCase());
 
 const matches = ({ project, affects, fixedIn, upstream }: KnownFault): Labelled => [

@@ -2,6 +2,7 @@ import { describeDecision } from '../core/describe.js';
 import type { Frame, Route } from '../core/frame.js';
 import { isSameRecord } from '../core/record.js';
 import type { Cause } from '../core/report.js';
+import { isWorse, levelOf } from '../core/route-level.js';
 import { type Instant, SECOND, formatDuration, secondsBetween } from '../core/time.js';
 import { plural } from '../core/words.js';
 import {
@@ -18,17 +19,6 @@ import { KEEP_OFF_WEIGHTS } from './weight-overridden.js';
 
 /** Two writes of one sync, which a clock of whole seconds may put a second apart. */
 const ONE_SYNC_SECONDS = 1;
-
-const LEVELS = ['fine', 'thin', 'empty', 'absurd'] as const;
-type RouteLevel = (typeof LEVELS)[number];
-
-function levelOf({ share, available, needed, byHeader }: Route): RouteLevel {
-  if (byHeader) return available === 0 ? 'empty' : 'fine';
-  if (share < 0 || share > 100) return 'absurd';
-  if (share === 0 || available === null || needed === 0) return 'fine';
-  if (available === 0) return 'empty';
-  return available < needed / 2 ? 'thin' : 'fine';
-}
 
 const REROUTED = 'rerouted';
 
@@ -160,7 +150,7 @@ function noteRoute(
     const latest = worse.evidence.at(-1);
     const cited = gap.evidence.at(-1);
     if (latest && !(cited && isSameRecord(latest.ref, cited.ref))) keepFew(gap.evidence, latest, 8);
-  } else if (LEVELS.indexOf(level) > LEVELS.indexOf(levelOf(was))) {
+  } else if (isWorse(level, levelOf(was))) {
     const triggers = worse.cause === 'external' ? [] : context.triggers(frame);
     gaps.set(route.name, {
       began: originOf(frame),

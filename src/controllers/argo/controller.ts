@@ -27,6 +27,7 @@ import type { SyncLine } from './log/syncs.js';
 import type { Rollout } from './objects.js';
 import type { RolloutSpec } from './rollout.js';
 import type { RolloutSnapshot } from './snapshot.js';
+import { rolloutVerifier } from './verify/verifier.js';
 import { isUnderWay, mayCut } from './windows.js';
 
 interface RolloutReplayState {
@@ -168,6 +169,7 @@ export const rolloutController: WorkloadController<RolloutReplayState> = {
   logDirection: syncDirection,
   faults: ARGO_FAULTS,
   closedLoop: rolloutLoop,
+  verifier: rolloutVerifier,
   related(own) {
     const api = own.filter(isApiFact);
     const runs = own

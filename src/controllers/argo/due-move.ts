@@ -1,9 +1,10 @@
 // What a sync should do next, going by what its release was meant to do.
 import type { ModelWrite } from '../../core/model.js';
 import type { SyncInput } from './compare.js';
+import { isSelected } from './model/old-replica-sets.js';
 import { isSizedForOther, reconcile } from './model/reconcile.js';
 import type { Behaviours } from './model/releases.js';
-import { INCONCLUSIVE, pauseFor, replicaSetNamed } from './model/state.js';
+import { INCONCLUSIVE, isPromoted, pauseFor, replicaSetNamed } from './model/state.js';
 import { roleOf } from './scale-downs.js';
 
 export interface Move {
@@ -20,12 +21,22 @@ export const isRescaling = ({ spec, state }: SyncInput): boolean =>
       [spec.template, state.status.currentPodHash, state.status.stableRS].includes(each.hash),
   );
 
+export const END_SCALING_EVENT: Move = {
+  name: 'scaling-event',
+  text: 'go on with the update since the replicas changed',
+};
+
+export const finishAbort = (weight: number): Move => ({
+  name: 'finish-abort',
+  text: `take the last ${weight}% of traffic off the aborted revision`,
+});
+
 export function dueMove(input: SyncInput, intended: Behaviours): Move | null {
   const { state, now } = input;
   const { status } = state;
   const spec = { ...input.spec, behaviours: intended };
   if (spec.paused || (spec.strategy !== 'blue-green' && pauseFor(status, INCONCLUSIVE))) return null;
-  if (isRescaling(input)) return { name: 'scaling-event', text: 'go on with the update since the replicas changed' };
+  if (isRescaling(input)) return END_SCALING_EVENT;
   if (!replicaSetNamed(state, spec.template))
     return { name: 'create', text: 'create a ReplicaSet for the new template' };
 
@@ -50,4 +61,24 @@ export function dueMove(input: SyncInput, intended: Behaviours): Move | null {
     return { name: 'promotion', text: 'promote it, with every step done and its pods available' };
   if (!writes.some(({ kind }) => kind === 'step')) return null;
   return { name: 'step', text: `go on from step ${status.stepIndex + 1}, which is done` };
+}
+
+/** The known faults match on these. */
+export function tagsOfMove({ name }: Move, { spec, state }: Pick<SyncInput, 'spec' | 'state'>): string[] {
+  const { status, replicaSets } = state;
+  const referenced =
+    spec.strategy !== 'blue-green' &&
+    replicaSets.some(({ hash, size }) => size > 0 && hash !== status.stableRS && isSelected(hash, state));
+  const tags = [
+    name,
+    spec.strategy,
+    referenced && 'still-referenced',
+    spec.dynamicStableScale && 'dynamic',
+    status.abort && 'aborted',
+    isPromoted(status) && 'promoted',
+    spec.subsets && 'subsets',
+    spec.fullWeight > 100 && 'max-weight',
+    (replicaSetNamed(state, spec.template)?.available ?? 0) > spec.replicas && 'oversized',
+  ];
+  return tags.filter((tag) => typeof tag === 'string');
 }

@@ -19,6 +19,7 @@ export interface Step {
   plugin?: JsonObject;
   /** With no `match` it removes the route. */
   setHeaderRoute?: { name?: string; match?: unknown[] };
+  setMirrorRoute?: JsonObject;
 }
 
 interface CommonStrategy {
@@ -80,6 +81,8 @@ export interface RolloutSpec {
   restartAt?: string;
   rollbackWindow?: { revisions?: number };
   workloadRef?: { kind?: string; name: string; scaleDown?: string };
+  revisionHistoryLimit?: number;
+  selector?: JsonObject;
   template?: JsonObject;
   strategy?: { canary?: CanaryStrategy; blueGreen?: BlueGreenStrategy };
 }

@@ -28,6 +28,36 @@ export interface ScaleDown {
   rescaling: boolean;
 }
 
+type Cut = Pick<ScaleDown, 'hash' | 'to' | 'groups' | 'strategy'> & { aborted: boolean; promoted: boolean };
+
+/** What the ReplicaSet that is cut is called, and the one that is relied on meanwhile, if that is still starting. */
+function partiesTo({ hash, groups, strategy, promoted }: Cut): {
+  cut: string;
+  starting: { name: string; available: number } | null;
+} {
+  const updating = strategy === 'blue-green' ? 'preview' : 'canary';
+  const names = { new: promoted ? 'stable' : updating, stable: 'stable', old: 'old' };
+  const relied = groups.find((group) => group.id !== hash && group.role !== 'old');
+  const { size = null, available = null } = relied ?? {};
+  return {
+    cut: names[groups.find(({ id }) => id === hash)?.role ?? 'old'],
+    starting: relied && available !== null && available < (size ?? 0) ? { name: names[relied.role], available } : null,
+  };
+}
+
+export function tagsOfCut(made: Cut): string[] {
+  const { cut, starting } = partiesTo(made);
+  const tags = [
+    `${made.strategy}`,
+    `${cut}-cut`,
+    starting && `${starting.name}-not-ready`,
+    made.aborted && 'aborted',
+    made.promoted && 'promoted',
+    made.to > 0 ? 'partial-cut' : 'emptied',
+  ];
+  return tags.filter((tag) => typeof tag === 'string');
+}
+
 export function scaleDownLoss({
   hash,
   from,
@@ -41,31 +71,18 @@ export function scaleDownLoss({
   strategy,
   rescaling,
 }: ScaleDown): Loss {
-  const role = groups.find(({ id }) => id === hash)?.role ?? 'old';
-  const promoted = isFullyPromoted(status);
-  const updating = strategy === 'blue-green' ? 'preview' : 'canary';
-  const names = { new: promoted ? 'stable' : updating, stable: 'stable', old: 'old' };
-  const relied = groups.find((group) => group.id !== hash && group.role !== 'old');
-  const starting = relied && relied.available !== null && relied.available < (relied.size ?? 0);
-  const beside = starting ? ` with ${plural(relied.available ?? 0, `${names[relied.role]} pod`)} ready` : '';
-  const tags = [
-    `${strategy}`,
-    `${names[role]}-cut`,
-    starting && `${names[relied.role]}-not-ready`,
-    status.abort && 'aborted',
-    promoted && 'promoted',
-    rescaling && 'rescaling',
-    to > 0 ? 'partial-cut' : 'emptied',
-  ];
+  const made = { hash, to, groups, strategy, aborted: status.abort === true, promoted: isFullyPromoted(status) };
+  const { cut, starting } = partiesTo(made);
+  const beside = starting ? ` with ${plural(starting.available, `${starting.name} pod`)} ready` : '';
   return {
     pods,
     cause: 'controller',
     how: 'scaled-down',
-    text: `${names[role]} ${from ?? '?'}→${to}${beside}: leaves ${left}`,
+    text: `${cut} ${from ?? '?'}→${to}${beside}: leaves ${left}`,
     actor: null,
     ref,
     at,
-    tags: tags.filter((marker) => typeof marker === 'string'),
+    tags: rescaling ? [...tagsOfCut(made), 'rescaling'] : tagsOfCut(made),
   };
 }
 

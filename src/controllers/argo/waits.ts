@@ -4,9 +4,8 @@ import { END_OF_TIME, formatTime, parseTime, plusSeconds } from '../../core/time
 import { plural } from '../../core/words.js';
 import { conditionOf } from '../../kubernetes/conditions.js';
 import { hasEnded } from './analyses.js';
-import { type Move, dueMove, isRescaling } from './due-move.js';
-import { isSelected } from './model/old-replica-sets.js';
-import { BLUE_GREEN_PAUSE, isPromoted, replicaSetNamed } from './model/state.js';
+import { type Move, dueMove, finishAbort, isRescaling, tagsOfMove } from './due-move.js';
+import { BLUE_GREEN_PAUSE } from './model/state.js';
 import { pauseEnd } from './model/steps.js';
 import type { RolloutSpec, RunStatus } from './rollout.js';
 import { type Modelled, type RolloutSnapshot, isNamed } from './snapshot.js';
@@ -127,30 +126,19 @@ function unfinishedAbort({ status, model, capacity }: RolloutSnapshot): Move | n
   const weight = recordedWeight(status);
   const steady = capacity.groups.every(({ size, available }) => size === available);
   if (!model || !status.abort || !weight || weight < 0 || !steady || stableHash(status) === undefined) return null;
-  return { name: 'finish-abort', text: `take the last ${weight}% of traffic off the aborted revision` };
+  return finishAbort(weight);
 }
 
 const expectedWait = (snapshot: RolloutSnapshot): Wait | null =>
   forPause(snapshot) ?? forPods(snapshot) ?? forOthers(snapshot);
 
-function moveWait({ name, text }: Move, { spec, state, exact }: Modelled): Wait {
-  const { status, replicaSets } = state;
-  const referenced =
-    spec.strategy !== 'blue-green' &&
-    replicaSets.some(({ hash, size }) => size > 0 && hash !== status.stableRS && isSelected(hash, state));
-  const tags = [
-    name,
-    spec.strategy,
-    referenced && 'still-referenced',
-    spec.dynamicStableScale && 'dynamic',
-    status.abort && 'aborted',
-    isPromoted(status) && 'promoted',
-    spec.subsets && 'subsets',
-    spec.fullWeight > 100 && 'max-weight',
-    (replicaSetNamed(state, spec.template)?.available ?? 0) > spec.replicas && 'oversized',
-  ];
-  return { kind: 'move', key: name, text, certain: exact, tags: tags.filter((tag) => typeof tag === 'string') };
-}
+const moveWait = (move: Move, model: Modelled): Wait => ({
+  kind: 'move',
+  key: move.name,
+  text: move.text,
+  certain: model.exact,
+  tags: tagsOfMove(move, model),
+});
 
 export function waitIn(snapshot: RolloutSnapshot): Wait | null {
   const { model, paused, steps, standing, status } = snapshot;

@@ -28,6 +28,7 @@ import { type DeploymentSettings, ceilingOf, floorOf, settingsOf, sortOut } from
 import { standingOf } from './progress.js';
 import { type Memory, NO_MEMORY, brokenBy, checkResize, dueResize, isProportional, remember } from './resizes.js';
 import { type ScaleDownTracker, isOutsider, trackScaleDowns } from './scale-downs.js';
+import { deploymentVerifier } from './verifier.js';
 
 export interface DeploymentState {
   objects: ObjectState;
@@ -47,6 +48,7 @@ export const deploymentController: WorkloadController<DeploymentState> = {
   resources: [DEPLOYMENTS, REPLICA_SETS, PODS, AUTOSCALERS],
   releaseOption: 'kubernetesVersion',
   closedLoop: deploymentLoop,
+  verifier: deploymentVerifier,
   related: relatedSubjects,
   order,
   init: () => ({

@@ -25,6 +25,7 @@ import { findingInFull } from './finding.js';
 import { healthOfMany, healthOfOne } from './health.js';
 import { FEW, type Paint, WIDTH, blocks, clip, headline, labelled, painter, wrap } from './layout.js';
 import { seenLines } from './seen.js';
+import { verifiedAsText } from './verify.js';
 
 export interface TextOptions {
   colour: boolean;
@@ -33,6 +34,7 @@ export interface TextOptions {
 
 /** Health, and then the verdict: the worst finding in full, the next few in a line each, and counts of the rest. */
 export function reportAsText(report: Report, { colour, all }: TextOptions): string {
+  if (report.workloads.some(({ search }) => search !== undefined)) return verifiedAsText(report, { colour, all });
   const paint = painter(colour);
   const findings = worstFirst(report);
   const [only] = report.workloads.length === 1 ? report.workloads : [];

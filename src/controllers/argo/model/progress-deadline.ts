@@ -18,7 +18,7 @@ function deadlineRuns(sync: SyncContext): boolean {
 export function checkProgressDeadline(sync: SyncContext): void {
   const { spec, read, next, newRS, now, writes } = sync;
   const { status } = next;
-  if (now === null || !deadlineRuns(sync)) {
+  if (now === null || spec.deadlineSeconds === Infinity || !deadlineRuns(sync)) {
     status.progress = null;
     return;
   }

@@ -66,3 +66,17 @@ export const resize = (set: SetState | undefined, to: number, why: string): Resi
   to,
   why,
 });
+
+/** The template's ReplicaSet, with all its pods available. It is older than any that a model makes. */
+export function setAtRest(settings: DeploymentSettings): SetState {
+  const { template, replicas } = settings;
+  const pods = { size: replicas, pods: replicas, available: replicas };
+  return {
+    hash: template,
+    template,
+    createdAt: -1n,
+    ...pods,
+    desiredReplicas: replicas,
+    maxReplicas: ceilingOf(settings),
+  };
+}

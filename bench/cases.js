@@ -1,6 +1,6 @@
 // Each case gives rows: our runs, the run to hold them against, the target ratio of their times, and any peers.
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { BASELINE, buildBaseline } from './baseline.js';
@@ -114,6 +114,22 @@ export function casesIn(folder) {
       return [
         { name: 'check, 2,000 replicas', runs: [replayOf(replicas)], beside: withSpec, target: 2, memory: 512 * MB },
         { name: 'check, 50 updates of 40 steps', runs: [replayOf(updates)], beside: ordinary, target: 3 },
+      ];
+    },
+    verify() {
+      const manifest = readFileSync('samples/manifests/cart.yaml', 'utf8');
+      function verifyAt(replicas) {
+        const path = join(folder, `${replicas}.yaml`);
+        writeFileSync(path, manifest.replace('replicas: 10', `replicas: ${replicas}`));
+        const verify = (output) =>
+          assert.ok(JSON.parse(output).workloads[0].search.complete, `the search of ${replicas}`);
+        return { argv: ours('verify', path, '--format', 'json'), verify };
+      }
+      // A check of one incident takes about half a second, so these targets are one second and ten.
+      const incident = named('one incident', checkOf('samples/argo/outage/controller.log', {}));
+      return [
+        { name: 'verify, 10 replicas', runs: [verifyAt(10)], beside: incident, target: 2, memory: 512 * MB },
+        { name: 'verify, 500 replicas', runs: [verifyAt(500)], beside: incident, target: 20, memory: 512 * MB },
       ];
     },
     gigabyte() {

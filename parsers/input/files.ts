@@ -14,7 +14,7 @@ const ACCEPTED =
 /** An input that gives nothing to read. `problem` completes a sentence that begins with its name. */
 export class UnusableInput extends InputError {
   constructor(
-    path: string,
+    readonly path: string,
     readonly problem: string,
     readonly wayOut?: string,
   ) {

@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type FieldLocator, fieldLocator } from '../../parsers/input/field-lines.js';
-import { STDIN } from '../../parsers/input/files.js';
+import { STDIN, UnusableInput } from '../../parsers/input/files.js';
 import { readInputs } from '../../parsers/read.js';
 import { InputError } from '../core/errors.js';
 import type { Observation } from '../core/observation.js';
@@ -10,7 +10,8 @@ import type { Source } from '../core/record.js';
 import type { Finding, Report } from '../core/report.js';
 import { overallVerdict } from '../core/verdict.js';
 import { namesWorkload } from '../engine/subjects.js';
-import { type Cite, verifyWorkloads } from '../engine/verify/workloads.js';
+import { workloadsAmong } from '../engine/verify/manifests.js';
+import { type Cite, verifyWorkload } from '../engine/verify/workload.js';
 import { enforce } from '../policy/enforce.js';
 import { findingOf } from '../policy/finding.js';
 import { withFlags } from '../policy/terms.js';
@@ -30,12 +31,20 @@ export interface VerifyOptions extends Pick<
 
 const DEFAULT_ACTIONS = 3;
 
+const TAKES = 'verify takes manifests as they are applied, so render a chart with helm template first';
+
 /** Searches what each workload's controller can do with these manifests (files, folders, or `-` for stdin). */
 export async function verify(inputs: readonly string[], options: VerifyOptions = {}): Promise<Report> {
   if (!inputs.length)
     throw new InputError(
       'Give manifests to verify: files, folders, or - for the output of helm template or kustomize build.',
     );
+  return verifyAny(inputs, options).catch((error: unknown) => {
+    throw error instanceof UnusableInput ? new UnusableInput(error.path, error.problem, error.wayOut ?? TAKES) : error;
+  });
+}
+
+async function verifyAny(inputs: readonly string[], options: VerifyOptions): Promise<Report> {
   if (!inputs.includes(STDIN)) return verifyFiles(inputs, options);
   // The lines of fields are found by reading it again.
   return inScratchFolder(async (folder) => {
@@ -45,6 +54,8 @@ export async function verify(inputs: readonly string[], options: VerifyOptions =
       inputs.map((input) => (input === STDIN ? copy : input)),
       options,
     ).catch((error: Error) => {
+      if (error instanceof UnusableInput && error.path === copy)
+        throw new UnusableInput(STDIN, error.problem, error.wayOut);
       error.message = error.message.replaceAll(copy, 'Standard input');
       throw error;
     });
@@ -78,15 +89,16 @@ async function verifyFiles(inputs: readonly string[], options: VerifyOptions): P
     shows,
   });
 
-  const workloads = verifyWorkloads(
-    manifests,
-    { ...versions, actions, inScope: (id) => inScope(id, options), policy },
-    cite,
-  );
+  const workloads = workloadsAmong(manifests, versions)
+    .filter(({ own }) => inScope(own.subject, options))
+    .map((found) => verifyWorkload(found, { actions, policy }, cite));
   const findings = sources.flatMap(unreadable);
-  if (!workloads.length && !findings.length)
+  const [place] = findings[0]?.evidence ?? [];
+  if (!workloads.length && place)
+    throw new InputError(`${place.path}:${place.line} cannot be read: ${place.shows}. ${findings[0]?.advice}`);
+  if (!workloads.length)
     throw new InputError(
-      `There is no workload in ${inputs.join(', ')}${options.workload?.length ? ' that --workload matches' : ''}. verify takes manifests as they are applied: render a chart with helm template first.`,
+      `There is no workload in ${inputs.join(', ')}${options.workload?.length ? ' that --workload matches' : ''}; ${TAKES}.`,
     );
   const report: Report = {
     formatVersion: 1,

@@ -6,7 +6,7 @@ export function sameJson(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b))
     return a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
   if (!isObject(a) || !isObject(b)) return (a ?? null) === (b ?? null);
-  for (const key in a) if (!sameJson(a[key], b[key])) return false;
-  for (const key in b) if (b[key] != null && !Object.hasOwn(a, key)) return false;
+  for (const key in a) if (a[key] !== b[key] && !sameJson(a[key], b[key])) return false;
+  for (const key in b) if (b[key] !== a[key] && b[key] != null && !Object.hasOwn(a, key)) return false;
   return true;
 }

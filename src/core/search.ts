@@ -11,8 +11,7 @@ export interface Choice<State> {
   actor: 'user' | 'analysis';
   action: string;
   next: State;
-  /** It is no part of an update's ordinary course, and counts towards the bound on outside actions. */
-  outside?: true;
+
   /** It overrides the controller, as a promote does that skips a step before its pods are ready. */
   forced?: boolean;
   /** What holds the update until this happens: `the pause at step 2`. */
@@ -34,7 +33,10 @@ export interface SearchModel<Spec, State> extends Pick<
   atRest(spec: Spec, written: WrittenSpec): State;
   /** Equal for states that behave alike. Sizes and available pods are left out; other counts of pods go through `coarse`. */
   keyOf(spec: Spec, state: State, now: Instant, coarse: (pods: number) => number): string;
+  /** Those in an update's ordinary course: the ends of analyses, and the approvals that it waits for. */
   choices(spec: Spec, state: State): Choice<State>[];
+  /** Those that count towards the bound on outside actions. */
+  commands(spec: Spec, state: State): Choice<State>[];
   /** Null if it promises none. */
   ceiling(spec: Spec): number | null;
   routes(spec: Spec, state: State): readonly Route[];

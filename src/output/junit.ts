@@ -14,6 +14,7 @@ import {
 } from './phrases.js';
 import { printable } from './printable.js';
 import { type Checkout, pathInRepository, placeOf } from './repository.js';
+import { searchInWords } from './search.js';
 
 interface TestCase {
   name: string;
@@ -48,7 +49,9 @@ function workloadCase(workload: Workload, findings: readonly Finding[]): TestCas
     name: nameOf(workload),
     result: results[workload.verdict],
     lines: [
-      ...healthInLines(workload),
+      ...(workload.search === undefined
+        ? healthInLines(workload)
+        : searchInWords(workload).map((pair) => pair.join(': '))),
       ...findings.flatMap(findingInLines),
       ...workload.updates.slice(-1).map((update) => updateInWords(update)),
     ],

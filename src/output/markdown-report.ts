@@ -1,5 +1,5 @@
 // A report for a merge request's comment or a job's summary.
-import type { Report, Verdict, Workload } from '../core/report.js';
+import type { Finding, Report, Verdict, Workload } from '../core/report.js';
 import { plural } from '../core/words.js';
 import {
   besideDiagnosis,
@@ -24,13 +24,36 @@ import {
   updateInWords,
   worstFirst,
 } from './phrases.js';
+import { ACTORS, searchInWords, stepsOf } from './search.js';
 
 /** How many findings and workloads are told, so that the whole fits into a comment. */
 const MOST = { findings: 10, workloads: 50 };
 
 const WORST_FIRST: readonly Verdict[] = ['fail', 'unknown', 'pass'];
 
+const searchOverview = (workloads: readonly Workload[]): string =>
+  markdownTable([
+    ['Workload', 'Verdict', 'Findings', 'Worst'],
+    ...workloads.map((workload) => [
+      nameOf(workload),
+      workload.verdict,
+      countsInWords(workload.findings),
+      searchInWords(workload)[0]?.[1] ?? '',
+    ]),
+  ]);
+
+function stepTable(finding: Finding): string {
+  const rows = stepsOf(finding).map(({ actor, action, replicaSets }, i) => [
+    String(i + 1),
+    ACTORS[actor],
+    action,
+    replicaSets.map(({ name, available, size }) => `${name}: ${available}/${size}`).join(', '),
+  ]);
+  return rows.length ? markdownTable([['Step', 'Who', 'Does', 'Revision: available/size'], ...rows]) : '';
+}
+
 function overview(workloads: readonly Workload[]): string {
+  if (workloads.some(({ search }) => search !== undefined)) return searchOverview(workloads);
   const rows = workloads.map((workload) => {
     const update = workload.updates.at(-1);
     const { health, verdict, findings } = workload;
@@ -57,6 +80,7 @@ function section({ finding, workload }: WorkloadFinding, isDiagnosed: boolean): 
   return [
     `### ${markdownText(`${ignored === null ? severity : 'ignored'}: ${finding.rule} in ${subjectInWords(workload)}`)}`,
     markdownText(message),
+    stepTable(finding),
     rows.length ? markdownTable([['Time', 'Source', 'Role', 'Shows'], ...rows]) : '',
     markdownTerms(explanationWithRule(workload && isDiagnosed ? besideDiagnosis(finding, workload) : finding)),
   ];

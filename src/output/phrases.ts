@@ -146,7 +146,7 @@ export function unjudgedInWords(workloads: readonly Workload[], all: boolean): s
   if (unjudged.every(({ search }) => search !== undefined))
     return unjudged.some(({ search }) => search)
       ? `Not all of ${listed(shown)} could be searched.`
-      : `verify does not cover ${listed(shown)}.`;
+      : `verify does not cover ${listed(shown).replaceAll('//', '/')}.`;
   if (unjudged.every(({ findings }) => findings.some(({ facts }) => facts.unproven === 'error')))
     return `Only a whole record can tell whether ${listed(shown)} failed.`;
   const what = unjudged.some(({ health }) => health.status === 'unknown') ? '' : 'the update of ';

@@ -33,12 +33,12 @@ function coverageInWords({ states, actions, rescaledTo, autoscaled, complete, ba
     ? `, ${autoscaled ? 'autoscaling' : 'a rescale'} to ${rescaledTo.join(' or ')}`
     : '';
   const orders = `${complete ? 'every order' : 'cut short, so only some orders'} of up to ${plural(actions, 'action')}`;
-  const batches = batch > 1 ? ` Pods turned ready up to ${batch} at a time.` : '';
+  const batches = batch > 1 ? ` Pods were counted in batches of ${batch}, so the worst may be a little worse.` : '';
   return `${plural(states, 'state')}: ${orders} (a new revision, a revert, a command${rescales}, a loss of pods), with pods that start late or never.${batches}`;
 }
 
 /** Nothing if it was not searched. */
-export function boundsOf({ search, controller }: Workload): Labelled[] {
+export function searchInWords({ search, controller }: Workload): Labelled[] {
   if (!search) return [];
   const release = `${titleOf(controller.name)} ${controller.maxVersion?.replace(/\.999$/, '')}`;
   return stated({

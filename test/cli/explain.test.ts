@@ -37,3 +37,11 @@ test.each(['stuck', '../replay'])('exits 2 and names the rules when given %s', a
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toContain(`There is no rule named “${name}”. The rules are availability-dip, `);
 });
+
+test('a known fault is told by its number, and listed for the releases that have it', async () => {
+  expect((await run(['explain', '3077'])).stdout).toMatch(/1\.1\.0 to 1\.6\.0; fixed in 1\.6\.1/);
+  const listed = async (version: string) =>
+    (await run(['explain', '--argo-version', version])).stdout.includes('#3077');
+  expect([await listed('1.6.0'), await listed('1.6.1')]).toEqual([true, false]);
+  expect((await run(['explain', '1'])).status).toBe(2);
+});

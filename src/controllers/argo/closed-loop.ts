@@ -6,7 +6,16 @@ import { COMMANDS } from './model/commands.js';
 import { reconcile } from './model/reconcile.js';
 import { NEWEST_KNOWN, releaseRangeOf } from './model/releases.js';
 import { type ResolvedSpec, resolveSpec } from './model/spec.js';
-import { type RolloutState, type RunRole, type Status, isFull, isPromoted, replicaSetNamed } from './model/state.js';
+import {
+  type RolloutState,
+  type RunRole,
+  type Status,
+  changed,
+  copyOf,
+  isFull,
+  isPromoted,
+  replicaSetNamed,
+} from './model/state.js';
 import type { RolloutSpec } from './rollout.js';
 import { modelStatus } from './status.js';
 
@@ -96,10 +105,14 @@ export const rolloutLoop: ClosedLoop<ResolvedSpec, RolloutState> = {
   stateAt,
   groupsOf: ({ replicaSets }) =>
     replicaSets.map(({ hash, size, available, outdated }) => ({ id: hash, size, available, outdated })),
-  withPods: (state, podsOf) => ({
-    ...state,
-    replicaSets: state.replicaSets.map((each) => ({ ...each, ...podsOf(each.hash) })),
-  }),
+  withPods(state, podsOf) {
+    const next = copyOf(state);
+    next.replicaSets = state.replicaSets.map((each) => {
+      const pods = podsOf(each.hash);
+      return pods.available === each.available && pods.outdated === each.outdated ? each : changed(each, pods);
+    });
+    return next;
+  },
   command: (spec, state, command) => ({ ...state, status: COMMANDS[command](spec, state.status) }),
   proceed,
   serving,

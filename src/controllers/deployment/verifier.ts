@@ -19,6 +19,7 @@ const model: SearchModel<DeploymentSettings, ReplicaSets> = {
   keyOf: ({ replicas }, sets) =>
     sets.map(({ size, desiredReplicas }) => (size && desiredReplicas !== replicas ? '~' : ' ')).join(''),
   choices: () => [],
+  commands: () => [],
   ceiling: ceilingOf,
   routes: () => [],
   exposure: ({ template }, sets) =>

@@ -21,7 +21,7 @@ export interface Verified {
   release: Release | undefined;
   changes: readonly Change[];
   /** Cites a field of its spec, or with no path the manifest itself. */
-  cite(path: FieldPath | null, role: Evidence['role'], shows: string): Evidence;
+  cite: (path: FieldPath | null, role: Evidence['role'], shows: string) => Evidence;
 }
 
 /** The plainest witness of each mechanism, and of each known fault. */
@@ -37,10 +37,10 @@ function distinct(witnesses: readonly Witness[], faultOf: (witness: Witness) => 
   return [...named, ...uniqueBy(others, ({ symptom }) => `${symptom.rule} ${symptom.mechanism}`)];
 }
 
-/** A rescale, a forced promote or a lost pod that nothing in the manifests suggests is no reason to change a setting at once. */
-function severityOf({ symptom: { severity }, assumes }: Witness, changes: readonly Change[]): Severity {
-  if (!changes.length) return 'note';
-  return severity === 'error' && assumes && changes.every(({ path }) => path) ? 'warning' : severity;
+/** A rescale, a forced promote or a lost pod that nothing in the manifests suggests fails no pipeline, unless it meets a known fault. */
+function severityOf({ symptom: { severity }, assumes }: Witness, isRemovable: boolean, isKnown: boolean): Severity {
+  if (!isRemovable) return 'note';
+  return severity === 'error' && assumes && !isKnown ? 'warning' : severity;
 }
 
 const outline = (steps: readonly CounterexampleStep[]): string =>
@@ -66,7 +66,7 @@ export function findingsIn(
     const fixes = removing.map(({ text }) => text);
     return findingOf([id, mechanism, fault?.upstream], {
       rule,
-      severity: severityOf(witness, removing),
+      severity: severityOf(witness, removing.length > 0, fault !== undefined),
       cause,
       message,
       why: outline(counterexample),

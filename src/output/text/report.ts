@@ -59,11 +59,12 @@ export function reportAsText(report: Report, { colour, all }: TextOptions): stri
   const update = updateOf(focus, full[0] && full[0].workload === focus ? full[0].finding : null);
   const isOfNoWorkload =
     !report.workloads.length && (report.latest !== undefined || full.some((placed) => !isAboutInput(placed)));
+  const outcome = focus ? reasonBeside(focus.health, update) : null;
   const details = [
     ...labelled('Trigger', [update?.trigger ?? null], paint),
     ...(only && (all || !full.length)
       ? updateLines(only, all, paint)
-      : labelled('Outcome', [only ? newsOf(only, update) : focus ? reasonBeside(focus.health, update) : null], paint)),
+      : labelled('Outcome', [only ? newsOf(only, update) : outcome], paint)),
     ...labelled('Seen', seenLines(report, only, full), paint),
     ...otherFindings(rest, focus, paint),
     ...labelled('Replay', [replayInWords(report.workloads)], paint),
@@ -106,7 +107,8 @@ function heading(workload: Workload | null, finding: Finding | null, report: Rep
   const general = finding?.rule === 'controller-error' ? 'The controller' : 'The records';
   // The line above has named a lone workload, and the day on which its records end.
   const isAlone = workload !== null && report.workloads.length === 1;
-  const name = isAlone ? null : workload ? nameOf(workload) : general;
+  const subject = workload ? nameOf(workload) : general;
+  const name = isAlone ? null : subject;
   const when = finding?.from ?? workload?.to ?? null;
   const time = isAlone && when?.slice(0, 10) === workload.to?.slice(0, 10) ? null : when;
 

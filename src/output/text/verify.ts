@@ -11,7 +11,7 @@ import {
   unjudgedInWords,
   worstFirst,
 } from '../phrases.js';
-import { ACTORS, boundsOf, isUncovered, searchedInWords, stepsOf } from '../search.js';
+import { ACTORS, searchInWords, isUncovered, searchedInWords, stepsOf } from '../search.js';
 import { type Paint, WIDTH, blocks, headline, labelled, painter, wrap } from './layout.js';
 import type { TextOptions } from './report.js';
 
@@ -109,7 +109,7 @@ function section(
   const head = headline({ word: verdict.toUpperCase(), tone: verdict, name, state, time: null }, paint);
   const tail = [
     ...labelled('Also', [...told.map(inBrief), more], paint),
-    ...terms(workload ? boundsOf(workload) : [], paint),
+    ...terms(workload ? searchInWords(workload) : [], paint),
   ];
   return full.length
     ? [...blocks(head, ...full.map((finding) => inFull(finding, all, paint))), ...tail]

@@ -34,7 +34,7 @@ export function eventsIn(space: Space, world: World, actions: number): WorldEven
   if (actions === 0) {
     const events = startingIn(space, world).map((group) => nextPods(space, world, group));
     if (wakeAt !== null) events.push({ type: 'timer' });
-    for (const choice of model.choices(specOf(world), state)) if (!choice.outside) events.push(chosen(choice));
+    for (const choice of model.choices(specOf(world), state)) events.push(chosen(choice));
     return events;
   }
 
@@ -48,7 +48,7 @@ export function eventsIn(space: Space, world: World, actions: number): WorldEven
 
   for (let revision = newest; revision > 0; revision--)
     if (String(revision) !== template) events.push({ type: 'apply', template: String(revision), replicas });
-  for (const choice of model.choices(specOf(world), state)) if (choice.outside) events.push(chosen(choice));
+  for (const choice of model.commands(specOf(world), state)) events.push(chosen(choice));
   for (const count of counts) {
     events.push({ type: 'apply', template, replicas: count });
     if (count < replicas) events.push({ type: 'apply', template, replicas: count, lags: true });

@@ -2,14 +2,14 @@
 import type { PodGroup } from '../../core/model.js';
 import type { Search } from '../../core/report.js';
 import { type Choice, revisionOf } from '../../core/search.js';
-import { type Assumption, assumptionOf, eventsIn, isRescale, nextPods, startingIn } from './events.js';
+import { type Assumption, assumptionOf, eventsIn, nextPods, startingIn } from './events.js';
 import { type Symptom, podsIn, stallOf, symptomsOf } from './symptoms.js';
 import { type Space, type Transition, type World, type WorldEvent, firstWorld, keyOf, transition } from './world.js';
 
 export interface SearchNode {
   world: World;
-  assumes: Assumption;
-  /** Null at the start. */
+  key: string;
+  assumes: Assumption; /** Null at the start. */
   via: { parent: SearchNode; event: WorldEvent } | null;
 }
 
@@ -38,9 +38,10 @@ const MOST_ACTIONS_AT_ONCE = 2;
 /** It stops early once `isEnough` says so of a witness. */
 export function explore(space: Space, isEnough: (witness: Witness) => boolean = () => false): Explored {
   const { model } = space;
-  const root: SearchNode = { world: firstWorld(space), assumes: 0, via: null };
+  const first = firstWorld(space);
+  const root: SearchNode = { world: first, key: keyOf(space, first), assumes: 0, via: null };
   /** The least that a path to each has assumed. */
-  const visited = new Map<string, Assumption>([[keyOf(space, root.world), 0]]);
+  const visited = new Map<string, Assumption>([[root.key, 0]]);
   const witnesses = new Map<string, Witness>();
   const bounds = { lowestAvailable: space.replicas, peakPods: podsIn(space, root.world.state) };
   let lowest = root;
@@ -55,11 +56,15 @@ export function explore(space: Space, isEnough: (witness: Witness) => boolean = 
     stopped ||= isEnough(witness);
   }
 
-  function measure(from: World, { spec, before, syncs, event, world }: Transition, node: SearchNode): void {
+  function measure({ spec, before, syncs, world }: Transition, node: SearchNode): void {
     for (const { next } of syncs) bounds.peakPods = Math.max(bounds.peakPods, podsIn(space, next));
     const { available } = model.serving(spec, world.state);
-    const counts = world.replicas === space.replicas && !isRescale(from, event);
-    if (!counts || available >= bounds.lowestAvailable || available >= model.serving(spec, before).available) return;
+    if (
+      world.replicas !== space.replicas ||
+      available >= bounds.lowestAvailable ||
+      available >= model.serving(spec, before).available
+    )
+      return;
     bounds.lowestAvailable = available;
     lowest = node;
   }
@@ -67,40 +72,38 @@ export function explore(space: Space, isEnough: (witness: Witness) => boolean = 
   function move(parent: SearchNode, event: WorldEvent): SearchNode {
     const made = transition(space, parent.world, event);
     const assumes = Math.max(parent.assumes, assumptionOf(space, parent.world, event)) as Assumption;
-    const node = { world: made.world, assumes, via: { parent, event } };
+    const node = { world: made.world, key: keyOf(space, made.world), assumes, via: { parent, event } };
     for (const symptom of symptomsOf(space, parent.world, made, assumes === 2))
       note({ symptom, node, assumes, neverReady: [] });
-    if (!assumes) measure(parent.world, made, node);
+    if (!assumes) measure(made, node);
     moves++;
     return node;
   }
 
-  /** Returns the key of the state that the event leads to. */
-  function follow(parent: SearchNode, own: string, event: WorldEvent, queue: SearchNode[]): string {
+  /** Returns whether the event leads to another state. */
+  function follow(parent: SearchNode, event: WorldEvent, queue: SearchNode[]): boolean {
     let node = move(parent, event);
-    let key = keyOf(space, node.world);
     // Where counts are coarse, a batch of pods may be too few to make a new state.
-    while (key === own && event.type === 'ready') {
+    while (node.key === parent.key && event.type === 'ready') {
       const group = startingIn(space, node.world).find(({ id }) => id === event.group);
       if (!group) break;
       node = move(node, nextPods(space, node.world, group));
-      key = keyOf(space, node.world);
     }
-    if ((visited.get(key) ?? Infinity) > node.assumes) {
-      visited.set(key, node.assumes);
+    if ((visited.get(node.key) ?? Infinity) > node.assumes) {
+      visited.set(node.key, node.assumes);
       queue.push(node);
     }
-    return key;
+    return node.key !== parent.key;
   }
 
   function expand(node: SearchNode, actions: number, queue: SearchNode[]): void {
     const { world } = node;
-    const own = actions ? '' : keyOf(space, world);
+
     let isWaiting = actions > 0;
     for (const event of eventsIn(space, world, actions)) {
-      const key = follow(node, own, event, queue);
+      const changes = follow(node, event, queue);
       const endsByItself = event.type === 'timer' || (event.type === 'choice' && isAnalysisGate(event.choice));
-      isWaiting ||= endsByItself && key !== own;
+      isWaiting ||= endsByItself && changes;
     }
     const symptom = isWaiting ? null : stallOf(space, world);
     if (!symptom) return;

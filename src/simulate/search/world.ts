@@ -30,13 +30,13 @@ export type WorldEvent =
 export interface Space {
   model: SearchModel<unknown, unknown>;
   written: WrittenSpec;
-  specOf(world: Pick<World, 'template' | 'replicas'>): unknown;
+  specOf: (world: Pick<World, 'template' | 'replicas'>) => unknown;
   replicas: number;
   rescaledTo: readonly number[];
   autoscaled: boolean;
   actions: number;
   /** How many pods count as one, at so many replicas. */
-  batchAt(replicas: number): number;
+  batchAt: (replicas: number) => number;
 }
 
 export interface Sync {
@@ -105,27 +105,25 @@ function withPodsChanged({ model }: Space, state: unknown, changed?: string, by 
   });
 }
 
-function withEvent(space: Space, world: World, event: WorldEvent): World {
-  switch (event.type) {
-    case 'ready':
-    case 'unready': {
-      const by = event.type === 'ready' ? event.pods : -event.pods;
-      return { ...world, state: withPodsChanged(space, world.state, event.group, by) };
-    }
-    case 'timer':
-      return { ...world, now: world.wakeAt ?? world.now };
-    case 'choice':
-      return { ...world, state: event.choice.next };
-    case 'apply': {
-      const { template, replicas } = event;
-      return { ...world, template, replicas, revisions: Math.max(world.revisions, Number(template)) };
-    }
-  }
+function withEvent(
+  space: Space,
+  { template, replicas, revisions, promoted, now, wakeAt, state }: World,
+  event: WorldEvent,
+): World {
+  const world = { template, replicas, revisions, promoted, now, wakeAt, state };
+  if (event.type === 'timer') world.now = wakeAt ?? now;
+  else if (event.type === 'choice') world.state = event.choice.next;
+  else if (event.type === 'apply') {
+    world.template = event.template;
+    world.replicas = event.replicas;
+    world.revisions = Math.max(revisions, Number(event.template));
+  } else world.state = withPodsChanged(space, state, event.group, event.type === 'ready' ? event.pods : -event.pods);
+  return world;
 }
 
 export const isCut = ({ kind, from, to }: ModelWrite): boolean => kind === 'resize' && Number(to) < Number(from);
 
-/** Looking for a cycle is costly, and few runs of syncs are this long. */
+/** Looking for a cycle is costly, and few runs of syncs that resize or advance are this long. */
 const SYNCS_UNWATCHED = 12;
 
 export function transition(space: Space, from: World, event: WorldEvent): Transition {
@@ -149,9 +147,9 @@ export function transition(space: Space, from: World, event: WorldEvent): Transi
     result.syncs.push({ read, writes, next: world.state });
     if (writes.some(({ target }) => target === 'promotion') && !world.promoted.includes(world.template))
       world.promoted = [...world.promoted, world.template].sort();
-    const watched = count < SYNCS_UNWATCHED ? result.syncs.slice(-1) : result.syncs;
-    const start = watched.findLastIndex((sync) => sameJson(sync.read, world.state));
-    if (start >= 0) result.loop = watched.slice(start).flatMap((sync) => sync.writes);
+    if (count < SYNCS_UNWATCHED && writes.some(({ kind }) => kind !== 'traffic' && kind !== 'annotation')) continue;
+    const start = result.syncs.findLastIndex((sync) => sameJson(sync.read, world.state));
+    if (start >= 0) result.loop = result.syncs.slice(start).flatMap((sync) => sync.writes);
   }
   return result;
 }

@@ -81,6 +81,35 @@ export interface RolloutState {
   runs: Runs;
 }
 
+/** With a status of its own. The search copies millions, and a spread of what was spread before is slow in Node 20. */
+export const copyOf = (state: RolloutState, status = state.status, runs = state.runs): RolloutState => ({
+  status: {
+    currentPodHash: status.currentPodHash,
+    stableRS: status.stableRS,
+    stepIndex: status.stepIndex,
+    abort: status.abort,
+    promoteFull: status.promoteFull,
+    controllerPause: status.controllerPause,
+    pauses: status.pauses,
+    weights: status.weights,
+    activeSelector: status.activeSelector,
+    previewSelector: status.previewSelector,
+    previewCheckpoint: status.previewCheckpoint,
+    progress: status.progress,
+  },
+  replicaSets: state.replicaSets,
+  selectors: state.selectors,
+  selectedElsewhere: state.selectedElsewhere,
+  weight: state.weight,
+  headerRoute: state.headerRoute,
+  runs,
+});
+
+export const changed = (set: ReplicaSetState, changes: Partial<ReplicaSetState>): ReplicaSetState => {
+  const { hash, revision, size, available, outdated, sizedFor, scaleDownAt } = set;
+  return Object.assign({ hash, revision, size, available, outdated, sizedFor, scaleDownAt }, changes);
+};
+
 export const isPromoted = ({ stableRS, currentPodHash }: Status): boolean =>
   stableRS !== null && stableRS === currentPodHash;
 

@@ -2,7 +2,16 @@
 import type { ModelWrite } from '../../../core/model.js';
 import { type Instant, plusSeconds } from '../../../core/time.js';
 import type { ResolvedSpec } from './spec.js';
-import { type ReplicaSetState, type Roles, type RolloutState, type Status, isPromoted, rolesOf } from './state.js';
+import {
+  type ReplicaSetState,
+  type Roles,
+  type RolloutState,
+  type Status,
+  changed,
+  copyOf,
+  isPromoted,
+  rolesOf,
+} from './state.js';
 
 /** Decisions follow `read`. A write changes only `next`, so most take effect one sync later. */
 export interface SyncContext extends Roles {
@@ -18,7 +27,7 @@ export interface SyncContext extends Roles {
 
 export function beginSync(spec: ResolvedSpec, read: RolloutState, now: Instant | null): SyncContext {
   const { newRS, stable, old } = rolesOf(spec, read);
-  const next = { ...read, status: { ...read.status } };
+  const next = copyOf(read);
   if (!spec.behaviours.abortsPromoted && isPromoted(read.status)) next.status.abort = false;
   return { spec, read, now, next, writes: [], requeueAt: null, pausing: false, newRS, stable, old };
 }
@@ -39,7 +48,7 @@ export function hasCome(sync: SyncContext, time: Instant | null): boolean {
 }
 
 export function updateReplicaSet({ next }: SyncContext, hash: string, changes: Partial<ReplicaSetState>): void {
-  next.replicaSets = next.replicaSets.map((each) => (each.hash === hash ? { ...each, ...changes } : each));
+  next.replicaSets = next.replicaSets.map((each) => (each.hash === hash ? changed(each, changes) : each));
 }
 
 /** Also notes the replicas that the size is for, which ends a scaling event. Returns whether the size changed. */

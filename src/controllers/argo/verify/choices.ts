@@ -9,6 +9,7 @@ import {
   type RolloutState,
   type RunRole,
   type Status,
+  copyOf,
   isPromoted,
 } from '../model/state.js';
 
@@ -27,7 +28,7 @@ function analysisChoices({ steps }: ResolvedSpec, state: RolloutState): Choice<R
       const passes = phase === 'Successful';
       // It holds nothing up, so its success changes nothing.
       if (passes && role === 'background') continue;
-      const next = { ...state, runs: { ...state.runs, [role]: phase } };
+      const next = copyOf(state, state.status, { ...state.runs, [role]: phase });
       choices.push({ actor: 'analysis', action: `${name} ${ending}`, next, gate: passes ? name : undefined });
     }
   }
@@ -43,25 +44,27 @@ function gateIn({ steps, promotionSeconds }: ResolvedSpec, { pauses: [pause], st
 }
 
 export function choices(spec: ResolvedSpec, state: RolloutState): Choice<RolloutState>[] {
-  const { status } = state;
+  const gate = state.status.abort ? undefined : gateIn(spec, state.status);
   const all = analysisChoices(spec, state);
-  function command(name: Command, action: string, gate?: string): void {
-    const next = { ...state, status: COMMANDS[name](spec, status) };
-    const forced = name === 'promote' && !status.pauses.length;
-    all.push({
-      actor: 'user',
-      action: forced ? `${action}, which skips step ${status.stepIndex + 1}` : action,
-      next,
-      gate,
-      outside: gate === undefined || undefined,
-      forced,
-    });
-  }
-  if (status.abort) command('retry', 'retry');
-  else command('abort', 'abort');
+  if (gate) all.push({ ...commanded(spec, state, 'promote', 'promote'), gate });
+  return all;
+}
+
+const commanded = (spec: ResolvedSpec, state: RolloutState, name: Command, action: string): Choice<RolloutState> => ({
+  actor: 'user',
+  action,
+  next: copyOf(state, COMMANDS[name](spec, state.status)),
+});
+
+export function commands(spec: ResolvedSpec, state: RolloutState): Choice<RolloutState>[] {
+  const { status } = state;
+  const { abort, pauses, stepIndex, promoteFull } = status;
+  const toggle = abort ? 'retry' : 'abort';
+  const all = [commanded(spec, state, toggle, toggle)];
   if (isPromoted(status)) return all;
-  if (!status.abort && (status.pauses.length || status.stepIndex < spec.steps.length))
-    command('promote', 'promote', gateIn(spec, status));
-  if (!status.promoteFull) command('promote-full', 'promote in full');
+  if (!abort && pauses.length && !gateIn(spec, status)) all.push(commanded(spec, state, 'promote', 'promote'));
+  if (!abort && !pauses.length && stepIndex < spec.steps.length)
+    all.push({ ...commanded(spec, state, 'promote', `promote, which skips step ${stepIndex + 1}`), forced: true });
+  if (!promoteFull) all.push(commanded(spec, state, 'promote-full', 'promote in full'));
   return all;
 }

@@ -23,7 +23,7 @@ import {
 import type { RolloutSpec } from '../rollout.js';
 import { roleOf, tagsOfCut } from '../scale-downs.js';
 import { modelStatus } from '../status.js';
-import { choices } from './choices.js';
+import { choices, commands } from './choices.js';
 
 interface Spec extends ResolvedSpec {
   intended: Behaviours;
@@ -32,7 +32,8 @@ interface Spec extends ResolvedSpec {
 /** A deadline that passes only aborts, which a person may do at any time. */
 function resolve(written: RolloutSpec, template: string, release: Release | undefined): Spec {
   const { behaviours, intended } = releaseRangeOf(release ?? Infinity);
-  return { ...resolveSpec(written, template, behaviours), paused: false, deadlineSeconds: Infinity, intended };
+  const open = { ...written, paused: false, progressDeadlineSeconds: Infinity };
+  return Object.assign(resolveSpec(open, template, behaviours), { intended });
 }
 
 function atRest(spec: Spec, { strategy: { canary, blueGreen } = {} }: RolloutSpec): RolloutState {
@@ -172,15 +173,13 @@ function stallIn(spec: Spec, state: RolloutState, now: Instant): Misstep | null 
   const input = { spec, state, now };
   const isHeld = spec.strategy !== 'blue-green' && pauseFor(state.status, INCONCLUSIVE);
   if (isHeld) return null;
-  const move = isScalingEvent(spec, state)
-    ? END_SCALING_EVENT
-    : (dueMove(input, spec.intended) ?? unfinished(spec, state));
-  return (
-    move && {
-      text: move === END_SCALING_EVENT ? 'anything else once the replicas have changed' : move.text,
-      tags: tagsOfMove(move, input),
-    }
-  );
+  // Pods that are not ready may be all that it waits for.
+  if (isScalingEvent(spec, state))
+    return isSteady(state)
+      ? { text: 'act on the update once the replicas have changed', tags: tagsOfMove(END_SCALING_EVENT, input) }
+      : null;
+  const move = dueMove(input, spec.intended) ?? unfinished(spec, state);
+  return move && { text: move.text, tags: tagsOfMove(move, input) };
 }
 
 function bypassIn(
@@ -227,6 +226,7 @@ export const rolloutSearch: SearchModel<Spec, RolloutState> = {
   atRest,
   keyOf,
   choices,
+  commands,
   ceiling: ({ strategy, replicas, maxSurge, behaviours }) =>
     strategy === 'canary' ? replicas + maxSurge + Number(behaviours.roundsBothUp) : null,
   routes,

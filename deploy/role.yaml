@@ -17,6 +17,9 @@ rules:
     resources: [rollouts, analysisruns, experiments]
     verbs: [list, watch]
   # Without the rest, record goes on with a notice.
+  - apiGroups: [flagger.app]
+    resources: [canaries]
+    verbs: [list, watch]
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [list, watch]

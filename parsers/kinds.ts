@@ -2,12 +2,13 @@
 import type { z } from 'zod';
 import type { ApiObject } from '../src/kubernetes/objects.js';
 import { ARGO_KINDS } from './argo/kinds.js';
+import { FLAGGER_KINDS } from './flagger/kinds.js';
 import { BUILT_IN_KINDS } from './kubernetes/built-in.js';
 import type { Kind, Owners } from './kubernetes/kind.js';
 import { parse } from './kubernetes/schema.js';
 import { ROUTER_KINDS } from './routers/kinds.js';
 
-const KINDS: Record<ApiObject['kind'], Kind> = { ...BUILT_IN_KINDS, ...ROUTER_KINDS, ...ARGO_KINDS };
+const KINDS: Record<ApiObject['kind'], Kind> = { ...BUILT_IN_KINDS, ...ROUTER_KINDS, ...ARGO_KINDS, ...FLAGGER_KINDS };
 
 export const OWNERS: Owners = new Map(
   Object.entries(KINDS).flatMap(([name, { replicaSets }]) => (replicaSets ? [[name, replicaSets]] : [])),

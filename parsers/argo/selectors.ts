@@ -11,6 +11,9 @@ export const serviceOf = ({ spec }: z.output<typeof serviceBody>, meta: Meta): S
   kind: 'Service',
   ...meta,
   hash: hashIn(spec?.selector, ROLLOUT_LABELS.hashLabel),
+  selects: Object.entries(spec?.selector ?? {}).flatMap(([label, value]) =>
+    label !== ROLLOUT_LABELS.hashLabel && typeof value === 'string' ? value : [],
+  ),
 });
 
 export const destinationRuleBody = pick(

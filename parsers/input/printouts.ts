@@ -22,6 +22,7 @@ const CONTROLLER_MANAGER = new RegExp(
 
 /** The first whose signs are in the text. A cluster without Argo refuses a request that names Rollouts. */
 const RESOURCES: [signs: RegExp, resources: string][] = [
+  [/flagger|\bcanar(?:y\/|ies\b)|STATUS +WEIGHT/i, 'canaries,deployments,replicasets'],
   [/\b[Rr]ollouts?\b|AnalysisRun|DESIRED +CURRENT +UP-TO-DATE/, 'rollouts,analysisruns,replicasets'],
   [/statefulset|^Update Strategy:|^NAME +READY +AGE/im, 'statefulsets'],
   [/daemonset|Number of Nodes Scheduled|UP-TO-DATE +AVAILABLE +NODE SELECTOR/i, 'daemonsets'],

@@ -13,6 +13,8 @@ const LOG_OPENING = [
   /(?:TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\[\d/, // logrus on a terminal
   /[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ /, // klog
   /panic: /, // the Go runtime
+  /\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d{4})\s{1,8}(?:debug|info|warn|error|fatal|panic)\s{1,8}(?:[\w-]{1,40}\s{1,8})?\S{1,99}\.go:\d/, // zap's console
+
   PLUGIN_LINE,
   WEBHOOK_LINE,
   /Flag --\S+ has been deprecated/, // the flag parser, before logging is set up

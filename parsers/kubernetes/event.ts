@@ -79,6 +79,7 @@ export function decodeEvent(raw: JsonObject, record: InputRecord, within: readon
         reason: data.reason ?? '',
         message: combined ? message.slice(COMBINED.length) : message,
         count: series?.count ?? data.count ?? data.deprecatedCount ?? 1,
+        lastAt: parseTime(last),
         said: null,
       },
     ),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { RouterRule } from '../../src/kubernetes/objects.js';
 import { metadata, numberAnnotated } from '../kubernetes/metadata.js';
 import { pick, text } from '../kubernetes/schema.js';
-import { backendOf } from './rule.js';
+import { backendOf, ruleOf } from './rule.js';
 
 /** Before `networking.k8s.io/v1` it had `serviceName`. */
 const backend = pick({ serviceName: text, service: pick({ name: text }) });
@@ -24,12 +24,14 @@ export function nginxRules({ metadata, spec }: z.output<typeof ingressBody>): Ro
   const services = (spec?.rules ?? [])
     .flatMap(({ http }) => http?.paths ?? [])
     .flatMap(({ backend }) => backend?.service?.name ?? backend?.serviceName ?? []);
-  return [
-    {
-      name: null,
-      byHeader: false,
-      backends: [...new Set(services)].map((service) => backendOf(service, weight)),
-      total: annotated('canary-weight-total') ?? 100,
-    },
-  ];
+  const to = (share: number): RouterRule['backends'] =>
+    [...new Set(services)].map((service) => backendOf(service, share));
+  const weighted = {
+    name: null,
+    byHeader: false,
+    backends: to(weight),
+    total: annotated('canary-weight-total') ?? 100,
+  };
+  const matches = keys.some((key) => /\/canary-by-(header|cookie)$/.test(key));
+  return matches ? [weighted, ruleOf('match', true, to(100))] : [weighted];
 }

@@ -6,7 +6,7 @@ import type { Input, Report } from '../core/report.js';
 import type { Segment } from '../core/segment.js';
 import { createEngine } from '../engine/engine.js';
 import { joinSegments } from '../engine/segments.js';
-import { workloadsIn } from '../engine/subjects.js';
+import { partsIn, workloadsIn } from '../engine/subjects.js';
 import { enforce, expiryNotices } from '../policy/enforce.js';
 import { type Flags, flagsIn } from '../policy/terms.js';
 import { type GatherOptions, clustersIn, gather } from './common/gather.js';
@@ -83,7 +83,9 @@ async function judgeAll(
     await gather(given ? inputs : [], { ...options, cluster, onItem }, (history, sources, ends) => {
       onSources?.(sources);
       const engine = createEngine(history, sources, { ...versions, cluster, policy, ends, detailed: !!onSegments });
-      const ids = workloadsIn(history).filter((id) => inScope(id, options));
+      const ids = workloadsIn(history).filter((id) =>
+        [id, ...partsIn(id, history)].some((each) => inScope(each, options)),
+      );
       for (const [done, id] of ids.entries()) {
         options.onProgress?.({ stage: 'replaying', done, total: ids.length });
         const segments = engine.segments(id, null);

@@ -49,7 +49,7 @@ export interface Recorded extends Ending {
 export async function record(command: readonly string[], options: RecordOptions): Promise<Recorded> {
   const { out, timeout, interrupt, onlyIn, policy, onNotice } = options;
   const started = now();
-  const api = await connect(options);
+  const api = connect(options);
   const reach = reachOf(api, options);
   const { namespace } = reach;
   const manifests = onlyIn ? await readManifests(onlyIn, namespace, onNotice) : null;

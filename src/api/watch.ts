@@ -36,7 +36,7 @@ async function watchInto(out: string, label: string, options: WatchOptions): Pro
   const checking = { ...options, namespace: undefined };
   givenVersions(options);
   const policy = await policyOf(checking);
-  const api = await connect(options);
+  const api = connect(options);
   const reach = reachOf(api, options);
   const recorder = await startRecorder(
     api,

@@ -54,7 +54,9 @@ export async function watchableIn(
   const where = `in ${inWords(namespace)}`;
   const lacking = (extra: boolean): string =>
     collections
-      .flatMap(({ name, role }, i) => (denied[i] && extra === (role === 'extra') ? `${denied[i]} ${name}` : []))
+      .flatMap(({ name, role, optional }, i) =>
+        denied[i] && extra === (role === 'extra' || optional === true) ? `${denied[i]} ${name}` : [],
+      )
       .join(', ');
   if (lacking(false))
     throw new InputError(`No permission ${where} to ${lacking(false)}. deploy/role.yaml grants what record needs.`);

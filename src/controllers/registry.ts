@@ -3,12 +3,14 @@ import { partsOf } from '../core/observation.js';
 import { rolloutController } from './argo/controller.js';
 import { daemonSetController } from './daemonset/controller.js';
 import { deploymentController } from './deployment/controller.js';
+import { canaryController } from './flagger/controller.js';
 import { jobController } from './job/controller.js';
 import { statefulSetController } from './statefulset/controller.js';
 import { timelineController } from './timeline/controller.js';
 
 export const CONTROLLERS: readonly WorkloadController[] = [
   rolloutController,
+  canaryController([deploymentController, daemonSetController]),
   deploymentController,
   statefulSetController,
   daemonSetController,

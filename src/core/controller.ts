@@ -47,6 +47,8 @@ export interface Resource {
   name: string;
   /** A selector applies to workloads. A replay can do without an extra. */
   role: 'workload' | 'dependent' | 'extra';
+  /** A Role from before this kind was known does not grant it, and has to go on working. */
+  optional?: true;
 }
 
 export const resource = (apiVersion: string, kind: string, name: string, role: Resource['role']): Resource => ({
@@ -90,6 +92,8 @@ export interface WorkloadController<State = unknown> {
   closedLoop?: ClosedLoop<unknown, unknown>;
   verifier?: Verifier;
 
+  /** The other workloads that are part of this one, and are not reported by themselves. */
+  parts?(own: readonly Observation[]): string[];
   /** The subjects of other objects that belong to this workload's history. */
   related(own: readonly Observation[]): string[];
   /** Into the order in which things happened, each fact once, with a time wherever one can be had. */

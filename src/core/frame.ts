@@ -48,8 +48,8 @@ export interface Frame {
   routes: readonly Route[];
   /** What holds the workload up, as this moment leaves it. */
   wait: Wait | null;
-  /** What its spec or status says of it now, whatever became of its last update. `steady`: nothing is under way. */
-  condition: 'paused' | 'failed' | 'progressing' | 'steady' | null;
+  /** What its spec or status says of it now, whatever became of its last update. `steady`: nothing is under way. `succeeded`: its controller has also found it ready. */
+  condition: 'paused' | 'failed' | 'progressing' | 'steady' | 'succeeded' | null;
   blocker: SeenBlocker | null;
 }
 
@@ -88,6 +88,14 @@ export interface Route {
   observed: boolean;
   /** It takes only the requests with some header, so its share is none of the traffic's. */
   byHeader?: true;
+  /** Its share is of the requests that match, as in A/B testing. */
+  matching?: true;
+  /** Its pods are not counted, and its controller has just found them ready. */
+  vouched?: boolean;
+  /** The pods that it lost at this moment, where those are not the frame's. */
+  losses?: readonly Loss[];
+  /** How it would come to be short of pods now, as a sentence, where its controller can tell. */
+  why?: string;
 }
 
 export interface Wait {
@@ -99,6 +107,8 @@ export interface Wait {
   text: string;
   /** A move that rests on no guess about the settings or the state. */
   certain?: boolean;
+  /** A timer that has not run out after this long is a stall. */
+  overdueSeconds?: number;
   tags?: readonly string[];
 }
 
@@ -227,7 +237,7 @@ export interface CheckedDecision {
 
 /** Something that a controller's own tables forbid. The rule of that name folds repeats into one finding. */
 export interface Violation {
-  rule: 'illegal-transition' | 'inconsistent-status' | 'record-gap';
+  rule: 'illegal-transition' | 'inconsistent-status' | 'gate-bypassed' | 'record-gap';
   /** Names the check that failed; violations with one key in one update are one finding. */
   key: string;
   /** A whole sentence. */

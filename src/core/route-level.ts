@@ -13,3 +13,6 @@ export function levelOf({ share, available, needed, byHeader }: Route): RouteLev
 }
 
 export const isWorse = (level: RouteLevel, than: RouteLevel): boolean => LEVELS.indexOf(level) > LEVELS.indexOf(than);
+
+export const isServing = ({ share, available, vouched = false }: Route): boolean =>
+  share > 0 && (vouched || Boolean(available));

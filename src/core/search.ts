@@ -8,7 +8,7 @@ import type { Instant } from './time.js';
 
 /** Something that a person or an analysis can do next. */
 export interface Choice<State> {
-  actor: 'user' | 'analysis';
+  actor: 'user' | 'analysis' | 'pod';
   action: string;
   next: State;
 
@@ -29,7 +29,7 @@ export interface SearchModel<Spec, State> extends Pick<
   ClosedLoop<Spec, State>,
   'reconcile' | 'resolve' | 'groupsOf' | 'withPods' | 'serving'
 > {
-  /** With the spec's template rolled out, and all its pods available. */
+  /** Where the search begins: with all pods of the spec's template available. */
   atRest(spec: Spec, written: WrittenSpec): State;
   /** Equal for states that behave alike. Sizes and available pods are left out; other counts of pods go through `coarse`. */
   keyOf(spec: Spec, state: State, now: Instant, coarse: (pods: number) => number): string;
@@ -80,6 +80,8 @@ export interface Manifest {
   parts: readonly string[];
   /** Another workload whose autoscaler sets its replicas. */
   scaledAs?: string[];
+  /** The fields of `spec` that hold another manifest's. */
+  nested?: Record<string, Observation>;
   problems: SpecProblem[];
   remedies: Remedy[];
 }

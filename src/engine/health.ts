@@ -3,6 +3,7 @@ import { opensShortAtRest, promisedBy, raiseBar } from '../core/bar.js';
 import { blockerAt } from '../core/blockers.js';
 import type { Frame } from '../core/frame.js';
 import type { Health, HealthStatus, Outcome } from '../core/report.js';
+import { isServing } from '../core/route-level.js';
 import type { Instant } from '../core/time.js';
 
 export interface HealthTracker {
@@ -10,7 +11,7 @@ export interface HealthTracker {
   bar: number | null;
   /** It opened at rest and short of pods, with nothing to show that they are starting. */
   openedShort: boolean;
-  last: Pick<Frame, 'capacity' | 'progress' | 'condition' | 'blocker'> | null;
+  last: Pick<Frame, 'capacity' | 'progress' | 'condition' | 'blocker' | 'routes'> | null;
 }
 
 export const initHealth = (): HealthTracker => ({ bar: null, openedShort: false, last: null });
@@ -34,25 +35,26 @@ function statusOf({ bar, openedShort, last }: HealthTracker, now: Instant | null
   const isHeld = condition === 'failed' || blockerAt(last, now) !== null;
   const hasFallen = openedShort || (available !== null && available < (bar ?? 0));
 
-  if (available === 0 && (desired ?? bar) && (isHeld || hasFallen)) return 'down';
+  if (available === 0 && (desired ?? bar) && (isHeld || hasFallen) && !last.routes.some(isServing)) return 'down';
   if (isHeld || hasFallen) return 'degraded';
   if (condition === 'paused') return 'suspended';
   if (condition === 'progressing') return condition;
   if (progress?.strategy === 'job') return progress.outcome === 'completed' ? 'healthy' : 'unknown';
+  if (available === null && condition === 'succeeded') return 'healthy';
   if (available === null || desired === null || progress?.outcome === 'unknown') return 'unknown';
   return available < desired ? 'progressing' : 'healthy';
 }
 
 /** Sets the frame's `health`. */
 export function trackHealth(tracker: HealthTracker, frame: Frame): void {
-  const { capacity, progress, condition, blocker } = frame;
+  const { capacity, progress, condition, blocker, routes } = frame;
   const { available } = capacity;
   if (available !== null) {
     const floor = promisedBy(capacity);
     tracker.openedShort = available < floor && (tracker.bar === null ? opensShortAtRest(frame) : tracker.openedShort);
     tracker.bar = raiseBar(tracker.bar ?? 0, available, floor);
   }
-  tracker.last = { capacity, progress, condition, blocker };
+  tracker.last = { capacity, progress, condition, blocker, routes };
   frame.health = statusOf(tracker, frame.at);
 }
 

@@ -16,11 +16,17 @@ export const namesWorkload = (subject: string): boolean =>
 export const hasRecords = (id: string, history: History): boolean =>
   history.typesAbout(id).some((type) => type !== 'manifest' && !(type === 'event' && controllerOf(id)?.needsObject));
 
-export const workloadsIn = (history: History): string[] =>
-  history
-    .subjects()
-    .filter((id) => namesWorkload(id) && hasRecords(id, history))
-    .sort(compareText);
+/** The workloads that are part of this one. */
+export function partsIn(id: string, history: Pick<History, 'about'>): string[] {
+  const controller = controllerOf(id);
+  return controller?.parts ? controller.parts(history.about(id)) : [];
+}
+
+export function workloadsIn(history: History): string[] {
+  const ids = history.subjects().filter((id) => namesWorkload(id) && hasRecords(id, history));
+  const parts = new Set(ids.flatMap((id) => partsIn(id, history)));
+  return ids.filter((id) => !parts.has(id)).sort(compareText);
+}
 
 /** A manifest that names no namespace may have been applied to any. */
 export function manifestSubjects(workload: string): string[] {

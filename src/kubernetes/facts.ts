@@ -78,6 +78,8 @@ export interface EventFact {
   reason: string;
   message: string;
   count: number;
+  /** When it was last repeated. */
+  lastAt: Instant | null;
   /** What the message says, if its controller words its Events as it does its log. */
   said: Fact | null;
 }

@@ -187,6 +187,8 @@ export interface Service extends Meta {
   kind: 'Service';
   /** The revision that it selects; null for all. */
   hash: string | null;
+  /** The values of its selector's other labels. */
+  selects: string[];
 }
 
 export type RouterKind = 'Ingress' | 'VirtualService' | 'HTTPRoute' | 'TraefikService';

@@ -59,6 +59,7 @@ export const gateBypassed: Rule<Gates> = {
     for (const event of events) noteEvent(gates, event);
     if (gates.holds.size && (progress?.halted || gates.overruled)) gates.holds.clear();
     gates.wasPaused = progress?.outcome === 'paused';
+    for (const violation of frame.violations) if (violation.rule === 'gate-bypassed') bypass(gates, frame, violation);
     if (advance?.past === 'timed-pause') checkPause(gates, frame);
     if (advance) checkHolds(gates, frame, ADVANCES[advance.past]);
   },

@@ -8,8 +8,8 @@ import { type Instant, formatDuration, later, secondsBetween } from '../core/tim
 import { type Origin, type RawEvidence, type RawFinding, type Rule, type RuleContext, cite, originOf } from './rule.js';
 
 /** How long a wait may last before it is worth a finding. */
-function limitOf(kind: Wait['kind'], ongoing: boolean, thresholds: Thresholds): number {
-  if (kind === 'timer') return Infinity;
+function limitOf({ kind, overdueSeconds = Infinity }: Wait, ongoing: boolean, thresholds: Thresholds): number {
+  if (kind === 'timer') return overdueSeconds;
   // An invalid spec counts at once, unless it was soon put right.
   if (kind === 'spec') return ongoing ? 0 : thresholds.moveWaitSeconds;
   return kind === 'move' && ongoing ? thresholds.stillDueSeconds : thresholds[`${kind}WaitSeconds`];
@@ -25,7 +25,7 @@ const ADVICE: Record<Wait['kind'], string> = {
   spec: 'Correct the spec, or create what it refers to.',
   analysis: 'Check that its metrics have a count, and that their provider answers.',
   person: 'Promote it or abort it.',
-  timer: '',
+  timer: 'Check that the controller is running, and look in its log for an error that ends each run.',
 };
 
 interface Waiting {
@@ -89,7 +89,7 @@ function beginningOf({ kind }: Wait, { at, blocker, capacity }: Frame): Instant 
 
 function reportIfLong(waiting: Waiting, end: Instant | null, ongoing: boolean, { report, config }: RuleContext): void {
   const seconds = secondsBetween(waiting.began.at, end);
-  if (seconds >= limitOf(waiting.wait.kind, ongoing, config.thresholds) || (ongoing && waiting.timedOut))
+  if (seconds >= limitOf(waiting.wait, ongoing, config.thresholds) || (ongoing && waiting.timedOut))
     report(findingOf(waiting, end, seconds, ongoing, config.thresholds));
 }
 

@@ -2,7 +2,7 @@ import { describeDecision } from '../core/describe.js';
 import type { Frame, Route } from '../core/frame.js';
 import { isSameRecord } from '../core/record.js';
 import type { Cause } from '../core/report.js';
-import { isWorse, levelOf } from '../core/route-level.js';
+import { isServing, isWorse, levelOf } from '../core/route-level.js';
 import { type Instant, SECOND, formatDuration, secondsBetween } from '../core/time.js';
 import { plural } from '../core/words.js';
 import {
@@ -48,7 +48,8 @@ function worsening(
   const lost = (route.available ?? 0) < (was.available ?? 0);
   const foreign = frame.events.find((event) => event.type === 'action' && event.action === 'reroute');
   if (foreign) return { cause: 'external', evidence: [cite('cause', foreign)], tags: [REROUTED] };
-  const cuts = frame.losses.filter(({ cause }) => cause === 'controller');
+  const { losses = frame.losses } = route;
+  const cuts = losses.filter(({ cause }) => cause === 'controller');
   const routing = routingIn(frame);
   const own = route.undersized && route.available !== 0 ? 'configuration' : 'controller';
   if (route.share > was.share || route.share < 0) {
@@ -64,12 +65,8 @@ function worsening(
       evidence: [...lastRouting, ...cuts.map((cut) => cite('cause', cut))],
       tags: cuts.flatMap(({ tags = [] }) => tags),
     };
-  if (frame.losses.length)
-    return {
-      cause: frame.losses[0]?.cause ?? 'unknown',
-      evidence: frame.losses.map((loss) => cite('cause', loss)),
-      tags: [],
-    };
+  if (losses.length)
+    return { cause: losses[0]?.cause ?? 'unknown', evidence: losses.map((loss) => cite('cause', loss)), tags: [] };
   const text = `${route.name} is pointed at ${plural(route.available ?? 0, 'available pod')}`;
   return {
     cause: own,
@@ -94,7 +91,7 @@ export const trafficWithoutCapacity: Rule<Traffic> = {
   init: () => ({ last: new Map(), gaps: new Map(), lastRouting: [], served: false }),
   frame(state, frame, context) {
     for (const gap of state.gaps.values()) closeIfMended(state, gap, frame, context);
-    state.served ||= Boolean(frame.capacity.available);
+    state.served ||= Boolean(frame.capacity.available) || frame.routes.some(isServing);
     for (const route of frame.routes) noteRoute(state, route, frame, context);
     const routing = frame.decisions.length ? routingIn(frame).at(-1) : undefined;
     if (routing) state.lastRouting = [{ ...routing, role: 'trigger' }];
@@ -113,12 +110,11 @@ function closeIfMended({ gaps }: Traffic, gap: TrafficGap, frame: Frame, { repor
   const { routes, ref, at } = frame;
   const { name } = gap.route;
   const route = routes.find((each) => each.name === name);
-  if (route && (levelOf(route) !== 'fine' || (route.available === null && route.share > 0))) return;
+  if (route && (levelOf(route) !== 'fine' || (route.available === null && route.share > 0 && !route.vouched))) return;
   gaps.delete(name);
   if (isPassing(gap, at)) return;
-  const text = route?.share
-    ? `${name} has ${plural(route.available ?? 0, 'pod')} for ${route.share}%`
-    : `${name} gets no traffic`;
+  const pods = route?.available == null ? 'its pods' : plural(route.available, 'pod');
+  const text = route?.share ? `${name} has ${pods} for ${route.share}%` : `${name} gets no traffic`;
   report(
     findingOf(
       gap,
@@ -139,6 +135,7 @@ function noteRoute(
   const was = last.get(route.name) ?? (route.byHeader && { ...route, available: 1 });
   const level = levelOf(route);
   if (route.available !== null || level === 'absurd') last.set(route.name, route);
+  else if (route.vouched) last.set(route.name, { ...route, available: Infinity });
   // The two shares are out of range together, and are one finding.
   if (!was || !served || level === 'fine' || route.share > 100) return;
   const worse = worsening(frame, was, route, lastRouting);
@@ -154,7 +151,7 @@ function noteRoute(
     const triggers = worse.cause === 'external' ? [] : context.triggers(frame);
     gaps.set(route.name, {
       began: originOf(frame),
-      counted: frame.capacity.from !== 'log' || frame.capacity.available === 0,
+      counted: frame.capacity.from !== 'log' || frame.capacity.available === 0 || route.losses !== undefined,
       route,
       cause: worse.cause,
       evidence: [...triggers, ...worse.evidence],
@@ -206,8 +203,8 @@ function findingOf(
       ? ''
       : ' The weight is the one that the controller intended: the router’s own is not on record.';
   let words = {
-    message: `The ${name} Service had ${Number(share.toFixed(1))}% of the traffic and ${pods}${lasted}.`,
-    why: (isRerouted ? 'Something other than the controller changed the weights.' : WHY[cause]) + source,
+    message: `The ${name} Service had ${Number(share.toFixed(1))}% of the ${route.matching ? 'matching requests' : 'traffic'} and ${pods}${lasted}.`,
+    why: (isRerouted ? 'Something other than the controller changed the weights.' : (route.why ?? WHY[cause])) + source,
     advice:
       (isRerouted && KEEP_OFF_WEIGHTS) || ADVICE[cause] || 'Compare the interval with the 5xx rate at the router.',
   };

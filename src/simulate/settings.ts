@@ -22,6 +22,9 @@ const SETTABLE: Record<string, [pattern: RegExp, example: string]> = {
   previewReplicaCount: [COUNT, '1'],
   scaleDownDelaySeconds: [COUNT, '30'],
   abortScaleDownDelaySeconds: [COUNT, '30'],
+  stepWeight: [/^(100|[1-9]\d?)$/, '10'],
+  maxWeight: [/^(100|[1-9]\d?)$/, '50'],
+  iterations: [/^[1-9]\d{0,2}$/, '5'],
 };
 
 /** Settings that a spec may hold and only some strategies act on. */

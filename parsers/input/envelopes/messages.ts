@@ -20,6 +20,8 @@ const ENTRY_FIELDS = [
   'namespace',
   'rollout',
   'analysisrun',
+  'canary',
+  'caller',
   'metric',
   'generation',
   'resourceVersion',
@@ -68,7 +70,7 @@ export class Messages implements Sink {
     const msg = fields.get('msg') ?? (body && envelope[body]);
     if (typeof msg !== 'string') return false;
 
-    const named = typeof (fields.get('rollout') ?? fields.get('analysisrun')) === 'string';
+    const named = typeof (fields.get('rollout') ?? fields.get('analysisrun') ?? fields.get('canary')) === 'string';
     if (!named && !this.hasEntries && !(fields.has('msg') && fields.has('level'))) return this.message(msg, meta);
     const entry: JsonObject = { level: 'info', msg };
     for (const name of ENTRY_FIELDS) entry[name] = fields.get(nameOf(name)) ?? entry[name];

@@ -38,7 +38,9 @@ const SPACE = ' '.charCodeAt(0);
 
 const NO_PAYLOAD = 'a document of no known kind';
 const NO_LOG_LINE = 'not a log line, JSON or YAML';
-const STACK_TRACE = /^(?:\t|goroutine \d+ \[|created by |\[signal |exit status \d|[\w./-]+(?:\(.*\))\s*$)/;
+const STACK_TRACE =
+  /^(?:\t|goroutine \d+ \[|created by |\[signal |exit status \d|[\w./-]+(?:\(.*\)|\.\w+|\(\*\w+\)[\w.]+)\s*$)/;
+const HAS_TRACE = /panic|\s(?:error|fatal)\s+\S+\.go:/;
 /** The controller's lines quote objects too, so only a review or an audit event takes the place of its log line. */
 const QUOTES_REQUEST = /"(?:operation|allowed|auditID)\\*"|Admission(?:Review|Request)(?:\{|\\*")/;
 const isRequest = (shape: Shape | null): boolean => shape === 'admission' || shape === 'audit-event';
@@ -74,7 +76,7 @@ export class Unwrapper {
 
   line(text: string, meta: EnvelopeMeta): void {
     if (this.text(text, meta) || this.traces.add(text, meta) || this.sink.line(this.cleaned(text), meta)) return;
-    if (!this.lastLogLine.includes('panic') || !STACK_TRACE.test(text)) this.sink.skip(NO_LOG_LINE, meta.line);
+    if (!HAS_TRACE.test(this.lastLogLine) || !STACK_TRACE.test(text)) this.sink.skip(NO_LOG_LINE, meta.line);
   }
 
   document(value: unknown, meta: EnvelopeMeta): void {

@@ -18,6 +18,8 @@ const POSITIONS = new Map<string, Position>([
   ['provider', 'holder'],
   ['annotations', 'annotations'],
   ['httpGet', 'probe'],
+  // What a load tester is to run.
+  ['cmd', 'hidden'],
   // A metric's result repeats these with the analysis arguments filled in.
   ['ResolvedPrometheusQuery', 'hidden'],
   ['ResolvedWebURL', 'hidden'],

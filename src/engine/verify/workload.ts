@@ -1,4 +1,5 @@
 // Searches one workload's manifest.
+import { lookUp } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { WrittenSpec } from '../../core/frame.js';
 import { withValueAt } from '../../core/json.js';
@@ -51,7 +52,10 @@ export function verifyWorkload(found: Found, bounds: VerifyBounds, citeIn: Cite)
   };
   if (!verifier || !manifest) return workload;
 
-  const cite: Verified['cite'] = (...place) => citeIn(own, ...place);
+  const cite: Verified['cite'] = (path, ...rest) => {
+    const nested = path && lookUp(manifest.nested, String(path[0]));
+    return nested ? citeIn(nested, path.slice(1), ...rest) : citeIn(own, path, ...rest);
+  };
   const problems = manifest.problems.map((problem) => problemFinding(id, problem, cite));
   if (manifest.problems.some(({ refused }) => refused)) return { ...workload, verdict: 'fail', findings: problems };
 

@@ -83,7 +83,7 @@ export function spaceOf(
 
 export function firstWorld({ model, written, specOf, replicas }: Space): World {
   const state = model.atRest(specOf({ template: '1', replicas }), written);
-  return { template: '1', replicas, revisions: 1, promoted: ['1'], now: 0n, wakeAt: null, state };
+  return { template: '1', replicas, revisions: 1, promoted: ['1'], now: 0n, wakeAt: 0n, state };
 }
 
 export function keyOf({ model, specOf, batchAt }: Space, world: World): string {

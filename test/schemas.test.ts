@@ -8,7 +8,7 @@ const ROOT = join(import.meta.dirname, '..');
 const read = (path: string): string => readFileSync(join(ROOT, path), 'utf8');
 const validatorOf = (name: string) => new Ajv().compile(JSON.parse(read(`schemas/${name}.schema.json`)) as object);
 
-const SAMPLES = ['argo', 'deployment', 'job', 'timeline'].flatMap((folder) =>
+const SAMPLES = ['argo', 'deployment', 'flagger', 'job', 'timeline'].flatMap((folder) =>
   readdirSync(join(ROOT, 'samples', folder)).map((name) => `${folder}/${name}`),
 );
 

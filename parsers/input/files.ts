@@ -8,7 +8,7 @@ import { InputError } from '../../src/core/errors.js';
 export const STDIN = '-';
 
 const ACCEPTED =
-  'give an Argo Rollouts controller log, AdmissionReviews, an audit log, Kubernetes objects or watch events ' +
+  'give an Argo Rollouts or Flagger log, AdmissionReviews, an audit log, Kubernetes objects or watch events ' +
   'in JSON or YAML, or a deployment timeline';
 
 /** An input that gives nothing to read. `problem` completes a sentence that begins with its name. */

@@ -9,7 +9,7 @@ import { type Observation, ofType } from '../core/observation.js';
 import { refOf } from '../core/record.js';
 import type { Report } from '../core/report.js';
 import { SECOND, byTime, compareTimes, parseTime, timeOrNull } from '../core/time.js';
-import { namesWorkload, relatedTo } from '../engine/subjects.js';
+import { namesWorkload, partsIn, relatedTo } from '../engine/subjects.js';
 import { isListed } from '../kubernetes/facts.js';
 import { order } from '../kubernetes/order/order.js';
 import { placeOf } from '../kubernetes/order/responses.js';
@@ -116,9 +116,13 @@ function ownersIn(observations: readonly Observation[]): (subject: string) => st
   const bySubject = groupBy(observations, ({ subject }) => subject);
   const history = { about: (subject: string) => bySubject.get(subject) ?? [] };
   const owners = new Map<string, string>();
-  for (const id of [...bySubject.keys()].filter(namesWorkload))
-    for (const subject of relatedTo(id, history, history.about(id))) owners.set(subject, id);
-  return (subject) => (namesWorkload(subject) ? subject : (owners.get(subject) ?? null));
+  // A workload with parts comes last, and so takes over their subjects.
+  const ids = [...bySubject.keys()]
+    .filter(namesWorkload)
+    .sort((a, b) => Number(!controllerOf(b)?.parts) - Number(!controllerOf(a)?.parts));
+  for (const id of ids) for (const subject of relatedTo(id, history, history.about(id))) owners.set(subject, id);
+  const parts = new Set([...bySubject.keys()].flatMap((id) => partsIn(id, history)));
+  return (subject) => (namesWorkload(subject) && !parts.has(subject) ? subject : (owners.get(subject) ?? null));
 }
 
 /** In the order that replay finds. What it leaves out is a duplicate, or has no place in a sequence. */

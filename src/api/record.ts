@@ -4,7 +4,7 @@ import { runCommand } from '../cluster/command.js';
 import type { Ending } from '../cluster/recording-file.js';
 import { inWords } from '../cluster/resources.js';
 import type { LiveEvent } from '../core/live-event.js';
-import { matchesWorkload } from '../core/pattern.js';
+import { matchesWorkload, namesOf } from '../core/pattern.js';
 import { type Instant, formatDuration, formatTime, secondsBetween } from '../core/time.js';
 import { listed } from '../core/words.js';
 import { keepLooking } from './common/live.js';
@@ -55,7 +55,7 @@ export async function record(command: readonly string[], options: RecordOptions)
   const manifests = onlyIn ? await readManifests(onlyIn, namespace, onNotice) : null;
   const inScope = (id: string): boolean =>
     (options.for === undefined || matchesWorkload(options.for, id)) &&
-    (!manifests || placeIn(manifests, id) !== undefined);
+    (!manifests || placeIn(manifests, [id]) !== undefined);
   const inTime = timeout === undefined ? interrupt : AbortSignal.any([interrupt, AbortSignal.timeout(timeout * 1000)]);
   const recorder = await startRecorder(api, { ...options, reach, policy, inScope }, inTime);
   const awaits = command.length > 0 || options.for !== undefined || manifests !== null;
@@ -104,7 +104,7 @@ export async function record(command: readonly string[], options: RecordOptions)
     reason: 'interrupted',
     trouble: awaits ? 'The recording was interrupted.' : null,
   };
-  const seen = recorder.engine.workloads().map(({ workload }) => workload.id);
+  const seen = recorder.engine.workloads().flatMap(({ workload }) => namesOf(workload));
   const absent = manifests && options.for === undefined && !reach.selector ? absentFrom(manifests, seen) : [];
   const isCutShort = trouble !== null && (reason === 'timeout' || reason === 'interrupted');
   const lacked = isCommandRunning ? 'The command had not ended.' : yetToCome(awaited, seen, options);

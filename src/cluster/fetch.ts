@@ -1,5 +1,6 @@
 // Fetches, once, all that a cluster can still tell of some workloads.
 import { setMaxListeners } from 'node:events';
+import { part, parts } from '../../parsers/kubernetes/schema.js';
 import { CONTROLLERS, controllerOf } from '../controllers/registry.js';
 import type { WorkloadController } from '../core/controller.js';
 import type { JsonObject } from '../core/json.js';
@@ -8,8 +9,7 @@ import { RECORDING_API } from '../core/recording.js';
 import type { Time } from '../core/report.js';
 import { formatDuration, formatTime } from '../core/time.js';
 import { ObservationBuffer } from '../engine/buffer.js';
-import { namesWorkload } from '../engine/subjects.js';
-import { part, parts } from '../../parsers/kubernetes/schema.js';
+import { namesWorkload, partsIn } from '../engine/subjects.js';
 import { type Api, isRefusal } from './api.js';
 import { now } from './clock.js';
 import { type LogOptions, readControllerLog } from './controller-log.js';
@@ -79,7 +79,12 @@ async function fetchObjects(
     resources.filter(({ role }) => role === 'workload'),
   );
   const asked = targets.flatMap(({ kinds }) => kinds);
-  const needed = resources.filter((resource) => isNeededBy(asked, resource));
+  // What is asked for may turn out to be part of another workload.
+  const owning = CONTROLLERS.filter(
+    ({ kind, parts, resources: own }) =>
+      parts && resources.some((each) => each.kind === kind) && own.some((each) => asked.includes(each.kind)),
+  );
+  const needed = resources.filter((resource) => isNeededBy([...asked, ...owning.map(({ kind }) => kind)], resource));
   const collections = needed.map((resource) => collectionOf(resource, { namespace }));
   const events = collectionOf(EVENTS, { namespace });
   /** Undefined if the server cannot serve it, as when its conversion webhook is down. */
@@ -117,7 +122,9 @@ async function fetchObjects(
     }
   }
 
-  const workloads = [...new Set(targets.flatMap((target) => chosenBy(target, ids, denied, inWords(namespace))))];
+  const owners = new Map(ids.flatMap((id) => partsIn(id, history).map((part) => [part, id] as const)));
+  const chosen = targets.flatMap((target) => chosenBy(target, ids, denied, inWords(namespace)));
+  const workloads = [...new Set(chosen.map((id) => owners.get(id) ?? id))];
   const kinds = workloads.map((id) => partsOf(id).kind);
   const missed = denied.filter((resource) => asked.includes(resource.kind) || isNeededBy(kinds, resource));
   const names = [...missed, ...(withEvents === false ? [EVENTS] : [])].map(({ name }) => name);

@@ -1,5 +1,6 @@
 import type { Frame, WrittenSpec } from './frame.js';
 import type { Release } from './release.js';
+import type { Strategy } from './report.js';
 import type { Instant } from './time.js';
 
 /** One write by a controller. `target` names what is set, in that controller's own terms. */
@@ -51,6 +52,8 @@ export interface ClosedLoop<Spec, State> extends Model<Spec, State> {
   resolve(written: WrittenSpec, template: string, release: Release | undefined): Spec;
   /** Where in a written spec a setting such as `maxSurge` lies; null if this spec's strategy has no such setting. */
   settingPath(written: WrittenSpec, name: string): string[] | null;
+  /** How its pods are replaced, where that is not the strategy that its frames name. */
+  podStrategy?: Strategy;
   stateAt(spec: Spec, frame: Frame): State;
   groupsOf(state: State): PodGroup[];
   /** The state after pods have come and gone. */

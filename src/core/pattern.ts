@@ -23,3 +23,6 @@ export function matchesWorkload(pattern: string, id: string): boolean {
   ];
   return names.some((text) => matches(wanted, text));
 }
+
+/** A workload also goes by the names of its parts. */
+export const namesOf = ({ id, parts = [] }: { id: string; parts?: readonly string[] }): string[] => [id, ...parts];

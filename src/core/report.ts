@@ -55,6 +55,8 @@ export interface Workload {
   /** The last few things that happened to it. */
   latest: Omit<Evidence, 'role'>[];
   findings: Finding[];
+  /** The other workloads that are part of it, as a Canary's two Deployments are. They are not reported by themselves. */
+  parts?: string[];
   /** Only from `verify`. Null if its spec is refused, or its kind is not covered. */
   search?: Search | null;
 }

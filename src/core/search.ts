@@ -37,6 +37,8 @@ export interface SearchModel<Spec, State> extends Pick<
   choices(spec: Spec, state: State): Choice<State>[];
   /** Those that count towards the bound on outside actions. */
   commands(spec: Spec, state: State): Choice<State>[];
+  /** The controller is still taking the workload over, and nobody acts before it has. */
+  isSettingUp?(state: State): boolean;
   /** Null if it promises none. */
   ceiling(spec: Spec): number | null;
   routes(spec: Spec, state: State): readonly Route[];

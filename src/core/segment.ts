@@ -37,6 +37,8 @@ export interface Segment {
   availabilityFrom: Workload['availabilityFrom'];
   /** The latest seen. */
   labels: Readonly<Record<string, string>> | null;
+  /** Only the last segment has them. */
+  parts?: string[];
   /** Empty unless asked for. */
   frames: Frame[];
   /** Null for the last segment, which later records may extend, and unless asked for. */

@@ -19,7 +19,7 @@ import { evidenceOf, finishFindings } from './findings.js';
 import { orderedSlices, ownSlices } from './ordering.js';
 import { type RuleFinding, contextsFor } from './rules.js';
 import { lastFew } from './segments.js';
-import { isManifest, manifestSubjects } from './subjects.js';
+import { isManifest, manifestSubjects, partsIn } from './subjects.js';
 import { type WorkloadState, flush, initWorkload, openAt, push } from './workload.js';
 
 export interface EngineOptions extends Partial<Record<NonNullable<WorkloadController['releaseOption']>, Range>> {
@@ -87,6 +87,7 @@ export function createEngine(history: History, sources: readonly Source[], optio
       return end && end + (controller.lagOf?.(state.controller.inner, source) ?? 0n);
     };
     const last = flush(state, () => [...files].map(endOf).reduce(later, ends?.get(workload) ?? null), run);
+    if (controller.parts) last.parts = partsIn(workload, history);
     return { segments: [...done, last], openAt: (now) => openAt(state, now, run) };
   }
 

@@ -87,6 +87,7 @@ export function joinSegments(id: string, cluster: string | null, segments: reado
     }
   }
   const judged = segments.some((segment) => segment.judged);
+  const { parts } = segments.at(-1) ?? {};
   return {
     id,
     cluster,
@@ -104,5 +105,6 @@ export function joinSegments(id: string, cluster: string | null, segments: reado
     replay,
     latest: segments.flatMap(({ latest }) => latest).slice(-LATEST),
     findings,
+    ...(parts && { parts }),
   };
 }

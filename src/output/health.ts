@@ -52,7 +52,13 @@ function whyOf(workload: Workload): string | null {
   if (!isUnhealthy(workload)) return ownReason;
   const ongoing = (rule: string): Finding | undefined => findings.findLast((it) => it.ongoing && it.rule === rule);
   const dip = outcome === 'aborted' || outcome === 'failed' ? undefined : ongoing('availability-dip');
-  return dip?.why ?? ownReason ?? ongoing('stalled')?.message ?? 'The records do not show why.';
+  return (
+    dip?.why ??
+    ownReason ??
+    ongoing('stalled')?.message ??
+    ongoing('traffic-without-capacity')?.why ??
+    'The records do not show why.'
+  );
 }
 
 /** Why not, one pod to look at, and the command to run next. */

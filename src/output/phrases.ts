@@ -138,7 +138,7 @@ export const subjectInWords = (workload: Workload | null): string => (workload ?
 
 export function unjudgedInWords(workloads: readonly Workload[], all: boolean): string | null {
   if (!workloads.length)
-    return 'No workload was found. Check the filters, or give the Argo Rollouts controller’s log, an audit log or a watch.';
+    return 'No workload was found. Check the filters, or give the controller’s log, an audit log or a watch.';
   const unjudged = workloads.filter(({ verdict }) => verdict === 'unknown');
   const names = unjudged.map(nameOf);
   if (!names.length) return null;

@@ -25,7 +25,7 @@ function worstInWords({ lowestAvailable, replicas, peakPods, exposure, firstGate
   const traffic = firstGate
     ? `A bad revision gets ${exposure ? `up to ${exposure}% of the` : 'no'} traffic before ${firstGate}.`
     : `Nothing holds a bad revision whose pods turn ready: it gets ${exposure === 100 ? 'all' : `${exposure}% of`} the traffic.`;
-  return `At least ${lowestAvailable} of ${plural(replicas, 'pod')} available, and at most ${peakPods} at once. ${traffic}`;
+  return `Fewest available: ${lowestAvailable} of ${plural(replicas, 'pod')}. Most at once: ${peakPods}. ${traffic}`;
 }
 
 function coverageInWords({ states, actions, rescaledTo, autoscaled, complete, batch }: Search): string {

@@ -1,5 +1,5 @@
 // The part of the `policy` rule that is about what a report lacks. What cannot be known never meets a requirement.
-import { matchesWorkload } from '../core/pattern.js';
+import { matchesWorkload, namesOf } from '../core/pattern.js';
 import type { Policy } from '../core/policy.js';
 import type { Finding, Report, Workload } from '../core/report.js';
 import { findingOf } from './finding.js';
@@ -18,7 +18,10 @@ const unmet = (
 export function missingFromWorkload(workload: Workload, judged: boolean, policy: Policy): Finding[] {
   const { id, cluster, availabilityFrom, findings } = workload;
   const missing: Finding[] = [];
-  if (!judged && policy.requireWorkload?.some((pattern) => matchesWorkload(pattern, id)))
+  if (
+    !judged &&
+    policy.requireWorkload?.some((pattern) => namesOf(workload).some((each) => matchesWorkload(pattern, each)))
+  )
     missing.push(unmet('requireWorkload', [cluster, id], `${id} is required, and too little is recorded to judge it.`));
 
   const { minAvailable } = termsFor(policy, id);
@@ -36,7 +39,7 @@ export function missingFromWorkload(workload: Workload, judged: boolean, policy:
 
 export function missingFromReport({ workloads }: Report, { requireWorkload = [], requireOutcome }: Policy): Finding[] {
   const absent = [...new Set(requireWorkload)]
-    .filter((pattern) => !workloads.some(({ id }) => matchesWorkload(pattern, id)))
+    .filter((pattern) => !workloads.flatMap(namesOf).some((id) => matchesWorkload(pattern, id)))
     .map((pattern) =>
       unmet('requireWorkload', [pattern], `A workload “${pattern}” is required, and the records show none.`, {
         advice: 'Check the name, the filters, and that the record covers its namespace.',

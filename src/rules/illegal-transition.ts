@@ -20,7 +20,7 @@ export const illegalTransition: Rule<Repeats> = {
       if (violation.rule !== 'illegal-transition') continue;
       const { basis, message, statesBasis } = violation;
       // A refused write shows a guard that held.
-      const severity = basis === 'refused' ? 'note' : 'error';
+      const severity = basis === 'refused' ? 'note' : (violation.severity ?? 'error');
       foldViolation(open, occasionOf(frame, violation), frame, violation, {
         severity,
         message: statesBasis ? message : message + FATE[basis],

@@ -69,7 +69,8 @@ export class SimulatedPods {
   }
 
   #start(id: string): SimulatedPod {
-    const seconds = this.startups.get(id) ?? [];
+    // A group that the record does not have starts as the latest that it does.
+    const seconds = this.startups.get(id) ?? [...this.startups.values()].findLast((each) => each.length) ?? [];
     const nth = this.#started.get(id) ?? 0;
     this.#started.set(id, nth + 1);
     const takes = Math.max(QUICKEST_START_SECONDS, seconds[nth % seconds.length] ?? DEFAULT_START_SECONDS);

@@ -86,7 +86,7 @@ export function whatIf(
 
   refuseIgnored(
     settings,
-    frames.flatMap(({ progress }) => progress?.strategy ?? []),
+    frames.flatMap(({ progress }) => model.podStrategy ?? progress?.strategy ?? []),
   );
   const { newestRelease = Infinity } = model;
   if (version !== undefined && version > newestRelease) {

@@ -335,4 +335,34 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
       outcomes: [`Rollout/${metadata.namespace}/${metadata.name} completed`],
     });
   });
+
+  // After the test above, which stops the real controllers.
+  test('gates, watches and explains a Canary, by the name of its Deployment', async ({ expect }) => {
+    kubelet.stop();
+    await cluster.stopControllers();
+    for (const resource of RESOURCES.filter(({ kind }) => kind === 'Canary' || kind === 'VirtualService'))
+      await installKind(cluster, resource);
+    const lines = linesIn(join(RECORDINGS, 'flagger-step-weight-promotion-v1.44.0/watch.jsonl.gz'));
+    const writes: any[] = inWriteOrder(
+      lines.map((line) => JSON.parse(line.replaceAll('networking.istio.io/v1beta1', 'networking.istio.io/v1alpha3'))),
+    ).filter(({ object }) => object.kind !== 'Event');
+    const { name, namespace } = writes.find(({ object }) => object.kind === 'Canary').object.metadata;
+    const imageOf = ({ object }: any) => object.kind === 'Deployment' && object.spec.template.spec.containers[0].image;
+    const first = writes.map(imageOf).find(Boolean);
+    const update = writes.findIndex((each) => imageOf(each) && imageOf(each) !== first);
+
+    const { gate, run } = await openNamespace(cluster, namespace);
+    const play = createPlayer(cluster);
+    await play(writes.slice(0, update));
+    const { judged, says } = gate('--for', `Deployment/${name}`);
+    const watching = run('watch');
+    await Promise.all([says('Recording'), watching.says('Watching')]);
+    await play(writes.slice(update));
+    const id = `Canary/${namespace}/${name}`;
+    expect(await judged).toEqual({ status: 0, findings: [], outcomes: [`${id} completed`] });
+    await watching.says('canary weight 25→50');
+    watching.child.kill('SIGINT');
+    expect((await watching.ended).stdout).not.toContain('Deployment/');
+    expect((await run('why', `deploy/${name}`).ended).stdout).toContain(`HEALTHY ${id}`);
+  });
 });

@@ -29,6 +29,12 @@ export function screenOf(lines: readonly string[]): Screen | null {
   if (width < NARROWEST || width > WIDEST || lines.some((line) => SPLIT_BY_RUNTIME.test(line))) return null;
 
   const wrapped = firsts.filter(({ line, next }) => overflows(line, next, width) && !opensRecord(next));
+  // One entry alone shows it by going on after a string that its first line leaves open.
+  if (
+    firsts.length === 1 &&
+    wrapped.some(({ line, next }) => /^\{"level":/.test(line) && !line.endsWith('}') && next.endsWith('"}'))
+  )
+    return { width, overflow: 'words' };
   const full = firsts.filter(({ line }) => line.length === width);
   if (wrapped.length >= 2 && wrapped.length >= full.length / 2) {
     const byWords = wrapped.some(({ line }) => line.length < width - 1);

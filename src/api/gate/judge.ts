@@ -1,6 +1,7 @@
 // The verdict of `record --check`.
 import { noteVerdict } from '../../cluster/recording-file.js';
 import { blockerInWords } from '../../core/blockers.js';
+import { namesOf } from '../../core/pattern.js';
 import type { Policy } from '../../core/policy.js';
 import type { GateFailure } from '../../core/recording.js';
 import type { Finding, Report, Workload } from '../../core/report.js';
@@ -50,7 +51,7 @@ export async function checkRecorded(
   const workloads = checked.workloads.map((workload): Workload => {
     const own = awaited.find((each) => each.workload.id === workload.id);
     const unhealthy = own && !workload.findings.some((each) => fails(each)) ? healthFailure(workload, own, gate) : [];
-    const place = manifests && placeIn(manifests, workload.id);
+    const place = manifests && placeIn(manifests, namesOf(workload));
     const findings = [...workload.findings.map((each) => cutShort(each, recorded)), ...unhealthy].map((each) =>
       place ? { ...each, evidence: [place, ...each.evidence] } : each,
     );

@@ -51,8 +51,10 @@ export async function readManifests(
   return manifests;
 }
 
-export const placeIn = ({ places }: Manifests, workload: string): Evidence | undefined =>
-  manifestSubjects(workload)
+/** `names` are a workload's, and its parts'. */
+export const placeIn = ({ places }: Manifests, names: readonly string[]): Evidence | undefined =>
+  names
+    .flatMap(manifestSubjects)
     .map((subject) => places.get(subject))
     .findLast(Boolean);
 

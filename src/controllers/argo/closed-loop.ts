@@ -21,9 +21,19 @@ import { modelStatus } from './status.js';
 
 const BLUE_GREEN_SETTINGS = ['previewReplicaCount', 'scaleDownDelaySeconds', 'abortScaleDownDelaySeconds'];
 
+const CANARY_SETTINGS = [
+  'maxSurge',
+  'maxUnavailable',
+  'steps',
+  'dynamicStableScale',
+  'minPodsPerReplicaSet',
+  'scaleDownDelaySeconds',
+  'abortScaleDownDelaySeconds',
+];
+
 function settingPath({ strategy }: RolloutSpec, name: string): string[] | null {
   if (strategy?.blueGreen) return BLUE_GREEN_SETTINGS.includes(name) ? ['strategy', 'blueGreen'] : null;
-  return name === 'previewReplicaCount' ? null : ['strategy', 'canary'];
+  return CANARY_SETTINGS.includes(name) ? ['strategy', 'canary'] : null;
 }
 
 function stateAt(spec: ResolvedSpec, { progress, capacity, routes, spec: written }: Frame): RolloutState {

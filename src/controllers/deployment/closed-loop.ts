@@ -24,7 +24,11 @@ export const deploymentLoop: ClosedLoop<DeploymentSettings, ReplicaSets> = {
       maxReplicas: ceilingOf(settings),
     })),
   groupsOf: (sets) => sets.map(({ hash, size, available }) => ({ id: hash, size, available, outdated: 0 })),
-  withPods: (sets, podsOf) => sets.map((set) => ({ ...set, pods: set.size, available: podsOf(set.hash).available })),
+  withPods: (sets, podsOf) =>
+    sets.map((set) => {
+      const { available } = podsOf(set.hash);
+      return available === set.available && set.pods === set.size ? set : { ...set, pods: set.size, available };
+    }),
   command: (_, sets) => sets,
   proceed: () => null,
   serving: (settings, sets) => ({ available: availableIn(sets), floor: floorOf(settings) }),

@@ -1,4 +1,5 @@
 // A Canary with its two Deployments, as a simulation and the search run it. The Deployments follow their own model.
+import { memoize } from '../../core/collections.js';
 import type { Group, WrittenSpec } from '../../core/frame.js';
 import type { ClosedLoop, Reconciled } from '../../core/model.js';
 import { type SearchModel, revisionOf } from '../../core/search.js';
@@ -42,8 +43,21 @@ export type DeploymentModel = SearchModel<unknown, unknown>;
 const groupOf = (side: Side, spec: LoopSpec, { primary }: CanaryState): string =>
   `${side} ${side === 'canary' ? spec.template : primary}`;
 
+/** The search asks for the same few specs at every sync. */
+const RESOLVED = new WeakMap<LoopSpec, (key: string) => unknown>();
+
+function deploymentSpec(model: DeploymentModel, spec: LoopSpec, group: string, replicas: number): unknown {
+  const resolve =
+    RESOLVED.get(spec) ??
+    memoize((key: string) =>
+      model.resolve({ ...spec.target, replicas: parseInt(key) }, key.slice(key.indexOf(' ') + 1), undefined),
+    );
+  RESOLVED.set(spec, resolve);
+  return resolve(`${replicas} ${group}`);
+}
+
 export const sideSpec = (model: DeploymentModel, side: Side, spec: LoopSpec, state: CanaryState): unknown =>
-  model.resolve({ ...spec.target, replicas: state.replicas[side] }, groupOf(side, spec, state), undefined);
+  deploymentSpec(model, spec, groupOf(side, spec, state), state.replicas[side]);
 
 export function inputOf(model: DeploymentModel, spec: LoopSpec, state: LoopState, now: Instant): TickInput {
   const { canary, sides, given, awaitedSince } = state;
@@ -119,6 +133,7 @@ export function canaryLoop(
       target: written.target ?? {},
       answers: { checks: true, gates: true, rollback: false },
     }),
+    podStrategy: 'rolling',
     settingPath(written: WrittenCanary, name) {
       if (name === 'maxSurge' || name === 'maxUnavailable') return ['target', 'strategy', 'rollingUpdate'];
       const isWeighted = settingsOf(written, '').strategy === 'weighted';
@@ -150,7 +165,7 @@ export function canaryLoop(
     proceed: () => null,
     serving(spec, { canary, sides }) {
       const side = canary.phase === 'Initializing' ? 'canary' : 'primary';
-      return model.serving(sideSpec(model, side, spec, canary), sides[side]);
+      return model.serving(deploymentSpec(model, spec, side, spec.replicas), sides[side]);
     },
     phaseOf: (spec, { canary }) => (isAtRest(canary.phase) && !isNewRevision(spec, canary) ? 'rest' : 'end'),
     phaseAt: ({ progress }) => (progress?.settled ? 'rest' : 'end'),

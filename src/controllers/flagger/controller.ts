@@ -58,7 +58,7 @@ export function canaryController(
       const records = order(observations.filter((each) => isApiFact(each) && !isCanaryEvent(each)));
       return messages.length && records.length ? byTime<Observation>([messages, records]) : [...messages, ...records];
     },
-    describe: ({ fact }) => ({ message: fact.type === 'flagger' ? fact.text : fact.type }),
+
     init: initReplay,
     replay: (...args) => replayCanary(targets, ...args),
   };

@@ -15,6 +15,7 @@ export type Ending = 'initialized' | 'succeeded' | 'skipped' | 'reverted' | 'abo
 
 export interface CanaryUpdate {
   key: string;
+  began: Pick<Frame, 'at' | 'ref'>;
   /** Undefined if it began before the record. */
   beganAs: UpdateProgress['beganAs'];
   /** The target's, where the record shows it. */
@@ -46,9 +47,13 @@ export interface Course {
   inferred: CanaryAnalysis;
   phase: CanaryPhase | null;
   weight: number | null;
+  /** The weight is the routing object's own. */
+  isRouted: boolean;
   iterations: number | null;
   update: CanaryUpdate | null;
   updates: number;
+  /** How many have come, each of which shows that Flagger is ticking. */
+  messages: number;
   gate: { kind: GateKind; hook: string | null; since: Instant | null } | null;
   notReady: NotReady | null;
   /** An error that ends each tick. */
@@ -70,9 +75,11 @@ export const initCourse = (): Course => ({
   inferred: {},
   phase: null,
   weight: null,
+  isRouted: false,
   iterations: null,
   update: null,
   updates: 0,
+  messages: 0,
   gate: null,
   notReady: null,
   error: null,
@@ -115,9 +122,10 @@ export function templateIn({ sides }: Course): string | null {
   return template ? templateDigest(template) : null;
 }
 
-export function begin(course: Course, { at }: Moment, beganAs: CanaryUpdate['beganAs']): CanaryUpdate {
+export function begin(course: Course, { at, ref }: Moment, beganAs: CanaryUpdate['beganAs']): CanaryUpdate {
   course.update = {
     key: `${++course.updates} ${at && wholeSecond(at)}`,
+    began: { at, ref },
     beganAs,
     template: templateIn(course),
     revision: null,

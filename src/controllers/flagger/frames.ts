@@ -21,12 +21,12 @@ import { routeOf } from './routes.js';
 export interface Surroundings {
   versions: Range;
   labels: Frame['labels'];
-  /** The weight is the routing object's own. */
-  isRouted: boolean;
+
   /** What the apex Service selects. Null while there is none, and undefined if the record does not show it. */
   apex: Side | null | undefined;
   /** The primary's replicas, unless a promotion has taken them to 0. */
   replicas: number | null;
+  isZeroed: boolean;
   /** The last message came from an Event. */
   isLossy: boolean;
   damage: readonly Damage[];
@@ -72,8 +72,8 @@ function whyShort(side: Side, { sides, phase }: Course): string | undefined {
     : undefined;
 }
 
-function routesOf(course: Course, moment: Moment, { apex, replicas, isRouted }: Surroundings): Route[] {
-  const { sides, notReady, phase, vouched } = course;
+function routesOf(course: Course, moment: Moment, { apex, replicas }: Surroundings): Route[] {
+  const { sides, notReady, phase, vouched, isRouted } = course;
   const settings = settingsIn(course);
   const weight = settings.routed && phase !== 'Initializing' ? course.weight : 0;
   if (weight === null || apex === null || (phase === 'Initializing' && apex === undefined)) return [];
@@ -81,7 +81,11 @@ function routesOf(course: Course, moment: Moment, { apex, replicas, isRouted }: 
     const side = name === 'primary' ? (apex ?? name) : name;
     const pods = notReady?.side === side ? notReady.pods : null;
     const route = routeOf(name, weight, replicas ?? pods?.size ?? 1, settings.strategy === 'ab-testing');
-    const own = { ...route, observed: isRouted || !settings.routed, why: whyShort(side, course) };
+    const own = {
+      ...route,
+      observed: isRouted || !settings.routed || phase === 'Initializing',
+      why: whyShort(side, course),
+    };
     if (sides[side]) return { ...own, available: sides[side].capacity.available, losses: moment.losses[side] ?? [] };
     if (!pods) return { ...own, vouched: vouched.includes(side) };
     const text = `Flagger finds ${pods.available} of ${plural(pods.size, `${side} pod`)} available`;
@@ -105,16 +109,16 @@ function blockerOf({ sides: { canary, primary }, update }: Course): SeenBlocker 
 
 export function frameOf(course: Course, moment: Moment, surroundings: Surroundings): Frame {
   const { at, ref, decisions, events, remarks, violations, losses } = moment;
-  const { versions, labels, isLossy, damage, written } = surroundings;
+  const { versions, labels, isLossy, isZeroed, replicas, damage, written } = surroundings;
   const wait = waitIn(course, isLossy);
   const progress = progressOf(course, wait, isLossy);
-  const hasSucceeded = progress?.outcome === 'completed' || progress?.outcome === 'rolled-back';
+  const settled = progress?.outcome === 'completed' || progress?.outcome === 'rolled-back' ? 'succeeded' : null;
   return createFrame({
     at,
     ref,
     controller: { name: 'flagger', versions },
     progress,
-    capacity: capacityOf(course),
+    capacity: isZeroed ? { ...capacityOf(course), desired: replicas } : capacityOf(course),
     losses: losses.primary,
     decisions,
     events,
@@ -125,7 +129,7 @@ export function frameOf(course: Course, moment: Moment, surroundings: Surroundin
     spec: written,
     routes: routesOf(course, moment, surroundings),
     wait,
-    condition: hasSucceeded ? 'succeeded' : null,
+    condition: isZeroed ? 'failed' : settled,
     blocker: blockerOf(course),
   });
 }

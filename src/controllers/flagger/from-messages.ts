@@ -39,6 +39,7 @@ const PAST_PODS = new Set<Meaning['what']>([
 
 export function takeMessage(course: Course, moment: Moment, { text, means, lossy }: MessageFact, tells: Tells): void {
   if (means.what === 'remark') return;
+  course.messages++;
   const before = course.notReady;
   if (tells.weights) takeWeight(course, moment, means, tells.unbroken && !lossy);
   if (tells.phases) takePhase(course, moment, means, text);

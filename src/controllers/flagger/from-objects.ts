@@ -1,4 +1,5 @@
 // Moves a Canary's course on by a write to the Canary, its routing object or one of its Deployments.
+import { damageTo } from '../../core/damage.js';
 import type { Action } from '../../core/events.js';
 import type { Frame, Violation } from '../../core/frame.js';
 import { valueAt } from '../../core/json-patch.js';
@@ -6,6 +7,7 @@ import { sameJson } from '../../core/same-json.js';
 import { parseTime } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import { conditionOf } from '../../kubernetes/conditions.js';
+import { FETCH_AGAIN } from '../../kubernetes/damage.js';
 import { rerouting } from '../../kubernetes/routers.js';
 import { type CanaryPhase, type CanaryStatus, SIDES, type Side, hooksOf, isAnalysing, isAtRest } from './canary.js';
 import {
@@ -54,6 +56,7 @@ export function takeStatus(course: Course, moment: Moment, status: CanaryStatus,
   const { phase = 'Initializing', failedChecks = 0, iterations = 0 } = status;
   const isRevised = before !== null && status.lastAppliedSpec !== before.lastAppliedSpec;
   if (!before) takeFirstSight(course, phase);
+  else if (phase !== before.phase && (phase === 'Finalising' || phase === 'Succeeded')) expectNoWeight(course, moment);
   course.tracksConfigs = Object.keys(status.trackedConfigs ?? {}).length > 0;
 
   if (!UNDER_WAY.has(phase)) {
@@ -145,6 +148,9 @@ export function takeSide(course: Course, moment: Moment, side: Side, frame: Fram
   course.sides[side] = frame;
   moment.losses[side] = frame.losses;
   moment.events.push(...frame.events.flatMap((event) => (event.type === 'action' ? toldOf(side, event) : [])));
+  if (damageTo(frame.damage, ['status']) && course.weight && course.isRouted) course.weight = null;
+  if (side === 'canary' && frame.capacity.desired === 0 && before?.capacity.desired && !moment.events.length)
+    expectNoWeight(course, moment);
   const { update } = course;
   if (!update || update.ending) return;
   noteAwaited(course, update);
@@ -161,7 +167,7 @@ export function takeSide(course: Course, moment: Moment, side: Side, frame: Fram
   const isUnchecked =
     isTargets && course.analysed !== null && template !== course.analysed && template !== course.serving;
   if (isUnchecked && imagesAndValues(frame) !== imagesAndValues(before) && !course.spec?.skipAnalysis)
-    moment.violations.push(unanalysed(frame));
+    moment.violations.push(unanalysed(frame, update));
   update.copied = true;
   course.serving = isTargets ? template : course.analysed;
 }
@@ -176,10 +182,11 @@ function noteAwaited(course: Course, update: CanaryUpdate): void {
   update.blocker = frame ? (frame.blocker?.blocker ?? update.blocker) : null;
 }
 
-const unanalysed = ({ ref, progress }: Frame): Violation => ({
+const unanalysed = ({ ref, progress }: Frame, { began }: CanaryUpdate): Violation => ({
+  because: [{ ...began, text: 'the target gets a new template' }],
   rule: 'gate-bypassed',
   key: 'unanalysed',
-  message: `Flagger promoted a template that it had not analysed${progress?.images?.length ? ` (${progress.images.join(', ')})` : ''}: it was applied during the last tick of the analysis before.`,
+  message: `Flagger promoted a template that it had not analysed${progress?.images?.length ? ` (${progress.images.join(', ')})` : ''}: it came too late for the analysis that was under way.`,
   shows: 'the primary gets the template',
   advice:
     'Treat the revision as untested. Flagger analyses it afterwards, but a rollback then leaves it on the primary: apply the last good template.',
@@ -226,4 +233,20 @@ export function takeRoute(
   if (phase !== 'Failed' || weight !== 0 || !update || update.ending) return;
   noteRollback(course, update);
   end(course, moment, 'aborted');
+}
+
+/** Flagger takes the traffic off the canary before it goes this far, so the record lacks that write. */
+function expectNoWeight(course: Course, { ref, violations }: Moment): void {
+  if (!course.weight || !course.isRouted) return;
+  course.weight = null;
+  violations.push({
+    rule: 'record-gap',
+    key: 'weight',
+    message: 'The write that took the traffic off the canary is missing, so its weight is not known from here on.',
+    shows: 'Flagger is done with the canary',
+    advice: FETCH_AGAIN,
+    cause: 'unknown',
+    basis: 'stored',
+    ref,
+  });
 }

@@ -122,7 +122,7 @@ export function waitIn(course: Course, isLossy: boolean): Wait | null {
   // A refusal to raise the traffic leaves no trace in the objects, and the last Events may have been dropped.
   const isTimed = (spec ?? course.inferred.interval) && !isLossy && !gates.includes('traffic-increase');
   const overdueSeconds = isTimed ? Math.max(LATE.seconds, LATE.intervals * intervalSeconds) : undefined;
-  const key = `tick ${phase} ${weight} ${iterations} ${update.failedChecks} ${update.failures.length}`;
+  const key = `tick ${phase} ${weight} ${iterations} ${update.failedChecks} ${course.messages}`;
   return { kind: 'timer', key, text: update.takenUp ? 'Flagger’s next tick' : 'Flagger to take it up', overdueSeconds };
 }
 

@@ -4,6 +4,7 @@
 // messages tell that too. A listing shows only where all that has led, so it comes after them.
 import { groupBy } from '../../core/collections.js';
 import type { ReplayContext, WorkloadController } from '../../core/controller.js';
+import { damageTo } from '../../core/damage.js';
 import type { Frame, Violation } from '../../core/frame.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Range, UNKNOWN, exactly } from '../../core/range.js';
@@ -12,6 +13,7 @@ import { type Instant, compareTimes, later, secondsBetween } from '../../core/ti
 import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../../kubernetes/apply-writes.js';
 import { isApiFact } from '../../kubernetes/facts.js';
 import type { DeploymentSpec } from '../../kubernetes/objects.js';
+import { isRouter } from '../../kubernetes/routers.js';
 import { type Canary, type CanaryStatus, SIDES, type Side } from './canary.js';
 import { type Course, type Moment, initCourse, momentAt, settingsIn } from './course.js';
 import { isMessage } from './facts.js';
@@ -38,9 +40,10 @@ export const initReplay = (): CanaryReplayState => ({
   surroundings: {
     versions: UNKNOWN,
     labels: undefined,
-    isRouted: false,
+
     apex: undefined,
     replicas: null,
+    isZeroed: false,
     isLossy: false,
     damage: [],
     written: undefined,
@@ -198,10 +201,11 @@ function takeWrite(
   moment.events.push(...actions);
   surroundings.damage = damage;
   surroundings.apex = apex ?? (write.after.kind === 'Canary' && write.verb === 'create' ? null : surroundings.apex);
-  if (weight !== undefined && (isListed || !surroundings.isRouted)) course.weight = weight;
-  else if (weight !== undefined)
+  if (weight !== undefined && (isListed || !course.isRouted)) course.weight = weight;
+  else if (weight !== undefined && isRouter(write.after))
     takeRoute(course, moment, weight, { actor: write.actor, certain: state.status !== null && !damage.length });
-  surroundings.isRouted ||= weight !== undefined;
+  course.isRouted ||= weight !== undefined;
+  if (damageTo(damage, ['pods'])) course.weight = null;
   if (write.after.kind !== 'Canary') return;
 
   if (!workload) {
@@ -224,7 +228,10 @@ function takeWrite(
 function noteReplicas({ course, surroundings }: CanaryReplayState): void {
   const { spec, sides, update } = course;
   const { desired = null } = (sides.primary ?? sides.canary)?.capacity ?? {};
-  if (desired !== 0 || !update?.copied) surroundings.replicas = desired;
+  surroundings.isZeroed =
+    desired === 0 &&
+    (surroundings.isZeroed || (Boolean(surroundings.replicas) && update?.copied === true && !update.ending));
+  if (!surroundings.isZeroed) surroundings.replicas = desired;
   const { strategy } = (sides.canary?.spec ?? {}) as DeploymentSpec;
   const written = spec && desired !== null ? { ...spec, replicas: desired, target: { strategy } } : undefined;
   if (!sameJson(written, surroundings.written)) surroundings.written = written;

@@ -104,6 +104,7 @@ function searchOver(model: DeploymentModel, loop: ClosedLoop<LoopSpec, LoopState
     },
     choices: (spec, state) => choicesOf(model, spec, state),
     commands,
+    isSettingUp: ({ canary }) => canary.phase === 'Initializing',
     ceiling: () => null,
     routes,
     exposure: ({ template }, { canary }) => (canary.primary === template ? 100 : canary.weight),

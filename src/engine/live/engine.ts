@@ -1,4 +1,5 @@
 // Replays workloads as their records arrive. Each look replays only those with new records, from their last checkpoints.
+import { controllerOf } from '../../controllers/registry.js';
 import { flatten } from '../../core/collections.js';
 import type { FrameEvent } from '../../core/events.js';
 import type { Frame } from '../../core/frame.js';
@@ -10,7 +11,7 @@ import type { Checkpoint, Segment, TracedUpdate } from '../../core/segment.js';
 import { type Instant, SECOND, compareTimes, later, parseTime } from '../../core/time.js';
 import { type Engine, type EngineOptions, type Followed, createEngine } from '../engine.js';
 import { joinSegments } from '../segments.js';
-import { hasRecords, namesWorkload, relatedTo } from '../subjects.js';
+import { hasRecords, namesWorkload, partsIn, relatedTo } from '../subjects.js';
 import { type Announced, announce, hasPending, nothingAnnounced } from './announcer.js';
 import { type KeyedEvent, eventsInFrames } from './events.js';
 import { RecentHistory, UNCLAIMED } from './recent.js';
@@ -77,6 +78,8 @@ export function createLiveEngine(sources: readonly Source[], options: LiveOption
   const readers = new Map<string, Set<string>>();
   /** The subjects that are objects of their own, such as Services, and not a pod's Events or a review's answer. */
   const standsAlone = new Set<string>();
+  /** By part, the workload that it belongs to. */
+  const owners = new Map<string, string>();
   const changed = new Set<string>();
   const busy = new Set<string>();
   let trimmedAt: Instant | null = null;
@@ -84,7 +87,8 @@ export function createLiveEngine(sources: readonly Source[], options: LiveOption
   function add(observation: Observation): void {
     const { subject } = observation;
     history.add(observation);
-    if (namesWorkload(subject) && inScope(subject)) changed.add(subject);
+    // Whether it is in scope may go by its parts.
+    if (namesWorkload(subject) && (inScope(subject) || controllerOf(subject)?.parts)) changed.add(subject);
     for (const reader of readers.get(subject) ?? []) changed.add(reader);
   }
 
@@ -148,14 +152,26 @@ export function createLiveEngine(sources: readonly Source[], options: LiveOption
       const isDeleted = last?.frames.some(({ events }) => events.some(deletes)) && last.health?.desired === null;
       if (!isDeleted || busy.has(id) || now - (last?.to ?? now) < UNCLAIMED) continue;
       tracked.delete(id);
+      for (const part of last?.parts ?? []) owners.delete(part);
       for (const subject of related)
         if (readers.get(subject)?.delete(id) && !readers.get(subject)?.size) readers.delete(subject);
     }
   }
 
+  function noteParts(id: string): void {
+    for (const part of partsIn(id, history)) {
+      owners.set(part, id);
+      tracked.delete(part);
+      busy.delete(part);
+    }
+  }
+
   function look(now: Instant | null): LiveEvent[] {
     const engine = createEngine(history, sources, { ...options, detailed: true });
-    for (const id of changed) replay(id, engine);
+    for (const id of changed) noteParts(id);
+    for (const id of changed)
+      if (!owners.has(id) && (inScope(id) || [...owners].some(([part, owner]) => owner === id && inScope(part))))
+        replay(id, engine);
     changed.clear();
 
     const news = [...busy].flatMap((id) => {

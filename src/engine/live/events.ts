@@ -69,6 +69,10 @@ export function eventsInFrames(workload: string, frames: readonly Frame[]): Keye
   return events;
 }
 
+/** A live record has no end. */
+const soFar = (message: string): string =>
+  message.replace(/,? (?:and still did )?(?:when|until) the record ends/, ' so far');
+
 export function findingEvent(
   workload: string,
   type: 'opened' | 'closed' | 'withdrawn',
@@ -76,5 +80,5 @@ export function findingEvent(
   now: Instant | null,
 ): LiveEvent {
   const time = { opened: finding.from, closed: finding.to, withdrawn: null }[type] ?? timeOrNull(now);
-  return { time, workload, type, message: `${finding.severity} ${finding.rule}: ${finding.message}`, finding };
+  return { time, workload, type, message: `${finding.severity} ${finding.rule}: ${soFar(finding.message)}`, finding };
 }

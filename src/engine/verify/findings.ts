@@ -43,8 +43,11 @@ function severityOf({ symptom: { severity }, assumes }: Witness, isRemovable: bo
   return severity === 'error' && assumes && !isKnown ? 'warning' : severity;
 }
 
-const outline = (steps: readonly CounterexampleStep[]): string =>
-  `It takes: ${steps.flatMap(({ action, routine }) => (routine ? [] : action)).join('; ')}.`;
+function outline(steps: readonly CounterexampleStep[]): string {
+  const actions = steps.flatMap(({ action, routine }) => (routine ? [] : action));
+  const once = actions.filter((action, i) => action !== actions[i - 1]);
+  return once.length ? `It takes: ${once.join('; ')}.` : 'It comes about as the controller takes the workload over.';
+}
 
 const NO_REMEDY = 'No change that was tried removes it.';
 

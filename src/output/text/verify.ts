@@ -46,7 +46,7 @@ function stepTable(steps: readonly CounterexampleStep[], all: boolean, paint: Pa
     names
       .map((name) => replicaSets.find((each) => each.name === name))
       .map((set) => (set ? `${set.available}/${set.size}` : ''));
-  const heads = names.map((name) => name.replace(/^\d+$/, 'rev $&'));
+  const heads = names.map((name) => name.replace(/^\d+$/, 'rev $&').replace(/^(\w{3})\w+ /, '$1 '));
   const width = 2 + Math.max(...[heads, ...steps.map(cellsOf)].flat().map(({ length }) => length));
   const columns = (cells: string[]): string => cells.map((cell) => cell.padStart(width)).join('');
   const labelWidth = 2 + Math.max(...rows.map(({ label }) => label.length));

@@ -51,7 +51,13 @@ export function counterexampleOf(
       node.world.state,
       false,
     );
-  return steps;
+  // What came before anyone acted is the same on every path.
+  return steps.slice(
+    Math.max(
+      0,
+      steps.findIndex(({ routine }) => !routine),
+    ),
+  );
 }
 
 function pathTo(node: SearchNode): NonNullable<SearchNode['via']>[] {

@@ -38,6 +38,7 @@ export function eventsIn(space: Space, world: World, actions: number): WorldEven
     return events;
   }
 
+  if (model.isSettingUp?.(state)) return [];
   const events: WorldEvent[] = [];
   const counts = [space.replicas, ...space.rescaledTo].filter((count) => count !== replicas);
   const newest = Math.min(revisions + 1, MOST_REVISIONS);

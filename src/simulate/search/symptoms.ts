@@ -140,7 +140,7 @@ function gapsIn(space: Space, from: World, move: Transition): Symptom[] {
     const was = model.routes(spec, before).find((each) => each.name === name);
     if (was && !isWorse(level, levelOf(was))) return [];
     const cuts = cutTagsIn(space, from, move, syncs);
-    let how = cuts.length ? 'cut' : 'selector-moves';
+    let how = syncs.some(({ writes }) => writes.some(isCut)) ? 'cut' : 'selector-moves';
     if (share > (was?.share ?? 0) || share < 0) how = 'weight-moves';
     const stage = model.stageOf(spec, world.state);
     const cause = undersized && level === 'thin' ? 'configuration' : 'controller';

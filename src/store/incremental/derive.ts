@@ -59,7 +59,7 @@ export async function deriveNew(
   try {
     const loadIndex = await history.open(fresh);
     const replays = await storedReplays(connection, cluster);
-    const touched = await touchedBy(loadIndex, await storedSubjects(connection, fresh), replays, history);
+    const { touched, parts } = await touchedBy(loadIndex, await storedSubjects(connection, fresh), replays, history);
     const links = touched.flatMap(({ workload, related }) =>
       [...related]
         .filter((subject) => !replays.get(workload)?.related.has(subject))
@@ -74,7 +74,8 @@ export async function deriveNew(
     const ends = await storedEnds(connection, cluster);
     const engine = createEngine(history, sources, { cluster, ends, detailed: true });
     // If every source is new, nothing has been derived yet.
-    if (sources.length > fresh.length) await dropDerived(connection, cluster, touched);
+    if (sources.length > fresh.length)
+      await dropDerived(connection, cluster, [...touched, ...parts.map((workload) => ({ workload, kept: 0 }))]);
     await addDerived(connection, cluster, results(engine, touched, earlier));
   } finally {
     history.close();

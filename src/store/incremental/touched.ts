@@ -23,13 +23,14 @@ function lower(times: Times, subject: string, time: Instant): void {
 /**
  * Leaves in the history all that their replays need. `prolonged` are the subjects of new files,
  * whose last segments now end later even if they have no new record.
+ * `parts` were replayed by themselves, and have turned out to be part of another workload.
  */
 export async function touchedBy(
   loadIndex: LoadIndex,
   prolonged: readonly string[],
   replays: ReadonlyMap<string, Replayed>,
   history: PartialHistory,
-): Promise<Touched[]> {
+): Promise<{ touched: Touched[]; parts: string[] }> {
   const news: Times = new Map(prolonged.map((subject) => [subject, END_OF_TIME]));
   for (const { subject, since } of loadIndex.spans) lower(news, subject, since);
   // The earliest record of each subject that has been read back.
@@ -54,8 +55,13 @@ export async function touchedBy(
     return before?.cuts.filter((cut) => cut <= since - MARGIN).length ?? 0;
   }
 
+  const links = [...[...replays].map(([workload, { related }]) => [workload, related] as const), ...loadIndex.related];
+  // The other workloads in such a one's history are its parts.
+  const parts = new Set(
+    links.flatMap(([workload, related]) => (controllerOf(workload)?.parts ? [...related].filter(namesWorkload) : [])),
+  );
   const touched = [...new Set([...replays.keys(), ...[...news.keys()].filter(namesWorkload)])]
-    .filter(isTouched)
+    .filter((workload) => !parts.has(workload) && isTouched(workload))
     .sort(compareText)
     .map((workload): Touched => {
       const related = [...(replays.get(workload)?.related ?? []), ...(loadIndex.related.get(workload) ?? [])];
@@ -84,7 +90,10 @@ export async function touchedBy(
     for (const { subject, since } of found) lower(olds, subject, since);
     more = found.length > 0;
   }
-  return touched.filter(({ workload }) => replays.has(workload) || hasRecords(workload, history));
+  return {
+    touched: touched.filter(({ workload }) => replays.has(workload) || hasRecords(workload, history)),
+    parts: [...parts].filter((part) => replays.has(part)),
+  };
 }
 
 const subjectsOf = (workload: string, related: Iterable<string>): string[] => [

@@ -1,7 +1,8 @@
-import type { PageData, Section } from '../data.js';
+import type { PageData } from '../data.js';
 import { badge, element } from './dom.js';
-import { showSection } from './section.js';
+import { type SectionView, showSection } from './section.js';
 import { themeSwitch } from './theme.js';
+import { type View, followView } from './view.js';
 import { workloadList } from './workload-list.js';
 
 function unpack(base64: string): Promise<PageData> {
@@ -13,15 +14,27 @@ const { verdict, unhealthy, totals, sections, lines, notices } = await unpack(
   document.getElementById('data')?.textContent ?? '',
 );
 const main = element('main', '');
-let redraw: (() => void) | undefined;
+const many = sections.length > 1;
+const list = many ? workloadList(sections) : null;
+let shown: SectionView | undefined;
 
-function show(section: Section): void {
-  redraw = showSection(main, section, lines);
+function show(view: View): void {
+  const section =
+    sections.find(({ name }) => name === view.workload) ??
+    sections.find(({ findings }) => findings.some(({ id }) => id === view.finding)) ??
+    sections[0];
+  if (!section) return;
+  list?.show(section, view);
+  if (shown?.section !== section) shown = showSection(main, section, lines);
+  shown.show(view);
+  const rule = section.findings.find(({ id }) => id === view.finding)?.rule;
+  document.title = [`${section.judged.toUpperCase()} ${section.name}`, rule, 'rollout-replay']
+    .filter(Boolean)
+    .join(' · ');
 }
 
-const many = sections.length > 1;
 const title = element('h1', '', 'Rollout report');
-const theme = themeSwitch(() => redraw?.());
+const theme = themeSwitch(() => shown?.draw());
 document.body.append(
   element(
     'header',
@@ -33,7 +46,7 @@ document.body.append(
     theme,
   ),
   ...notices.map((notice) => element('p', 'notice', notice)),
-  ...(many ? [workloadList(sections, show)] : []),
+  ...(list ? [list.element] : []),
   main,
 );
-if (sections[0]) show(sections[0]);
+followView(show);

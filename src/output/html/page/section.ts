@@ -6,6 +6,7 @@ import { chartOf } from './chart.js';
 import { healthBadge, verdictBadge, bullets, card, element, fill, table, terms } from './dom.js';
 import { type ChosenEvidence, findingsOf } from './findings.js';
 import { detailsOf } from './point-details.js';
+import { type View, goTo } from './view.js';
 
 function simulationOf({ whatIf }: Section): HTMLElement | null {
   if (!whatIf) return null;
@@ -13,13 +14,22 @@ function simulationOf({ whatIf }: Section): HTMLElement | null {
   return card(`What if: a simulation ${whatIf.changes.join(', ')}`, table(head, rows), bullets(whatIf.assumptions));
 }
 
-/** Fills `host`, and returns what draws the chart again. */
-export function showSection(host: HTMLElement, section: Section, lines: PageData['lines']): () => void {
+export interface SectionView {
+  section: Section;
+  show(view: View): void;
+  draw(): void;
+}
+
+export function showSection(host: HTMLElement, section: Section, lines: PageData['lines']): SectionView {
   const { name, pods, diagnosis, state, day, headline, points, updates, basis, unknowns } = section;
   const [worst] = section.findings;
   const details = Object.assign(element('section', 'card details'), { ariaLive: 'polite' });
   const chart = points.length ? chartOf(section, choose) : null;
-  const findings = findingsOf(section.findings, chooseFinding, (cited) => choose(cited.point, cited));
+  const findings = findingsOf(
+    section.findings,
+    ({ id }) => goTo({ workload: name, finding: id }),
+    (cited) => choose(cited.point, cited),
+  );
 
   function choose(point: number | null, cited: ChosenEvidence | null = null): void {
     fill(details, ...detailsOf(points.slice(0, (point ?? -1) + 1), cited, lines));
@@ -53,7 +63,10 @@ export function showSection(host: HTMLElement, section: Section, lines: PageData
         : null,
     ),
   );
-  if (points.length) choose(points.length - 1);
-  if (worst) chooseFinding(worst);
-  return () => chart?.draw();
+  function show(view: View): void {
+    const finding = section.findings.find(({ id }) => id === view.finding) ?? worst;
+    if (points.length) choose(points.length - 1);
+    if (finding) chooseFinding(finding);
+  }
+  return { section, show, draw: () => chart?.draw() };
 }

@@ -1,6 +1,7 @@
 // The list of workloads, to sort, filter and choose from.
 import type { Section } from '../data.js';
 import { healthBadge, verdictBadge, button, element, fill, markCurrent, named, row } from './dom.js';
+import { type View, amendView, goTo } from './view.js';
 
 const COLUMNS = [
   ['Health', 'health'],
@@ -16,8 +17,13 @@ type Field = (typeof COLUMNS)[number][1];
 
 const { compare } = new Intl.Collator('en', { numeric: true });
 
-export function workloadList(sections: readonly Section[], choose: (section: Section) => void): HTMLElement {
-  const entries = sections.map((section, i) => {
+export interface WorkloadList {
+  element: HTMLElement;
+  show(current: Section, view: View): void;
+}
+
+export function workloadList(sections: readonly Section[]): WorkloadList {
+  const entries = sections.map((section) => {
     const { health, pods, verdict, name, state, counts, headline } = section;
     const tr = row('td', [
       healthBadge(section),
@@ -28,10 +34,7 @@ export function workloadList(sections: readonly Section[], choose: (section: Sec
       counts,
       headline,
     ]);
-    tr.addEventListener('click', () => {
-      markCurrent(rows, i);
-      choose(section);
-    });
+    tr.addEventListener('click', () => goTo({ workload: name, finding: '' }));
     return { section, tr, text: [health, verdict, name, state, counts, headline].join(' ').toLowerCase() };
   });
   const rows = entries.map(({ tr }) => tr);
@@ -61,9 +64,17 @@ export function workloadList(sections: readonly Section[], choose: (section: Sec
     COLUMNS.map(([title, field]) => button('', sortBy(field), title)),
   );
 
-  filter.addEventListener('input', refresh);
-  markCurrent(rows, 0);
-  refresh();
+  filter.addEventListener('input', () => {
+    amendView({ filter: filter.value });
+    refresh();
+  });
   const list = element('div', 'scroll', element('table', '', element('thead', '', head), body));
-  return element('nav', 'card workloads', element('div', 'bar', filter, count), list);
+  return {
+    element: element('nav', 'card workloads', element('div', 'bar', filter, count), list),
+    show(current, view) {
+      filter.value = view.filter ?? '';
+      markCurrent(rows, sections.indexOf(current));
+      refresh();
+    },
+  };
 }

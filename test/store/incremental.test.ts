@@ -12,8 +12,8 @@ test('a load leaves alone the segments and workloads that it does not touch, unt
   await ingest([...nights(1, 2, 3), 'samples/timeline/early-stop.json'], { db });
   const change = (statement: string) => writing(db, (connection) => connection.run(statement));
   const untouched = () =>
-    select(db, "select distinct workload[:7], segment::int from _store.updates where reason = 'old' order by all");
-  await change("UPDATE _store.updates SET reason = 'old'");
+    select(db, "select distinct workload[:7], segment::int from _store.availability where health = 'old' order by all");
+  await change("UPDATE _store.availability SET health = 'old'");
   await ingest(nights(4), { db });
   expect(await untouched()).toEqual([
     ['Rollout', 0],

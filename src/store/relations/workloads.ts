@@ -3,13 +3,14 @@ import { partsOf } from '../../core/observation.js';
 import type { Tally, Update, Workload } from '../../core/report.js';
 import type { Segment, TracedUpdate } from '../../core/segment.js';
 import { parseTime } from '../../core/time.js';
+import { type ChangeResult, judgeChanges } from '../failures.js';
 import { type Column, column } from '../table.js';
 import {
   type Columns,
   HEALTH_STATUSES,
   type SegmentItem,
+  type WorkloadResult,
   blockerColumns,
-  bySegment,
   lengthOf,
   refColumns,
   relation,
@@ -77,7 +78,16 @@ export const workloads = relation<LabelledWorkload>({
   ],
 });
 
-type Traced = Update & Omit<TracedUpdate, 'update'>;
+type Traced = Update & Omit<TracedUpdate, 'update'> & ChangeResult;
+
+/** What comes later can fail an update, so these rows belong to no segment, and every replay writes them all. */
+function updatesOf({ workload, segments, findings }: WorkloadResult): SegmentItem<Traced>[] {
+  const all = segments.flatMap(({ updates }) => updates);
+  return judgeChanges(all, findings).map((result, index) => {
+    const traced = all[index] as TracedUpdate;
+    return { workload: workload?.id ?? null, segment: null, it: Object.assign(result, traced.update, traced) };
+  });
+}
 
 const settingColumns = (name: string, key: keyof Update['settings']): Columns<Update> => [
   column(name, 'BIGINT', `${key} in pods as it began; null unless exact.`, ({ it }) => it.settings[key].value),
@@ -87,7 +97,7 @@ const settingColumns = (name: string, key: keyof Update['settings']): Columns<Up
 export const updates = relation<Traced>({
   name: 'updates',
   comment: "One row for each workload's move to a revision. A retry is an update of its own.",
-  itemsOf: bySegment(({ updates }) => updates.map((traced) => ({ ...traced.update, ...traced }))),
+  itemsOf: updatesOf,
   columns: [
     column('update_index', 'BIGINT', "Its place among the workload's updates, from 0.", ({ it }) => it.index),
     column('revision', 'VARCHAR', 'The revision that it moves to.', ({ it }) => it.revision),
@@ -118,6 +128,24 @@ export const updates = relation<Traced>({
       lengthOf(parseTime(it.from), parseTime(it.to)),
     ),
     column('settled', 'BOOLEAN', 'It came to rest: it is finished, or aborted and restored.', ({ it }) => it.settled),
+    column('deploy', 'BOOLEAN', 'It began as a change or a retry.', ({ it }) => it.deploy),
+    column(
+      'failed',
+      'BOOLEAN',
+      'A failed change. False for a rollback; null if it has not ended, or is otherwise no deploy.',
+      ({ it }) => it.failed,
+    ),
+    column(
+      'failure',
+      'VARCHAR',
+      'The first that holds: aborted, failed, rolled-back or error.',
+      ({ it }) => it.failure,
+    ),
+    column('failed_at', 'TIMESTAMP_NS', 'When the failure began.', ({ it }) => it.failedAt),
+    column('restored_at', 'TIMESTAMP_NS', 'When the service was back; null if not yet.', ({ it }) => it.restoredAt),
+    column('restore_seconds', 'DOUBLE', 'From failed_at to restored_at.', ({ it }) =>
+      lengthOf(it.failedAt, it.restoredAt),
+    ),
     ...settingColumns('replicas', 'replicas'),
     ...settingColumns('max_surge', 'maxSurge'),
     ...settingColumns('max_unavailable', 'maxUnavailable'),

@@ -149,7 +149,8 @@ export function takeSide(course: Course, moment: Moment, side: Side, frame: Fram
   moment.losses[side] = frame.losses;
   moment.events.push(...frame.events.flatMap((event) => (event.type === 'action' ? toldOf(side, event) : [])));
   if (damageTo(frame.damage, ['status']) && course.weight && course.isRouted) course.weight = null;
-  if (side === 'canary' && frame.capacity.desired === 0 && before?.capacity.desired && !moment.events.length)
+  const isScaledAway = side === 'canary' && frame.capacity.desired === 0 && before?.capacity.desired !== 0;
+  if (isScaledAway && !moment.events.some((event) => event.type === 'action' && event.action !== 'delete-pod'))
     expectNoWeight(course, moment);
   const { update } = course;
   if (!update || update.ending) return;
@@ -237,8 +238,10 @@ export function takeRoute(
 
 /** Flagger takes the traffic off the canary before it goes this far, so the record lacks that write. */
 function expectNoWeight(course: Course, { ref, violations }: Moment): void {
-  if (!course.weight || !course.isRouted) return;
+  if (!course.weight) return;
   course.weight = null;
+  // Messages lag behind the objects, and promise no line for each weight.
+  if (!course.isRouted) return;
   violations.push({
     rule: 'record-gap',
     key: 'weight',

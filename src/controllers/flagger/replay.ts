@@ -71,6 +71,8 @@ function ownWrites(
   const places = new Map(records.map((each, place) => [each, place]));
   const writes: OwnWrite[] = [];
   const apex = apexOf(specIn(own) ?? state.course.spec, state.target?.name ?? '');
+  // A routing object is written to change its weights, so its first version says nothing of the time before.
+  let isRouted = state.course.isRouted;
   applyWrites<Canary>(
     id,
     own,
@@ -81,6 +83,7 @@ function ownWrites(
       const selects =
         service?.kind === 'Service' ? service.selects.some((label) => label.endsWith('-primary')) : undefined;
       const side = selects ? 'primary' : 'canary';
+      isRouted ||= isRouter(write.after) && write.index !== undefined;
       const place = places.get(own[write.index ?? -1] as Observation) ?? writes.at(-1)?.place ?? -1;
       writes.push({
         write,
@@ -88,7 +91,7 @@ function ownWrites(
         actions,
         damage,
         place,
-        weight: weightIn(objects.values(), apex),
+        weight: isRouted ? weightIn(objects.values(), apex) : undefined,
         apex: selects === undefined ? undefined : side,
       });
     },
@@ -147,7 +150,6 @@ export function replayCanary(
     ({ place }) => Math.max(place, opening < 0 ? window.length : opening),
   );
   const written = groupBy(writes, ({ place }) => Math.max(place, opening < 0 ? window.length : opening));
-  const hasRouter = writes.some(({ weight }) => weight !== undefined);
 
   function close(moment: Moment): void {
     surroundings.versions = versionsAt(context, moment.at);
@@ -180,7 +182,7 @@ export function replayCanary(
     const unbroken = secondsBetween(state.toldAt, at) <= 1.5 * settingsIn(course).intervalSeconds;
     takeMessage(course, moment, record.fact, {
       phases: state.status === null,
-      weights: !(isOpen && hasRouter),
+      weights: !(isOpen && course.isRouted),
       unbroken,
     });
     surroundings.isLossy = record.fact.lossy === true && state.status === null;

@@ -107,6 +107,11 @@ test.each([
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 15) });
 });
 
+test('a watch that begins after a rollback does not date the next weight back to it', async () => {
+  const lines = linesIn(join(RECORDINGS, 'flagger-fix-after-rollback-v1.44.0/watch.jsonl.gz')).slice(167);
+  expect(findingsOf(await checkLines(lines))).toEqual([]);
+});
+
 test('a Canary goes by the names of its Deployments too', async () => {
   const { workloads, verdict } = await check([WATCH], {
     workload: ['Deployment/checkout'],
@@ -138,8 +143,8 @@ test('a database takes in Deployments that it had by themselves, once their Cana
 
 test('a what-if with smaller steps takes longer', async () => {
   const secondsWith = async (stepWeight: number) =>
-    JSON.parse((await run(['replay', WATCH, '--set', `stepWeight=${stepWeight}`, '--format', 'json'])).stdout).whatIf
-      .simulated.seconds;
+    JSON.parse((await run(['replay', WATCH, '--set', `stepWeight=${stepWeight}`, '--format', 'json'])).stdout).simulated
+      .seconds;
   expect((await secondsWith(10)) - (await secondsWith(25))).toBe(30);
 });
 

@@ -15,7 +15,7 @@ const digest = (text: string): string => `'sha256-${createHash('sha256').update(
  * One file, whose policy lets its own script and style run and nothing be fetched. The data is packed, so no log line
  * meets the HTML parser. `summary` is for previews that run no script.
  */
-export function documentOf(data: PageData, summary: string, { script, style }: Assets): string {
+export function htmlOf(title: string, data: object, summary: string, { script, style }: Assets): string {
   const policy = `default-src 'none'; script-src ${digest(script)}; style-src ${digest(style)}; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
@@ -23,7 +23,7 @@ export function documentOf(data: PageData, summary: string, { script, style }: A
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escaped(`${data.verdict.toUpperCase()} ${data.sections[0]?.name ?? ''}`)} · rollout-replay</title>
+<title>${escaped(title)} · rollout-replay</title>
 <style>${style}</style>
 </head>
 <body>
@@ -34,3 +34,6 @@ export function documentOf(data: PageData, summary: string, { script, style }: A
 </html>
 `;
 }
+
+export const documentOf = (data: PageData, summary: string, assets: Assets): string =>
+  htmlOf(`${data.verdict.toUpperCase()} ${data.sections[0]?.name ?? ''}`, data, summary, assets);

@@ -2,17 +2,11 @@ import type { PageData } from '../data.js';
 import { badge, element } from './dom.js';
 import { type SectionView, showSection } from './section.js';
 import { themeSwitch } from './theme.js';
+import { unpack } from './unpack.js';
 import { type View, followView } from './view.js';
 import { workloadList } from './workload-list.js';
 
-function unpack(base64: string): Promise<PageData> {
-  const packed = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
-  return new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).json() as Promise<PageData>;
-}
-
-const { verdict, unhealthy, totals, sections, lines, notices } = await unpack(
-  document.getElementById('data')?.textContent ?? '',
-);
+const { verdict, unhealthy, totals, sections, lines, notices } = await unpack<PageData>();
 const main = element('main', '');
 const many = sections.length > 1;
 const list = many ? workloadList(sections) : null;

@@ -23,21 +23,22 @@ const { ARGO_FAULTS, BEHAVIOURS, SCHEMA, describeFault, formatVersion, policyJso
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
-function rowOf(fault) {
+function entryOf(fault) {
   const { upstream, url, title, affects, fixedIn } = describeFault(ARGO_FAULTS, fault);
   const rules = Object.keys(fault.shows).map((rule) => `[${rule}](rules/${rule}.md)`);
-  return `| ${[`[${upstream}](${url})`, title, affects, fixedIn ?? 'no release', rules.join(', '), fault.workaround].join(' | ')} |`;
+  const fix = fixedIn ? `fixed in ${fixedIn}` : 'not fixed';
+  return `- [${upstream}](${url}), ${affects}, ${fix}: ${title} (${rules.join(', ')}). ${fault.workaround}`;
 }
 
 const knownFaults = `<!-- Generated from src/controllers/argo/faults.ts by \`npm run docs\`. -->
 
 # Known faults
 
-The [rules](rules.md) find these faults of Argo Rollouts without knowing them. The [catalogue](../src/controllers/argo/faults.ts) then gives a finding its name and workaround. It matches on behaviour and version, never on names, and is silent when the version rules a fault out.
+The [rules](rules.md) find these faults of Argo Rollouts without knowing them. A finding that matches one, by behaviour and version, gets its name and workaround.
 
-| Upstream | Fault | Affects | Fixed in | Found by | Workaround |
-| - | - | - | - | - | - |
-${ARGO_FAULTS.list.map(rowOf).join('\n')}
+
+
+${ARGO_FAULTS.list.map(entryOf).join('\n')}
 
 ## Limits
 
@@ -54,11 +55,11 @@ function rangeInWords({ min, max }) {
   return shortVersion(min) === last ? last : `${shortVersion(min)} to ${last}`;
 }
 
-const behavioursTable = (faults) =>
+const behavioursList = (faults) =>
   Object.values(BEHAVIOURS)
     .filter(({ fault }) => fault === faults)
     .sort(({ ranges: [a] }, { ranges: [b] }) => (a.min || a.max) - (b.min || b.max))
-    .map(({ ranges, text }) => `| ${ranges.map(rangeInWords).join('; ')} | ${text} |`)
+    .map(({ ranges, text }) => `- **${ranges.map(rangeInWords).join('; ')}:** ${text}.`)
     .join('\n');
 
 const releases = `<!-- Generated from src/controllers/argo/model/releases.ts by \`npm run docs\`. -->
@@ -67,15 +68,11 @@ const releases = `<!-- Generated from src/controllers/argo/model/releases.ts by 
 
 The [model](replay.md#argo-rollouts) differs between releases in these ways.
 
-| Releases | Behaviour |
-| - | - |
-${behavioursTable(false)}
+${behavioursList(false)}
 
 Upstream later removed these as bugs. The model reproduces them, so a what-if shows them too.
 
-| Releases | Behaviour |
-| - | - |
-${behavioursTable(true)}
+${behavioursList(true)}
 `;
 
 const sectionOf = ({ name, comment, columns }) => `## ${name}
@@ -101,7 +98,7 @@ ${SCHEMA.map(({ name, comment }) => `| [${name}](#${name}) | ${comment} |`).join
 
 - Times are in UTC. Null is unknown, and never stands for 0.
 - A workload's key is \`cluster\` and \`workload\`; an update's adds \`update_index\`. \`cluster\` may be null, so join it with \`IS NOT DISTINCT FROM\`.
-- \`steps\`, \`waits\`, \`availability\` and \`traffic\` hold intervals. One also ends where an update begins or ends, and at a [checkpoint](architecture.md#three-interfaces). The next then begins with the workload's next record.
+- \`steps\`, \`waits\`, \`availability\` and \`traffic\` hold intervals. One also ends where an update begins or ends, and at a [checkpoint](architecture.md#windows). The next then begins with the workload's next record.
 - A log may tell only whole seconds, so several rows can share a time. \`record\` orders those from one file.
 - \`source\` and \`record\` lead back to the original text. A finding's lines are in \`evidence\`.
 

@@ -13,7 +13,13 @@ const explain = (...args: string[]) => run(['explain', ...args]);
 
 test.each(RULES)('$id has a page that fits a terminal, and a row in the index', async ({ id }) => {
   const page = await pageOf(id);
-  expect(page.match(/^#+ .*/gm)).toEqual([`# ${id}`, '## Example', '## Thresholds', '## Look-alikes', '## What to do']);
+  expect(page.match(/^#+ .*/gm)).toEqual([
+    `# ${id}`,
+    '## Example',
+    '## Thresholds',
+    '## Not reported',
+    '## What to do',
+  ]);
   const lines = pageAsText(page, false).split('\n');
   expect(lines.filter((line) => line.length > 80 || /`|\]\(/.test(line))).toEqual([]);
   expect(readFileSync(join(ROOT, 'docs/rules.md'), 'utf8')).toContain(`(rules/${id}.md)`);

@@ -9,7 +9,7 @@ import { startKubelet } from './control-plane/kubelet.mjs';
 import { until } from './control-plane/util.mjs';
 import { BIN, type Cluster, PASSWORD, openShop } from './shop.js';
 
-if (!BIN) process.stderr.write('Skipping the test on a real cluster: set CONTROL_PLANE_BIN (see docs/record.md).\n');
+if (!BIN) process.stderr.write('Skipping the test on a real cluster: set CONTROL_PLANE_BIN (see CONTRIBUTING.md).\n');
 
 let cluster: Cluster;
 const shop = (namespace: string) => openShop(cluster, namespace);

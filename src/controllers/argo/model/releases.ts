@@ -1,5 +1,5 @@
 // How the releases of Argo Rollouts differ. The model asks for a behaviour, never for a version.
-// The table in docs/releases.md is generated from this file.
+// The list in docs/releases.md is generated from this file.
 import { type Range, intersect } from '../../../core/range.js';
 import { type Release, releases } from '../../../core/release.js';
 

@@ -41,7 +41,7 @@ export interface PartFrame {
   frame: Frame;
 }
 
-export const placeKey = ({ source, record }: SourceRef): string => `${source} ${record}`;
+const placeKey = ({ source, record }: SourceRef): string => `${source} ${record}`;
 
 /** Also returns the records that it has used. The state in which the window opens has the place -1. */
 export function replayPart(

@@ -58,7 +58,7 @@ export interface Transition {
 }
 
 /** Counts up to this are searched pod by pod, and larger ones in so many batches. */
-export const BATCHES = 10;
+const BATCHES = 10;
 
 export function spaceOf(
   model: Space['model'],

@@ -10,7 +10,7 @@ import { lineOf, markerLine } from './syncs.js';
 import type { Variables } from './variables.js';
 
 /** A step that the log does not name is taken to set a weight, which may be the one before. */
-export const UNKNOWN_STEP: Step = { setWeight: 0 };
+const UNKNOWN_STEP: Step = { setWeight: 0 };
 
 /** No rollout has more, and a damaged log may claim any number. */
 export const MOST_STEPS = 200;

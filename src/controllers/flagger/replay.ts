@@ -71,8 +71,9 @@ function ownWrites(
   const places = new Map(records.map((each, place) => [each, place]));
   const writes: OwnWrite[] = [];
   const apex = apexOf(specIn(own) ?? state.course.spec, state.target?.name ?? '');
-  // A routing object is written to change its weights, so its first version says nothing of the time before.
-  let isRouted = state.course.isRouted;
+  // A routing object is written to change its weights, so only a listing of it tells of the time before.
+  const first = own.filter(ofType('object')).find(({ fact }) => isRouter(fact.object));
+  let isRouted = state.course.isRouted || first?.fact.verb === 'seen';
   applyWrites<Canary>(
     id,
     own,

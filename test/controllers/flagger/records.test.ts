@@ -112,6 +112,26 @@ test('a watch that begins after a rollback does not date the next weight back to
   expect(findingsOf(await checkLines(lines))).toEqual([]);
 });
 
+test('a listing gives the weight of the routing object, and not that of the status', async () => {
+  const metadata = { name: 'web', namespace: 'shop', resourceVersion: '1' };
+  const route = [
+    { destination: { host: 'web-primary' }, weight: 70 },
+    { destination: { host: 'web-canary' }, weight: 30 },
+  ];
+  const objects = [
+    {
+      apiVersion: 'flagger.app/v1beta1',
+      kind: 'Canary',
+      metadata,
+      spec: { targetRef: { kind: 'Deployment', name: 'web' }, analysis: { stepWeight: 10, maxWeight: 30 } },
+      status: { phase: 'WaitingPromotion', canaryWeight: 0 },
+    },
+    { apiVersion: 'networking.istio.io/v1', kind: 'VirtualService', metadata, spec: { http: [{ route }] } },
+  ];
+  const { workloads } = await checkLines(objects.map((each) => JSON.stringify(each)));
+  expect(workloads[0]?.updates[0]?.reason).toContain('30% of the traffic');
+});
+
 test('a Canary goes by the names of its Deployments too', async () => {
   const { workloads, verdict } = await check([WATCH], {
     workload: ['Deployment/checkout'],

@@ -17,7 +17,7 @@ for (const folder of ['parsers', 'src']) {
 for (const chunk of globSync('dist/*.js')) rmSync(chunk);
 
 /** Every run needs these, and Node takes longer to find and load their many files than to judge a short log. */
-const BUNDLED = ['commander', 'encoding-sniffer', '@exodus/bytes', 'split2'];
+const BUNDLED = ['@streamparser/json', 'commander', 'encoding-sniffer', '@exodus/bytes', 'split2'];
 
 const licenceOf = (name) =>
   `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8').replaceAll('\r', '')}*/`;

@@ -1,5 +1,6 @@
 -- How long from the first canary pod to the abort, and from the abort to full capacity?
 -- In seconds. Capacity is full once the stable revision has all its pods and the canary takes no traffic.
+-- @period actions
 SELECT u.cluster, u.workload, u.revision, a.time AS aborted_at, a.automatic,
   round(epoch(a.time - min(v.started_at)), 1) AS canary_to_abort,
   CASE WHEN u.settled THEN round(epoch(u.ended_at - a.time), 1) END AS abort_to_full

@@ -1,5 +1,6 @@
 -- Which metrics abort rollouts, and which then pass on a retry of the same revision?
 -- An error means that the metric could not be measured. One that passes on a retry may be flaky.
+-- @period analyses
 WITH results AS (
   SELECT a.*, u.outcome, u.revision
   FROM analyses a

@@ -1,6 +1,7 @@
 -- What was everything doing at one time, and where are the gaps in the record?
 -- There is a row for each workload as last seen by then, and one for each gap, whenever it was.
 -- @param time Such as 2026-03-01T14:05:00Z.
+-- @period workloads findings
 WITH moment AS (SELECT *, CAST(CAST($time AS TIMESTAMPTZ) AS TIMESTAMP) AS t FROM workloads)
 SELECT m.cluster, m.workload,
   CASE

@@ -1,6 +1,7 @@
 -- What share of dips come during an abort, a promotion, a restart or a rescale?
 -- Each dip goes to the last thing that was done to its workload.
 -- @param minutes=10 How long before a dip an action still counts.
+-- @period dips
 WITH triggered AS (
   SELECT d.pod_seconds, coalesce(a.action, 'nothing') AS action
   FROM dips d

@@ -1,4 +1,5 @@
 -- Which updates broke their floor, how deeply, and for how long?
+-- @period dips
 SELECT d.cluster, d.workload, u.revision, u.outcome, d.started_at, d.floor, d.lowest_available,
   round(d.seconds, 1) AS seconds, d.cause, d.finding
 FROM dips d

@@ -1,5 +1,6 @@
 -- Who promoted, aborted or skipped steps, and how did that end?
 -- Only an audit log or an admission review tells who.
+-- @period actions
 SELECT a.cluster, a.workload, u.revision, a.time, a.actor, a.action,
   a.action = 'promote-full' OR a.description LIKE '%skips a step' AS skipped_steps, u.outcome
 FROM actions a

@@ -1,5 +1,6 @@
 -- Which steps were slowest, and which waits for a person were longest?
 -- @param top=10 How many of each to show.
+-- @period steps waits
 WITH stays AS (
   SELECT 'step' AS what, cluster, workload, update_index, started_at, seconds, ongoing,
     concat_ws(': ', 'step ' || (step_index + 1), description) AS description

@@ -1,11 +1,13 @@
 -- Is pod start-up getting slower?
 -- Start-up is the seconds from asking for an update's first new pod until one is available.
 -- @param period=week The length of a row: day, week, month or year.
+-- @period updates
 WITH starts AS (
   SELECT cluster, workload, update_index,
     min(started_at) FILTER (new_pods > 0) AS asked_at, min(started_at) FILTER (new_available > 0) AS available_at
-  FROM availability
-  WHERE update_index IS NOT NULL
+  FROM availability a
+  SEMI JOIN updates u
+    ON u.cluster IS NOT DISTINCT FROM a.cluster AND u.workload = a.workload AND u.update_index = a.update_index
   GROUP BY ALL
   -- A revision that had pods already, as in a rollback, tells nothing.
   HAVING available_at > asked_at

@@ -1,5 +1,6 @@
 -- How do findings and sync latency differ by controller version?
 -- Where the record does not state the version, a range is inferred. Only a controller's log shows syncs.
+-- @period updates findings syncs
 WITH seen AS (
   SELECT cluster, workload, min_version, max_version FROM updates
   UNION ALL BY NAME

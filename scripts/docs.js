@@ -23,7 +23,7 @@ const { ARGO_FAULTS, BEHAVIOURS, SCHEMA, describeFault, formatVersion, policyJso
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
-function entryOf(fault) {
+function faultEntryOf(fault) {
   const { upstream, url, title, affects, fixedIn } = describeFault(ARGO_FAULTS, fault);
   const rules = Object.keys(fault.shows).map((rule) => `[${rule}](rules/${rule}.md)`);
   const fix = fixedIn ? `fixed in ${fixedIn}` : 'not fixed';
@@ -36,9 +36,7 @@ const knownFaults = `<!-- Generated from src/controllers/argo/faults.ts by \`npm
 
 The [rules](rules.md) find these faults of Argo Rollouts without knowing them. A finding that matches one, by behaviour and version, gets its name and workaround.
 
-
-
-${ARGO_FAULTS.list.map(entryOf).join('\n')}
+${ARGO_FAULTS.list.map(faultEntryOf).join('\n')}
 
 ## Limits
 
@@ -75,37 +73,51 @@ Upstream later removed these as bugs. The model reproduces them, so a what-if sh
 ${behavioursList(true)}
 `;
 
-const sectionOf = ({ name, comment, columns }) => `## ${name}
+const isTime = (name) => name === 'time' || name.endsWith('_at');
 
-${comment}
+function entryOf({ name, type, comment }) {
+  const isImplied = type === (isTime(name) ? 'TIMESTAMP_NS' : 'VARCHAR');
+  return `- \`${name}\`${isImplied ? '' : ` ${type}`}: ${comment}`;
+}
 
-| Column | Type | Meaning |
-| - | - | - |
-${columns.map(({ name, type, comment }) => `| \`${name}\` | \`${type}\` | ${comment} |`).join('\n')}
+/** For each name that several relations use in one sense, that column. */
+const common = new Map();
+const columns = SCHEMA.flatMap(({ columns }) => columns);
+const usesOf = (column) => columns.filter((other) => entryOf(other) === entryOf(column)).length;
+for (const column of columns) {
+  const best = common.get(column.name);
+  if (usesOf(column) > (best ? usesOf(best) : 1)) common.set(column.name, column);
+}
+const isCommon = (column) => common.has(column.name) && entryOf(common.get(column.name)) === entryOf(column);
+
+function sectionOf({ name, comment, columns }) {
+  const shared = columns.filter((column) => isCommon(column) && column.name !== 'cluster');
+  const names = shared.map(({ name }) => `\`${name}\``).filter((name) => name !== '`workload`');
+  return `## ${name}
+
+${comment}${names.length ? ` Has ${names.join(', ')}.` : ''}
+
+${columns
+  .filter((column) => !isCommon(column))
+  .map(entryOf)
+  .join('\n')}
 `;
+}
 
-const schema = `<!-- Generated from the column comments in src/store by \`npm run docs\`. -->
+const schema = `<!-- Generated from src/store by \`npm run docs\`. -->
 
 # Schema
 
-These are the relations that \`sql\` and [\`query\`](queries.md) read. \`rollout-replay schema [RELATION]\` prints the same. Relations and columns may be added, but these keep their names and meanings. The \`_store\` schema is private.
+[\`sql\`](sql.md) and [\`query\`](queries.md) read these relations, and \`rollout-replay schema [RELATION]\` prints them. More may be added, but these keep their names and meanings.
 
-| Relation | Holds |
-| - | - |
-${SCHEMA.map(({ name, comment }) => `| [${name}](#${name}) | ${comment} |`).join('\n')}
+- \`time\` and \`*_at\` are TIMESTAMP_NS, in UTC. Other columns are VARCHAR unless marked. Null is unknown, never 0.
+- Every relation has \`cluster\`, and all but \`sources\` and \`records\` have \`workload\`. Join on both, and on \`update_index\` for an update. \`cluster\` may be null, so use \`IS NOT DISTINCT FROM\`.
+- An interval in \`steps\`, \`waits\`, \`availability\` or \`traffic\` also ends where an update begins or ends, and at a [checkpoint](architecture.md#three-interfaces). The next begins with the workload's next record.
+- Rows from a log may share a second. \`record\` orders those from one file, and \`JOIN records USING (source, record)\` gives their text.
 
-## Conventions
+## Common columns
 
-- Times are in UTC. Null is unknown, and never stands for 0.
-- A workload's key is \`cluster\` and \`workload\`; an update's adds \`update_index\`. \`cluster\` may be null, so join it with \`IS NOT DISTINCT FROM\`.
-- \`steps\`, \`waits\`, \`availability\` and \`traffic\` hold intervals. One also ends where an update begins or ends, and at a [checkpoint](architecture.md#windows). The next then begins with the workload's next record.
-- A log may tell only whole seconds, so several rows can share a time. \`record\` orders those from one file.
-- \`source\` and \`record\` lead back to the original text. A finding's lines are in \`evidence\`.
-
-\`\`\`sql
-SELECT a.description, s.path, a.line, r.text
-FROM actions a JOIN sources s USING (source) LEFT JOIN records r USING (source, record)
-\`\`\`
+${[...common.values()].map(entryOf).join('\n')}
 
 ${SCHEMA.map(sectionOf).join('\n')}`;
 

@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import type { NamedQuery } from '../api/query.js';
 import { listing } from '../output/text/listing.js';
 import { examples } from './options.js';
-import { type QueryOptions, runQuery, withQueryOptions } from './sql.js';
+import { type QueryFlags, runQuery, withQueryOptions } from './sql.js';
 
 const EXAMPLES = examples(
   'rollout-replay query',
   'rollout-replay query dips controller.log',
-  'rollout-replay query deploys --db history.duckdb --param label=team',
+  'rollout-replay query dora --db history.duckdb --since 2026-03-01 --param label=team',
   'rollout-replay query deploys --show > mine.sql',
 );
 
@@ -21,11 +21,11 @@ export function register(program: Command): void {
     .description('answer a common question about a history, such as which updates broke their floor')
     .option('--show', 'print its SQL, and run nothing')
     .addHelpText('after', EXAMPLES)
-    .action(async (name: string | undefined, inputs: string[], options: QueryOptions & { show?: boolean }) => {
+    .action(async (name: string | undefined, inputs: string[], options: QueryFlags & { show?: boolean }) => {
       const { paramsFor, questionNamed, questions } = await import('../api/query.js');
       if (name === undefined) return void process.stdout.write(listing((await questions()).flatMap(entryOf)));
       const question = await questionNamed(name);
       if (options.show) process.stdout.write(question.sql);
-      else await runQuery(question.sql, inputs, { ...options, param: paramsFor(question, options.param) });
+      else await runQuery(question.sql, inputs, { ...options, param: paramsFor(question, options.param) }, true);
     });
 }

@@ -4,7 +4,7 @@ import { extname } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ReadOptions } from '../../parsers/read.js';
+import type { QueryOptions } from '../api/answer.js';
 import type { Params } from '../api/sql.js';
 import { InputError } from '../core/errors.js';
 import { ROW_FORMATS, type RowFormat } from '../output/rows.js';
@@ -15,7 +15,7 @@ import { complain } from './terminal.js';
 const EXAMPLES = examples(
   'rollout-replay sql "select workload, revision, outcome from updates" controller.log',
   'rollout-replay sql --db history.duckdb "show tables"',
-  'rollout-replay sql --db history.duckdb --file dips.sql --param since=2026-03-01',
+  'rollout-replay sql --db history.duckdb --file dips.sql --since 2026-03-01 -n shop',
   'rollout-replay sql --db fleet/ "from findings" -o findings.parquet',
 );
 
@@ -28,9 +28,7 @@ const EXTENSIONS: Record<string, ResultFormat> = {
   '.parquet': 'parquet',
 };
 
-export interface QueryOptions extends ReadOptions {
-  db?: string;
-  param?: Params;
+export interface QueryFlags extends QueryOptions {
   format?: ResultFormat;
   output?: string;
 }
@@ -42,6 +40,10 @@ export const withQueryOptions = (command: Command): Command =>
     .option('--db <path>', 'a database made by ingest, or a folder made by export')
     .option('--spec <file>', 'manifests that give the settings as first applied (repeatable)', repeatable)
     .addOption(timeZone())
+    .option('--cluster <name>', 'only this cluster; files are taken to be from it')
+    .option('-n, --namespace <name>', 'only this namespace (repeatable)', repeatable)
+    .option('--since <time>', 'only what began from this date or time on (UTC)')
+    .option('--until <time>', 'only what began before this date or time (UTC)')
     .option('--param <name=value>', 'the value of $name in the query (repeatable)', addParam)
     .addOption(
       new Option('--format <format>', 'default: by the name of --output, or table').choices([
@@ -58,19 +60,27 @@ function addParam(pair: string, earlier: Params = {}): Params {
 }
 
 /** Runs a query, and puts its rows where the options say. */
-export async function runQuery(text: string, inputs: readonly string[], options: QueryOptions): Promise<void> {
+export async function runQuery(
+  text: string,
+  inputs: readonly string[],
+  options: QueryFlags,
+  isShipped = false,
+): Promise<void> {
   const { sql, sqlToParquet, withDatabase } = await import('../api/sql.js');
+  const { withTodaysColumns } = await import('../api/answer.js');
   const { param, output = '' } = options;
   const format = options.format ?? EXTENSIONS[extname(output).toLowerCase()] ?? 'table';
   if (format === 'parquet' && !output) throw new InputError('Parquet needs a file. Name it with -o FILE.');
   if (output) await refuseOverwriting(output, [options.db, ...inputs, ...(options.spec ?? [])]);
-  await withProgress((onProgress) =>
-    withDatabase(inputs, { ...options, onNotice: complain, onProgress }, (db) => {
-      eraseProgress();
-      if (format === 'parquet') return sqlToParquet(text, db, output, param);
-      return sql(text, db, (rows) => write(ROW_FORMATS[format](rows), output), param);
-    }),
-  );
+  const ask = (db: string): Promise<void> => {
+    eraseProgress();
+    if (format === 'parquet') return sqlToParquet(text, db, output, param, options);
+    return sql(text, db, (rows) => write(ROW_FORMATS[format](rows), output), param, options);
+  };
+  await withProgress((onProgress) => {
+    const reading = { ...options, onNotice: complain, onProgress };
+    return withDatabase(inputs, reading, (db) => (isShipped ? withTodaysColumns(db, reading, ask) : ask(db)));
+  });
 }
 
 async function refuseOverwriting(output: string, read: readonly (string | undefined)[]): Promise<void> {
@@ -95,7 +105,7 @@ export function register(program: Command): void {
     .description('run a read-only query on a database, an export or files')
     .option('-f, --file <file>', 'read the query from this file')
     .addHelpText('after', EXAMPLES)
-    .action(async (first: string | undefined, rest: string[], options: QueryOptions & { file?: string }) => {
+    .action(async (first: string | undefined, rest: string[], options: QueryFlags & { file?: string }) => {
       const inputs = options.file && first ? [first, ...rest] : rest;
       const given = options.file || first === '-' ? undefined : first;
       await runQuery(given ?? (await readQuery(options.file ?? '-', inputs)), inputs, options);

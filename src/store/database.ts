@@ -1,5 +1,6 @@
 // Opening a database: only ours, by one writer at a time, and changed wholly or not at all.
-import { open, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { copyFile, open, rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -43,6 +44,13 @@ export const reading = <T>(path: string, work: Work<T>): Promise<T> =>
 export async function mustExist(path: string): Promise<void> {
   if (!(await inTurn(path, () => headersOf(path)))) throw noHistory(path);
 }
+
+/** Copies it while no writer has it. After a crash, its last load is in the file beside it. */
+export const copyDatabase = (from: string, to: string): Promise<void> =>
+  reading(from, async () => {
+    await copyFile(from, to);
+    if (existsSync(`${from}.wal`)) await copyFile(`${from}.wal`, `${to}.wal`);
+  });
 
 /** The work is one transaction. The database is made if there is none, and migrated if it is older. */
 export const writing = <T>(path: string, work: Work<T>): Promise<T> =>

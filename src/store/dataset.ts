@@ -1,12 +1,14 @@
 // The documented relations as a folder of Parquet: RELATION/cluster=NAME/month=YYYY-MM/*.parquet.
-import { mkdir, readdir, rename } from 'node:fs/promises';
-import { dirname, join, resolve, sep } from 'node:path';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { reading } from './database.js';
 import { withParquet } from './duckdb.js';
 import { inScratchFolder } from './folder.js';
 import { identifier } from './parquet.js';
+import { filesIn, swapIn } from './swap.js';
 import { quoted } from './table.js';
 
 interface ExportedRelation {
@@ -24,7 +26,7 @@ const NANOS = '_ns';
 const NO_MONTH = 'none';
 const PARQUET = 'FORMAT parquet, COMPRESSION zstd';
 
-/** Replaces the files of the database's clusters, once all the new ones are written, and touches no other. */
+/** Replaces the files of the database's clusters, all of them or none, and touches no other. */
 export const writeDataset = (db: string, folder: string): Promise<Exported[]> =>
   // The reader vouches for the database and keeps writers out, but can write no file itself.
   reading(db, () =>
@@ -46,21 +48,16 @@ async function replace(
   stage: string,
 ): Promise<Exported[]> {
   const exported = clusters.map((cluster) => ({ cluster, rows: 0 }));
+  const fresh = join(stage, 'new');
   const parts: string[] = [];
   for (const tally of exported) {
     for (const relation of relations) {
       const part = join(relation.name, `cluster=${partitionOf(tally.cluster)}`);
-      tally.rows += await writePart(connection, relation, tally.cluster, join(stage, part));
+      tally.rows += await writePart(connection, relation, tally.cluster, join(fresh, part));
       parts.push(part);
     }
   }
-  for (const part of parts) {
-    const fresh = join(stage, part);
-    const target = join(dirname(stage), part);
-    await mkdir(target, { recursive: true });
-    await rename(target, `${fresh}.old`);
-    await rename(fresh, target);
-  }
+  swapIn(dirname(stage), parts, fresh, stage);
   return exported;
 }
 
@@ -120,19 +117,21 @@ async function clustersIn(connection: DuckDBConnection, relations: ExportedRelat
 /** As `reading` is for a database: the work sees the same relations, and can reach no file but theirs. */
 export const readingDataset = <T>(folder: string, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> =>
   withParquet(folder, async (connection) => {
-    const paths = new Map<string, string[]>();
-    for (const path of await readdir(folder, { recursive: true })) {
-      const name = /^([a-z]\w*)\/cluster=[^/]+\/month=[^/]+\/[^._/][^/]*\.parquet$/.exec(
-        path.replaceAll(sep, '/'),
-      )?.[1];
-      if (name) paths.set(name, [...(paths.get(name) ?? []), quoted(resolve(folder, path))]);
-    }
-    if (!paths.size) {
+    const files = (await filesIn(folder)).map(({ relation, path }) => ({
+      relation,
+      path: quoted(resolve(folder, path)),
+    }));
+    if (!files.length) {
       throw new InputError(`${folder} is a folder with no export in it. To query the records in it, leave out --db.`);
     }
-    for (const [name, files] of paths) await createView(connection, name, files);
+    for (const [name, own] of groupBy(files, ({ relation }) => relation))
+      await createView(
+        connection,
+        name,
+        own.map(({ path }) => path),
+      );
     await connection.run(
-      `SET allowed_paths = [${[...paths.values()].flat().join(', ')}];
+      `SET allowed_paths = [${files.map(({ path }) => path).join(', ')}];
        SET enable_external_access = false; SET lock_configuration = true`,
     );
     return work(connection);

@@ -1,11 +1,11 @@
 // What of a new source, waiting in the table `incoming`, the database has already.
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { groupBy } from '../core/collections.js';
-import { alignRuns } from '../core/overlap.js';
 import type { Source } from '../core/record.js';
 import { SECOND } from '../core/time.js';
 import { insert } from './insert.js';
 import { type Cluster, ofCluster } from './schema.js';
+import { type Piece, sharedLines } from './shared-lines.js';
 import { type Table, column } from './table.js';
 
 /** Flags the incoming records that are stored already, and deletes those of them that the replay can do without. */
@@ -90,15 +90,29 @@ const RUNS: Pick<Table<Run>, 'name' | 'columns'> = {
   ],
 };
 
-/** `source` is null for an incoming line. */
-type LineDigest = [second: number, source: number | null, position: number, digest: bigint];
+/** `source` is null for an incoming line. `begins` and `ends` tell whether its file does so in this second. */
+type LineDigest = [
+  second: number,
+  source: number | null,
+  position: number,
+  digest: bigint,
+  begins: boolean,
+  ends: boolean,
+];
 
 async function knownRuns(connection: DuckDBConnection, cluster: Cluster): Promise<Run[]> {
   const result = await connection.stream(
-    `WITH stored AS (FROM _store.records WHERE ${ofCluster(cluster)} AND second IN (SELECT second FROM incoming))
-     SELECT second::DOUBLE, source::DOUBLE, position::DOUBLE, hash(text) FROM stored
+    `WITH stored AS (FROM _store.records WHERE ${ofCluster(cluster)} AND second IN (SELECT second FROM incoming)),
+     bounds AS (
+       SELECT source, min(second) AS low, max(second) AS high FROM _store.records
+       WHERE source IN (SELECT source FROM stored) GROUP BY source
+     )
+     SELECT second::DOUBLE, source::DOUBLE, position::DOUBLE, hash(text), second = low, second = high
+     FROM stored JOIN bounds USING (source)
      UNION ALL
-     SELECT second, NULL, position, hash(text) FROM incoming WHERE second IN (SELECT second FROM stored)
+     SELECT second, NULL, position, hash(text), second = low, second = high
+     FROM incoming, (SELECT min(second) AS low, max(second) AS high FROM incoming)
+     WHERE second IN (SELECT second FROM stored)
      ORDER BY ALL`,
   );
   const runs: Run[] = [];
@@ -119,14 +133,17 @@ function runsIn(linesOfSecond: readonly LineDigest[]): Run[] {
   const pieces = groupBy(linesOfSecond, ([, source]) => source);
   const incoming = pieces.get(null) ?? [];
   pieces.delete(null);
-  const digests = (piece: readonly LineDigest[]): bigint[] => piece.map(([, , , digest]) => digest);
   return [...pieces.values()].flatMap((stored) => {
-    const start = alignRuns(digests(incoming), digests(stored));
-    const shared = start === null ? [] : incoming.slice(Math.max(start, 0), start + stored.length);
+    const shared = incoming.slice(...(sharedLines(pieceOf(incoming), pieceOf(stored)) ?? [0, 0]));
     const first = shared[0];
     const last = shared.at(-1);
     return first && last
       ? [{ second: first[0], low: first[2], high: last[2], whole: shared.length === incoming.length }]
       : [];
   });
+}
+
+function pieceOf(lines: readonly LineDigest[]): Piece<bigint> {
+  const [, , , , begins = false, ends = false] = lines[0] ?? [];
+  return { lines: lines.map(([, , , digest]) => digest), begins, ends };
 }

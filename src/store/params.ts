@@ -5,11 +5,13 @@ import { parseTime, timeOrNull } from '../core/time.js';
 
 export type Params = Readonly<Record<string, string | null>>;
 
-export function bind(statement: DuckDBPreparedStatement, params: Params): void {
+/** `offered` are there for the query that wants them. */
+export function bind(statement: DuckDBPreparedStatement, given: Params, offered: Params): void {
+  const params = { ...offered, ...given };
   const names = Array.from({ length: statement.parameterCount }, (_, index) => statement.parameterName(index + 1));
   const missing = names.find((name) => !Object.hasOwn(params, name));
   if (missing) throw new InputError(`The query needs $${missing}. Give it with --param ${missing}=VALUE.`);
-  const unused = Object.keys(params).find((name) => !names.includes(name));
+  const unused = Object.keys(given).find((name) => !names.includes(name));
   if (unused) throw new InputError(`The query has no $${unused}. Leave out --param ${unused}, or check its spelling.`);
   const values = names.map((name, index) => {
     const text = params[name] ?? null;

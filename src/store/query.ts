@@ -10,26 +10,45 @@ import {
 } from '@duckdb/node-api';
 import { InputError } from '../core/errors.js';
 import type { Cell, QueryResult } from '../core/rows.js';
+import { timeOrNull } from '../core/time.js';
 import { type Params, bind } from './params.js';
 import type { Chunks } from './parquet.js';
 import { assertReadOnly } from './read-only.js';
+import { type RowScope, narrow, periodRelations } from './scope.js';
 
 /** The connection must be one that `reading` or `readingDataset` has shut off from other files. */
-export async function query(connection: DuckDBConnection, text: string, params: Params = {}): Promise<QueryResult> {
-  const result = await start(connection, text, params).catch(explain);
+export async function query(
+  connection: DuckDBConnection,
+  text: string,
+  params: Params,
+  scope: RowScope,
+): Promise<QueryResult> {
+  const result = await start(connection, text, params, scope).catch(explain);
   return { columns: result.deduplicatedColumnNames(), batches: drain(result, result.yieldConvertedRows(toCell)) };
 }
 
-export async function queryChunks(connection: DuckDBConnection, text: string, params: Params): Promise<Chunks> {
-  const result = await start(connection, text, params).catch(explain);
+export async function queryChunks(
+  connection: DuckDBConnection,
+  text: string,
+  params: Params,
+  scope: RowScope,
+): Promise<Chunks> {
+  const result = await start(connection, text, params, scope).catch(explain);
   const columns = result.deduplicatedColumnNames().map((name, index) => ({ name, type: result.columnType(index) }));
   return { columns, chunks: drain(result, result) };
 }
 
-async function start(connection: DuckDBConnection, text: string, params: Params): Promise<DuckDBResult> {
+async function start(
+  connection: DuckDBConnection,
+  text: string,
+  params: Params,
+  scope: RowScope,
+): Promise<DuckDBResult> {
   await assertReadOnly(connection, text);
+  const timed = periodRelations(text);
+  await narrow(connection, scope, timed);
   const statement = await connection.prepare(text);
-  bind(statement, params);
+  bind(statement, params, timed ? { since: timeOrNull(scope.since), until: timeOrNull(scope.until) } : {});
   return statement.stream();
 }
 
@@ -42,6 +61,10 @@ async function* drain<T>(result: DuckDBResult, pieces: AsyncIterable<T>): AsyncG
     result.closeSync();
   }
 }
+
+/** The query names a column that its relations do not have. */
+export const lacksColumn = (error: unknown): boolean =>
+  error instanceof InputError && /Binder Error: .*(not found|does not have a column)/.test(error.message);
 
 function explain(cause: unknown): never {
   if (cause instanceof InputError) throw cause;

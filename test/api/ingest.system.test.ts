@@ -41,7 +41,7 @@ test.each([
   const outage = midSecond(whole.workloads[0]!.findings[0]!.evidence.find(({ role }) => role === 'cause')!.line - 3);
   for (const [from, to] of [
     [midSecond(lines.length / 3), midSecond((lines.length * 2) / 3)],
-    [outage - 1, outage + 2],
+    [outage - 3, outage + 4],
   ]) {
     const db = scratch('history.duckdb');
     for (const piece of arrange(lines.slice(0, to), lines.slice(from))) await ingest([fileOf(piece)], { db });

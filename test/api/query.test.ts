@@ -121,6 +121,19 @@ describe('the questions', () => {
     ]);
   });
 
+  test('deploys, dora and failed-changes count the same failures', async () => {
+    const failures = (await ask('deploys')).reduce((sum, row) => sum + Number(row.failures), 0);
+    const listed = (await ask('failed-changes')).map((row) => `${String(row.workload)} ${String(row.update_index)}`);
+    expect([failures, new Set(listed).size, (await ask('dora'))[0]?.failures]).toEqual([5, 5, 5]);
+  });
+
+  test('dora', async () => {
+    const rows = await ask('dora');
+    expect(rows[0]).toMatchObject({ name: '(total)', deploys: 8, days: 1, per_week: 56, failure_percent: 62.5 });
+    expect(about(rows, retried)).toMatchObject([{ deploys: 2, failures: 1, unrestored: 0, restore_p50: near(6.9) }]);
+    expect((await ask('dora', { label: 'team' })).map(({ name }) => name)).toEqual(['(total)', null, 'shop']);
+  });
+
   test('rollout-time', async () => {
     const rows = await ask('rollout-time');
     expect(about(rows, deleted)).toMatchObject([
@@ -146,7 +159,7 @@ describe('the questions', () => {
 
   test('caught-at', async () => {
     expect(await ask('caught-at')).toMatchObject([
-      { weight: 50, aborted: 3, failed: 0 },
+      { weight: 50, aborted: 3, failed: 0, rolled_back: 1 },
       { weight: 90, aborted: 1, failed: 0 },
     ]);
   });
@@ -184,7 +197,7 @@ describe('the questions', () => {
   });
 
   test('failed-changes', async () => {
-    expect(await ask('failed-changes')).toMatchObject([
+    expect((await ask('failed-changes')).filter(({ field }) => field)).toMatchObject([
       { workload: retried, field: 'template.spec.containers[app].image', old_value: 'app:v1', new_value: 'app:v2' },
     ]);
   });
@@ -227,8 +240,8 @@ describe('the questions', () => {
   test('the manual lists each', async () => {
     const page = readFileSync(join(import.meta.dirname, '../../docs/queries.md'), 'utf8').replace(/ +/g, ' ');
     const all = await questions();
-    expect(all).toHaveLength(15);
-    for (const { name, question } of all) expect(page).toContain(`| \`${name}\` | ${question} |`);
+    expect(all).toHaveLength(17);
+    for (const { name, question } of all) expect(page).toContain(`- \`${name}\`: ${question}`);
   });
 });
 

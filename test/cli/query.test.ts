@@ -25,3 +25,11 @@ test('schema needs no database', async () => {
   expect((await run('schema', 'updates')).stdout).toMatch(/^started_at +TIMESTAMP_NS +When it began/m);
   expect(await run('schema', 'update')).toMatchObject({ status: 2, stderr: expect.stringContaining('They are') });
 });
+
+test.each([
+  [['-n', 'fault-786', '--cluster', 'eu', '--since', '2026-12-25', '--until', '2026-12-26'], [{ cluster: 'eu' }]],
+  [['-n', 'other'], []],
+])('query takes %j', { timeout: 30_000 }, async (flags, rows) => {
+  const { stdout } = await run('query', 'dips', logPath(OUTAGE), '--format', 'json', ...flags);
+  expect(JSON.parse(stdout)).toMatchObject(rows);
+});

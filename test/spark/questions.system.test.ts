@@ -13,7 +13,7 @@ import { HEALTHY, logPath } from '../recordings.js';
 import { scratch } from '../store/scratch.js';
 
 const PYTHON = process.env.PYSPARK_PYTHON ?? '';
-const QUESTIONS = ['dips', 'pod-seconds', 'deploys'];
+const QUESTIONS = ['dips', 'pod-seconds', 'deploys', 'dora'];
 const CLUSTERS = {
   '007': ['argo-pods-deleted-v1.9.1', HEALTHY],
   'eu/west 1': ['argo-pods-deleted-v1.9.1', 'argo-abort-retry-v1.9.1'],
@@ -43,7 +43,7 @@ test("Spark gives DuckDB's answers over two clusters' exports", { timeout: 600_0
   }
   const queries = (await Promise.all(QUESTIONS.map(questionNamed))).map((it) => ({
     sql: it.sql,
-    params: paramsFor(it),
+    params: { ...paramsFor(it), ...(it.sql.includes('$since') && { since: null, until: null }) },
   }));
 
   const expected: Cell[][][] = [];
@@ -54,7 +54,7 @@ test("Spark gives DuckDB's answers over two clusters' exports", { timeout: 600_0
       (rows) => Readable.from(rows.batches).toArray(),
       query.params,
     )) as Cell[][][];
-    expect(new Set(batches.flat().map(([cluster]) => cluster))).toEqual(new Set(Object.keys(CLUSTERS)));
+    expect(new Set(batches.flat().flatMap(([cluster]) => cluster ?? []))).toEqual(new Set(Object.keys(CLUSTERS)));
     expected.push(batches.flat().map((row) => row.map(asInSpark)));
   }
 

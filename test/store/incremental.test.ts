@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { check, forget, ingest } from '../../src/index.js';
 import { writing } from '../../src/store/database.js';
 import { fileOf, judgementsOf } from '../recordings.js';
-import { KINDS, runOf } from './histories.js';
+import { DAY, KINDS, derivedRows, runOf } from './histories.js';
 import { scratch, select } from './scratch.js';
 
 const nights = (...days: number[]): string[] => days.map((day) => fileOf(runOf(KINDS.outage, day, 12)));
@@ -37,3 +37,34 @@ test('forget drops the old nights, and the rest checks as its files do', async (
   await forget({ db, before: '2027-01-02' });
   expect(judgementsOf(await check([], { db }))).toEqual(judgementsOf(await check(files.slice(1))));
 });
+
+test('an error in a later load fails an update whose segment is kept, as one load of all does', async () => {
+  const row = (day: number, revision: string, status: string, available = 4): string =>
+    JSON.stringify({
+      time: `2027-01-0${day}T12:00:00Z`,
+      service: 'web',
+      revision,
+      status,
+      desired: 4,
+      available,
+      maxUnavailable: 1,
+    });
+  const files = [
+    [row(1, 'a', 'completed'), row(2, 'b', 'in-progress'), ...[3, 4, 5, 6].map((day) => row(day, 'b', 'completed'))],
+    [row(7, 'b', 'completed', 0)],
+    [row(8, 'b', 'completed')],
+  ].map(fileOf);
+  const [db, atOnce] = [scratch('history.duckdb'), scratch('at-once.duckdb')];
+  const verdicts = [];
+  for (const file of files) {
+    await ingest([file], { db });
+    verdicts.push(...(await select(db, 'select failed, restore_seconds from updates where deploy')));
+  }
+  expect(verdicts).toEqual([
+    [false, null],
+    [true, null],
+    [true, DAY],
+  ]);
+  await ingest(files, { db: atOnce });
+  expect(await derivedRows(db)).toEqual(await derivedRows(atOnce));
+}, 60_000);

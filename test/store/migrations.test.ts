@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
-import { check, ingest } from '../../src/index.js';
+import { expect, test, vi } from 'vitest';
+import { exportHistory } from '../../src/api/export.js';
+import { check, ingest, query } from '../../src/index.js';
 import { MIGRATIONS } from '../../src/store/migrations.js';
 import { derivedRows } from './histories.js';
 import { scratch, select } from './scratch.js';
@@ -59,3 +60,21 @@ test('a migration that fails leaves the older format as it was', async () => {
   await expect(upgrade).rejects.toThrow('midway');
   expect(await select(db, 'select distinct path[:7] from sources')).toEqual([['samples']]);
 });
+
+test('a shipped query answers from a database of the first release, and leaves it as it was', async () => {
+  const db = fixture(1);
+  const [before, onNotice] = [readFileSync(db), vi.fn()];
+  expect(await query('deploys', [], { db, onNotice, cluster: 'east' })).toMatchObject([{ deploys: 1n, failures: 1n }]);
+  expect(onNotice).toHaveBeenCalledWith(expect.stringContaining('ingest --replay'));
+  expect(readFileSync(db).equals(before)).toBe(true);
+}, 60_000);
+
+test('an export of such a database is not counted in silence', async () => {
+  const [folder, db, onNotice] = [scratch('fleet'), scratch('today.duckdb'), vi.fn()];
+  await exportHistory(folder, { db: fixture(1) });
+  await expect(query('dora', [], { db: folder })).rejects.toThrow(/export it again/);
+  await ingest(['samples/timeline/early-stop.json'], { db });
+  await exportHistory(folder, { db });
+  await query('dora', [], { db: folder, onNotice });
+  expect(onNotice.mock.calls).toEqual([[expect.stringContaining('exported cluster east')]]);
+}, 60_000);

@@ -100,8 +100,8 @@ export const blockerColumns = <T>(whose: string, of: (it: T) => Blocker | null |
     `${whose}, such as image-pull, crash-loop or quota; null if nothing did.`,
     ({ it }) => of(it)?.reason ?? null,
   ),
-  column('blocker_message', 'VARCHAR', "The cluster's own words for it.", ({ it }) => of(it)?.message ?? null),
-  column('blocker_revision', 'VARCHAR', 'The revision that it held.', ({ it }) => of(it)?.revision ?? null),
+  column('blocker_message', 'VARCHAR', "The cluster's own words for the blocker.", ({ it }) => of(it)?.message ?? null),
+  column('blocker_revision', 'VARCHAR', 'The revision that the blocker held.', ({ it }) => of(it)?.revision ?? null),
   column('blocker_pods', 'BIGINT', 'How many pods of that revision it held.', ({ it }) => of(it)?.pods ?? null),
   column('blocker_pod', 'VARCHAR', 'One of them; null if none could be created.', ({ it }) => of(it)?.pod ?? null),
 ];

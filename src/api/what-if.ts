@@ -28,7 +28,7 @@ export function simulate(workload: string, frames: readonly Frame[], options: Wh
   const { closedLoop, releaseOption } = controllerOf(workload) ?? {};
   const changes = changesOf(options) ?? {};
   if (!closedLoop) {
-    const kinds = CONTROLLERS.filter((controller) => controller.closedLoop).map(({ kind }) => `${kind}s`);
+    const kinds = CONTROLLERS.filter((controller) => controller.closedLoop).map(({ kind }) => `a ${kind}`);
     throw new InputError(`${workload} cannot be simulated: only ${listed(kinds)} can.`);
   }
   if (changes.version !== undefined && releaseOption !== 'argoVersion')

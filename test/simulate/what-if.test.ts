@@ -85,7 +85,7 @@ test.each<[string, WhatIfOptions, RegExp]>([
   [logPath(HEALTHY), { set: ['maxSurge=0%', 'maxUnavailable=0'] }, /both at 0/],
   [DEPLOYMENT, { set: ['maxUnavailable=0', 'maxSurge=0'] }, /both at 0/],
   [DEPLOYMENT, { asVersion: '1.9.1' }, /leave out --as-version/],
-  [sample('job/legal-review.json'), {}, /only Rollouts and Deployments/],
+  [sample('job/legal-review.json'), {}, /only a Rollout, a Canary and a Deployment/],
 ])('refuses what cannot be simulated (%#)', async (input, options, message) => {
   await expect(run(input, options)).rejects.toMatchObject({
     name: 'InputError',

@@ -82,15 +82,19 @@ interface Traffic {
   lastRouting: RawEvidence[];
   /** Nothing is owed before the first pod is available. */
   served: boolean;
+  /** The latest update that was a first deploy. Another means that the workload was made again. */
+  firstDeploy: number | null;
 }
 
 /** Traffic goes to a Service or subset with no available pod, or under half of those that its share needs. */
 export const trafficWithoutCapacity: Rule<Traffic> = {
   id: 'traffic-without-capacity',
   restsOn: ['pods', 'sizes', 'status'],
-  init: () => ({ last: new Map(), gaps: new Map(), lastRouting: [], served: false }),
+  init: () => ({ last: new Map(), gaps: new Map(), lastRouting: [], served: false, firstDeploy: null }),
   frame(state, frame, context) {
     for (const gap of state.gaps.values()) closeIfMended(state, gap, frame, context);
+    if (frame.progress?.beganAs === 'first-deploy' && (frame.update ?? state.firstDeploy) !== state.firstDeploy)
+      Object.assign(state, { last: new Map(), served: false, firstDeploy: frame.update });
     state.served ||= Boolean(frame.capacity.available) || frame.routes.some(isServing);
     for (const route of frame.routes) noteRoute(state, route, frame, context);
     const routing = frame.decisions.length ? routingIn(frame).at(-1) : undefined;

@@ -89,6 +89,8 @@ function contradictionIn({ fact }: SyncLine, valueOf: ValueOf): Contradiction | 
 
 function note({ fact }: SyncLine, stated: Statements, index: number): void {
   const state = (subject: string, value: Statement['value']): void => void stated.set(subject, { value, index });
+  // Revision 1 begins a new Rollout, even if the log lacks the deletion of the one that had its name.
+  if (fact.type === 'revision' && fact.revision === 1) stated.clear();
   if (fact.type === 'template' || fact.type === 'revision') state('template', fact.hash);
   if (fact.type === 'revision') {
     state('revision', fact.revision);

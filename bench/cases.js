@@ -4,6 +4,7 @@ import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from '
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { BASELINE, buildBaseline } from './baseline.js';
+import { copyCluster } from './fleet.js';
 import { SAMPLES, writeHistory, writeLoop } from './inputs.js';
 import { runOnce } from './measure.js';
 
@@ -149,6 +150,24 @@ export function casesIn(folder) {
         20_000,
       ),
     ],
+    async fleet() {
+      const [log, audit, one, all] = ['log', 'audit', 'one.duckdb', 'all.duckdb'].map((name) =>
+        join(folder, `fleet-${name}`),
+      );
+      writeHistory(log, SAMPLES.text(), { teams: 1, days: 365 });
+      writeHistory(audit, SAMPLES.audit(), { teams: 1, days: 7, firstDay: 358 });
+      await runOnce({ argv: ours('ingest', log, audit, '--db', one, '--cluster', 'c000') });
+      copyFileSync(one, all);
+      await copyCluster(all, 250);
+      const overviewOf = (db) => ({
+        argv: ours('report', '--db', db, '-o', `${db}.html`),
+        verify: () => assert.ok(readFileSync(`${db}.html`).length < 2 * MB, `the size of ${db}.html`),
+      });
+      const beside = named('4 workloads', overviewOf(one));
+      return [
+        { name: 'overview, 1,000 workloads for a year', runs: [overviewOf(all)], beside, target: 5, memory: 1000 * MB },
+      ];
+    },
     async year() {
       const [year, day, yearDb] = ['year', 'day', 'year.duckdb'].map((name) => join(folder, name));
       writeHistory(year, SAMPLES.text(), { teams: 2, days: 365 });

@@ -46,6 +46,8 @@ await build({
   entryPoints: [
     { in: 'src/output/html/page/main.ts', out: 'page' },
     { in: 'src/output/html/page/style.css', out: 'page' },
+    { in: 'src/output/html/page/overview/main.ts', out: 'overview' },
+    { in: 'src/output/html/page/overview/style.css', out: 'overview' },
   ],
   outdir: 'dist',
   bundle: true,

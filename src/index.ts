@@ -5,6 +5,7 @@ export type { Policy } from './core/policy.js';
 export type * from './core/report.js';
 export { type ForgetOptions, forget } from './api/forget.js';
 export { type IngestOptions, ingest } from './api/ingest.js';
-export { type QueryOptions, type QueryRow, query } from './api/answer.js';
+export { type QueryOptions, query } from './api/answer.js';
+export type { QueryRow } from './core/rows.js';
 export type { Progress } from '../parsers/read.js';
 export { type VerifyOptions, verify } from './api/verify.js';

@@ -1,11 +1,11 @@
 // Asks a shipped question, of a history that any release may have written.
-import { join } from 'node:path';
+
 import type { ReadOptions } from '../../parsers/read.js';
 import { InputError } from '../core/errors.js';
-import type { Cell, QueryResult } from '../core/rows.js';
-import { copyDatabase } from '../store/database.js';
-import { inScratchFolder } from '../store/folder.js';
+import { type QueryRow, rowsIn } from '../core/rows.js';
+
 import { lacksColumn } from '../store/query.js';
+import { withReplayedCopy } from './common/replayed-copy.js';
 import { paramsFor, questionNamed } from './query.js';
 import { type Params, type QueryScope, isExport, sql, withDatabase } from './sql.js';
 
@@ -14,8 +14,6 @@ export interface QueryOptions extends ReadOptions, QueryScope {
   db?: string;
   param?: Params;
 }
-
-export type QueryRow = Record<string, Cell>;
 
 /** The rows of a shipped question. Integers are bigints, and times RFC 3339 text. */
 export async function query(name: string, inputs: readonly string[], options: QueryOptions = {}): Promise<QueryRow[]> {
@@ -26,22 +24,15 @@ export async function query(name: string, inputs: readonly string[], options: Qu
   );
 }
 
-async function rowsIn({ columns, batches }: QueryResult): Promise<QueryRow[]> {
-  const rows: QueryRow[] = [];
-  for await (const batch of batches)
-    for (const cells of batch) rows.push(Object.fromEntries(columns.map((name, i) => [name, cells[i] ?? null])));
-  return rows;
-}
-
-/** A database has the columns of the build that wrote it. A reader cannot add one, so it replays a copy. */
+/** A database has the columns of the version that wrote it. */
 export async function withTodaysColumns<T>(
   db: string,
-  { onNotice, onProgress }: Pick<ReadOptions, 'onNotice' | 'onProgress'>,
+  options: Pick<ReadOptions, 'onNotice' | 'onProgress'>,
   ask: (db: string) => Promise<T>,
 ): Promise<T> {
   try {
     const answer = await ask(db);
-    if (await isExport(db)) for (const notice of await olderClustersIn(db)) onNotice?.(notice);
+    if (await isExport(db)) for (const notice of await olderClustersIn(db)) options.onNotice?.(notice);
     return answer;
   } catch (cause) {
     if (!lacksColumn(cause)) throw cause;
@@ -52,16 +43,7 @@ export async function withTodaysColumns<T>(
       );
     }
   }
-  onNotice?.(
-    `An earlier version wrote ${db}, so a copy is replayed. To do that once: rollout-replay ingest --replay --db ${db}`,
-  );
-  return inScratchFolder(async (folder) => {
-    const copy = join(folder, 'history.duckdb');
-    await copyDatabase(db, copy);
-    const { ingest } = await import('./ingest.js');
-    await ingest([], { db: copy, replay: true, onProgress });
-    return ask(copy);
-  });
+  return withReplayedCopy(db, options, ask);
 }
 
 /** Beside a newer export, an older one has the column, but nothing in it. */

@@ -8,9 +8,10 @@ import type { WhatIf } from '../core/simulation.js';
 import { compareTimes, parseTime, timeOrNull } from '../core/time.js';
 import { compose } from '../output/html/compose.js';
 import type { PageData } from '../output/html/data.js';
-import { documentOf } from '../output/html/document.js';
+import { type Assets, documentOf } from '../output/html/document.js';
 import { postmortemOf } from '../output/postmortem.js';
 import { reportAsText } from '../output/text/report.js';
+import { flagsIn } from '../policy/terms.js';
 import type { CheckOptions } from './check.js';
 import { type Histories, histories } from './common/histories.js';
 import { packageFile } from './common/package-files.js';
@@ -24,10 +25,13 @@ export interface ReportOptions extends CheckOptions, WhatIfOptions {
 
 const asset = (name: string): Promise<string> => readFile(packageFile('dist', name), 'utf8');
 
-async function pageOf(data: PageData, report: Report): Promise<string> {
-  const assets = { script: await asset('page.js'), style: await asset('page.css') };
-  return documentOf(data, reportAsText(report, { colour: false, all: false }), assets);
-}
+export const assetsOf = async (name: 'page' | 'overview'): Promise<Assets> => ({
+  script: await asset(`${name}.js`),
+  style: await asset(`${name}.css`),
+});
+
+const pageOf = async (data: PageData, report: Report): Promise<string> =>
+  documentOf(data, reportAsText(report, { colour: false, all: false }), await assetsOf('page'));
 
 const WRITERS = new Map<string, (data: PageData, report: Report) => string | Promise<string>>([
   ['.html', pageOf],
@@ -36,7 +40,7 @@ const WRITERS = new Map<string, (data: PageData, report: Report) => string | Pro
 ]);
 
 /** The update that a known fault broke, from the last rest before it, as the release with the fix. */
-function asFixed({ id, findings, updates }: Workload, frames: readonly Frame[]): WhatIf[] {
+export function asFixed({ id, findings, updates }: Workload, frames: readonly Frame[]): WhatIf[] {
   const finding = findings.find(({ facts }) => facts.simulated);
   if (!isObject(finding?.facts.simulated)) return [];
   const began = parseTime(finding.from);
@@ -63,7 +67,7 @@ function asAsked({ report, frames }: Histories, options: ReportOptions): WhatIf[
   return whatIfs;
 }
 
-async function refuseToReplace(output: string, inputs: readonly string[]): Promise<void> {
+export async function refuseToReplace(output: string, inputs: readonly string[]): Promise<void> {
   const identity = (path: string): Promise<string | null> =>
     stat(path, { bigint: true }).then(
       ({ dev, ino }) => `${dev}:${ino}`,
@@ -71,6 +75,23 @@ async function refuseToReplace(output: string, inputs: readonly string[]): Promi
     );
   const [target, ...read] = await Promise.all([output, ...inputs].map(identity));
   if (target && read.includes(target)) throw new InputError(`${output} is one of the inputs: give -o another name.`);
+}
+
+export const save = (output: string, text: string): Promise<void> =>
+  writeFile(output, text).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new InputError(`${output} cannot be written (${code}): give -o a file in a folder that you may write to.`);
+  });
+
+/** The overview reads what is stored, so whatever chooses a workload or would change a replay gets the incident page. */
+export function asksForOverview(inputs: readonly string[], options: ReportOptions): boolean {
+  const { db, output, workload, spec, set, asVersion, argoVersion, kubernetesVersion } = options;
+  const others = [inputs, workload, spec, set, asVersion, argoVersion, kubernetesVersion];
+  return (
+    db !== undefined &&
+    WRITERS.get(extname(output).toLowerCase()) === pageOf &&
+    !others.some((given) => given?.length) &&
+    !Object.keys(flagsIn(options)).length
+  );
 }
 
 /** Writes a page or a post-mortem draft about the inputs, and returns what `check` would. */
@@ -89,8 +110,6 @@ export async function writeReport(inputs: readonly string[], options: ReportOpti
   const framesOf = (id: string): Frame[] => framesDuring(frames.get(id) ?? [], options);
 
   const text = await write(compose({ ...replayed, framesOf, whatIfs }), report);
-  await writeFile(output, text).catch(({ code }: NodeJS.ErrnoException) => {
-    throw new InputError(`${output} cannot be written (${code}): give -o a file in a folder that you may write to.`);
-  });
+  await save(output, text);
   return report;
 }

@@ -38,7 +38,7 @@ export const sqlToParquet = (
 ): Promise<void> =>
   opened(db, async (connection) => writeParquet(await queryChunks(connection, text, params, rowScopeOf(scope)), path));
 
-function rowScopeOf({ cluster, namespace = [], ...period }: QueryScope): RowScope {
+export function rowScopeOf({ cluster, namespace = [], ...period }: QueryScope): RowScope {
   const [since = null, until = null] = [period.since, period.until].map((text) =>
     text === undefined ? null : timeOption(text),
   );

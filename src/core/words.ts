@@ -12,3 +12,7 @@ export const listed = (items: readonly string[]): string =>
 /** With a capital and a full stop. */
 export const sentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? '' : '.'}`;
+
+/** For a command that the reader may paste. */
+export const shellWord = (text: string): string =>
+  /^[\w./][\w@%+:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

@@ -6,6 +6,7 @@ import { type Observation, ofType, subjectOf } from '../core/observation.js';
 import { refOf } from '../core/record.js';
 import type { Blocker, BlockerReason } from '../core/report.js';
 import { type Instant, compareTimes, later, plusSeconds, secondsBetween } from '../core/time.js';
+import { shellWord } from '../core/words.js';
 import type { EventFact } from './facts.js';
 import type { ApiObject, Pod, PodTrouble, ReplicaSet } from './objects.js';
 import { keyOf } from './writes.js';
@@ -113,16 +114,13 @@ function diagnose(pod: Pod, context: BlockerContext): Diagnosis | null {
 /** Stamps tell whole seconds, and a probe's first try may come a period late. */
 const LEAST_START_SECONDS = 10;
 
-/** A name from the records, as one word of a shell command. */
-const word = (text: string): string => (/^\w[\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
-
 const kubectl = (namespace: string, ...words: string[]): string =>
-  ['kubectl', ...words, ...(namespace ? ['-n', word(namespace)] : [])].join(' ');
+  ['kubectl', ...words, ...(namespace ? ['-n', shellWord(namespace)] : [])].join(' ');
 
 function commandFor({ namespace, name, trouble }: Pod): string {
-  if (!trouble?.exit) return kubectl(namespace, 'describe', 'pod', word(name));
-  const container = trouble.container === null ? [] : ['-c', word(trouble.container)];
-  return kubectl(namespace, 'logs', word(name), ...container, ...(trouble.restarts ? ['--previous'] : []));
+  if (!trouble?.exit) return kubectl(namespace, 'describe', 'pod', shellWord(name));
+  const container = trouble.container === null ? [] : ['-c', shellWord(trouble.container)];
+  return kubectl(namespace, 'logs', shellWord(name), ...container, ...(trouble.restarts ? ['--previous'] : []));
 }
 
 /** The revisions by their hashes, where ReplicaSets number them. */
@@ -174,7 +172,7 @@ function refusal({ owner, lacking, failure }: Shortage, context: BlockerContext)
   const place = event ? { ref: refOf(event), at: event.at } : context.places.get(keyOf(owner));
   if (!message || !place) return null;
   const reason = /(exceeded|failed) quota/.test(message) ? 'quota' : 'admission-denied';
-  const described = reason === 'quota' ? ['resourcequota'] : [owner.kind.toLowerCase(), word(owner.name)];
+  const described = reason === 'quota' ? ['resourcequota'] : [owner.kind.toLowerCase(), shellWord(owner.name)];
   const blocker = {
     reason,
     message,

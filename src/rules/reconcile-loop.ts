@@ -1,5 +1,6 @@
 // Writes that repeat or undo each other with nothing changing outside. A loop is one finding, however long.
-import type { DecisionKind, Frame, StatusWrite } from '../core/frame.js';
+import type { Frame } from '../core/frame.js';
+import { type LoopWrite, describeTarget, loopWritesIn } from '../core/loop-writes.js';
 import type { Thresholds } from '../core/policy.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
 import { plural } from '../core/words.js';
@@ -13,13 +14,6 @@ import {
   keepFew,
   originOf,
 } from './rule.js';
-
-/** `idle` stands for a sync that writes nothing. */
-interface LoopWrite {
-  kind: Exclude<DecisionKind, 'status'> | StatusWrite['kind'] | 'idle';
-  name: string;
-  value: string;
-}
 
 interface Cycle extends Omit<LoopWrite, 'value'> {
   began: Origin;
@@ -41,8 +35,6 @@ interface Cycles {
   available: number | null | undefined;
 }
 
-const IDLE: readonly LoopWrite[] = [{ kind: 'idle', name: '', value: '' }];
-
 export const reconcileLoop: Rule<Cycles> = {
   id: 'reconcile-loop',
   readsRepeats: true,
@@ -60,18 +52,10 @@ export const reconcileLoop: Rule<Cycles> = {
       (disturbed && cycle.kind !== 'resize' && !isLoop(cycle, thresholds));
     close(state.open, hasEnded, context);
     if (events.some((event) => event.type === 'action')) close(state.open, () => true, context);
-    for (const write of writesIn(frame)) count(state.open, write, frame, context);
+    for (const write of loopWritesIn(frame)) count(state.open, write, frame, context);
   },
   tick: ({ open }, now, context) => reportLoop([...open.values()], now, context),
 };
-
-function writesIn({ decisions, statusWrites, sync }: Frame): readonly LoopWrite[] {
-  if (!decisions.length && !statusWrites.length) return sync?.idle && !sync.error ? IDLE : [];
-  const decided = decisions.flatMap(({ seen: { kind, target, to } }) =>
-    kind === 'status' ? [] : { kind, name: target, value: String(to) },
-  );
-  return [...decided, ...statusWrites];
-}
 
 function count(open: Cycles['open'], { kind, name, value }: LoopWrite, frame: Frame, context: RuleContext): void {
   const { at, ref, progress, routes } = frame;
@@ -126,17 +110,6 @@ function isLoop({ kind, began, repeats, last }: Cycle, thresholds: Thresholds): 
 /** The record ends within a few turns of its last one; a second more allows for the clock. */
 const isStillTurning = ({ began, last, repeats }: Cycle, end: Instant): boolean =>
   secondsBetween(last, end) <= 1 + (3 * secondsBetween(began.at, last)) / repeats;
-
-const TARGETS: Record<LoopWrite['kind'], (name: string) => string> = {
-  resize: (name) => `the size of ${name}`,
-  traffic: (name) => `the routing of ${name}`,
-  step: () => 'the step',
-  condition: (name) => `the ${name} condition`,
-  deadline: (name) => `the scale-down deadline of ${name}`,
-  idle: () => 'idle',
-};
-
-const describeTarget = ({ kind, name }: Cycle): string => TARGETS[kind](name);
 
 function findingOf(loop: Cycle, ongoing: boolean): RawFinding {
   const { kind, began, values, repeats, last, harmless, evidence, tags } = loop;

@@ -1,0 +1,30 @@
+// The writes of which a reconcile loop can consist.
+import type { DecisionKind, Frame, StatusWrite } from './frame.js';
+
+/** `idle` stands for a sync that writes nothing. */
+export interface LoopWrite {
+  kind: Exclude<DecisionKind, 'status'> | StatusWrite['kind'] | 'idle';
+  name: string;
+  value: string;
+}
+
+const IDLE: readonly LoopWrite[] = [{ kind: 'idle', name: '', value: '' }];
+
+export function loopWritesIn({ decisions, statusWrites, sync }: Frame): readonly LoopWrite[] {
+  if (!decisions.length && !statusWrites.length) return sync?.idle && !sync.error ? IDLE : [];
+  const decided = decisions.flatMap(({ seen: { kind, target, to } }) =>
+    kind === 'status' ? [] : { kind, name: target, value: String(to) },
+  );
+  return [...decided, ...statusWrites];
+}
+
+const TARGETS: Record<LoopWrite['kind'], (name: string) => string> = {
+  resize: (name) => `the size of ${name}`,
+  traffic: (name) => `the routing of ${name}`,
+  step: () => 'the step',
+  condition: (name) => `the ${name} condition`,
+  deadline: (name) => `the scale-down deadline of ${name}`,
+  idle: () => 'idle',
+};
+
+export const describeTarget = ({ kind, name }: Omit<LoopWrite, 'value'>): string => TARGETS[kind](name);

@@ -28,6 +28,8 @@ interface TrafficGap {
   counted: boolean;
   /** The route at its worst. */
   route: Route;
+  /** For how long it has had that few pods, until the last count; `lasts` if it still had then. */
+  worst: { seconds: number; countedAt: Instant | null; lasts: boolean };
   cause: Cause;
   evidence: RawEvidence[];
   tags: string[];
@@ -97,6 +99,7 @@ export const trafficWithoutCapacity: Rule<Traffic> = {
       Object.assign(state, { last: new Map(), served: false, firstDeploy: frame.update });
     state.served ||= Boolean(frame.capacity.available) || frame.routes.some(isServing);
     for (const route of frame.routes) noteRoute(state, route, frame, context);
+    for (const gap of state.gaps.values()) timeWorst(gap, frame);
     const routing = frame.decisions.length ? routingIn(frame).at(-1) : undefined;
     if (routing) state.lastRouting = [{ ...routing, role: 'trigger' }];
   },
@@ -105,6 +108,17 @@ export const trafficWithoutCapacity: Rule<Traffic> = {
       if (!isPassing(gap, now)) report(findingOf(gap, now, null, false, config.thresholds.trafficBlipSeconds));
   },
 };
+
+const NOT_TIMED: TrafficGap['worst'] = { seconds: 0, countedAt: null, lasts: false };
+
+const secondsAtWorst = ({ worst: { seconds, countedAt, lasts } }: TrafficGap, now: Instant | null): number =>
+  seconds + (lasts ? secondsBetween(countedAt, now) : 0);
+
+function timeWorst(gap: TrafficGap, { routes, at }: Frame): void {
+  const available = routes.find(({ name }) => name === gap.route.name)?.available ?? null;
+  if (available === null) return;
+  gap.worst = { seconds: secondsAtWorst(gap, at), countedAt: at, lasts: available <= (gap.route.available ?? 0) };
+}
 
 /** A header route is taken away in the sync that takes its pods. */
 const isPassing = ({ route, began }: TrafficGap, end: Instant | null): boolean =>
@@ -147,7 +161,7 @@ function noteRoute(
 
   const gap = gaps.get(route.name);
   if (gap) {
-    if ((route.available ?? 0) < (gap.route.available ?? 0)) gap.route = route;
+    if ((route.available ?? 0) < (gap.route.available ?? 0)) Object.assign(gap, { route, worst: NOT_TIMED });
     const latest = worse.evidence.at(-1);
     const cited = gap.evidence.at(-1);
     if (latest && !(cited && isSameRecord(latest.ref, cited.ref))) keepFew(gap.evidence, latest, 8);
@@ -157,6 +171,7 @@ function noteRoute(
       began: originOf(frame),
       counted: frame.capacity.from !== 'log' || frame.capacity.available === 0 || route.losses !== undefined,
       route,
+      worst: NOT_TIMED,
       cause: worse.cause,
       evidence: [...triggers, ...worse.evidence],
       tags: route.byHeader ? ['header-route'] : [...worse.tags, level, stageOf(frame)],
@@ -178,13 +193,26 @@ const WHY: Record<Cause, string> = {
 
 const ADVICE: Partial<Record<Cause, string>> = { configuration: 'Raise the canary’s scale before its weight.' };
 
+const lengthOf = (seconds: number): string => (seconds ? formatDuration(seconds) : 'a moment');
+
+/** The gap lasts until half of the pods are there, which is often longer than the fewest pods last. */
+function durationOf(gap: TrafficGap, end: Instant | null, ongoing: boolean): string {
+  const whole = lengthOf(secondsBetween(gap.began.at, end));
+  const atWorst = lengthOf(secondsAtWorst(gap, end));
+  if (ongoing ? gap.worst.lasts : atWorst === whole)
+    return ongoing ? ', and still did when the record ends' : ` for ${whole}`;
+  const half = `under half of ${gap.route.available ? 'them' : 'those that it needs'}`;
+  return ` for ${atWorst}, and ${ongoing ? `still had ${half} when the record ends` : `${half} for ${whole}`}`;
+}
+
 function findingOf(
-  { began, counted, route, cause, evidence, tags }: TrafficGap,
+  gap: TrafficGap,
   end: Instant | null,
   recovery: RawEvidence | null,
   rerouted: boolean,
   blipSeconds: number,
 ): RawFinding {
+  const { began, counted, route, cause, evidence, tags } = gap;
   const { name, share, available, needed, observed } = route;
   const from = began.at;
   const seconds = secondsBetween(from, end);
@@ -198,8 +226,7 @@ function findingOf(
   const grave =
     level === 'absurd' ||
     (sure && !blip && (level === 'empty' || (cause === 'controller' && seconds >= ONE_SYNC_SECONDS)));
-  const length = seconds ? formatDuration(seconds) : 'a moment';
-  const lasted = recovery ? ` for ${length}` : ', and still did when the record ends';
+  const lasted = durationOf(gap, end, recovery === null);
   const pods = level === 'empty' ? 'no available pod' : `${available} of the ${plural(needed, 'pod')} that it needs`;
   const isRerouted = tags.includes(REROUTED);
   const source =

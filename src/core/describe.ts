@@ -53,7 +53,7 @@ export function listEvents({ at, events, decisions, losses, violations, capacity
       type: 'violation' as const,
       text: violation.message,
       ref: violation.ref,
-      at,
+      at: violation.at ?? at,
       violation,
     })),
     ...(error

@@ -254,6 +254,8 @@ export interface Violation {
   cause: Cause;
   basis: Basis;
   ref: SourceRef;
+  /** Set if the line is older than the frame, as when it takes a repeat to make a fault. */
+  at?: Instant | null;
   /** Overrides the rule's own: a note is worth knowing, and no reason to doubt the verdict. */
   severity?: Severity;
   tags?: readonly string[];

@@ -39,7 +39,7 @@ export function foldViolation(
   wording: Pick<RawFinding, 'severity' | 'message'>,
 ): Repeated {
   const { key, cause, advice, ref, basis, tags, because = [], repeated, shows = 'the write in question' } = violation;
-  const { at } = frame;
+  const at = violation.at ?? frame.at;
   const finding = open.get(occasion) ?? {
     began: originOf(frame),
     key,

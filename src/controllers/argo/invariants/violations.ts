@@ -97,7 +97,7 @@ export const initInvariants = (): InvariantState => ({
 function rewrittenAbortTime(
   state: InvariantState,
   { status: was }: RolloutSnapshot,
-  { status, ref, basis }: RolloutSnapshot,
+  { status, ref, basis, at }: RolloutSnapshot,
 ): Violation[] {
   if (!status.abortedAt) state.rewrites = 0;
   if (!was.abortedAt || !status.abortedAt || was.abortedAt === status.abortedAt) return [];
@@ -114,7 +114,7 @@ function rewrittenAbortTime(
   };
   state.rewrites++;
   if (state.rewrites === 1) {
-    state.firstRewrite = violation;
+    state.firstRewrite = { ...violation, at };
     return [];
   }
   return state.rewrites === 2 && state.firstRewrite ? [state.firstRewrite, violation] : [violation];

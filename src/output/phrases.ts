@@ -204,7 +204,7 @@ export const explanationInLines = (finding: Finding): string[] =>
   explanationWithRule(finding).map((pair) => pair.join(': '));
 
 /** The line to point at, where there is room for only one. */
-export const keyEvidence = ({ evidence }: Finding): Evidence | undefined =>
+export const keyEvidence = <E extends Evidence>({ evidence }: { evidence: readonly E[] }): E | undefined =>
   evidence.find(({ role }) => role === 'cause') ?? evidence.find(({ role }) => role === 'symptom') ?? evidence[0];
 
 /** A finding in full, with no layout. */

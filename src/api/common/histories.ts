@@ -20,13 +20,15 @@ export interface Histories {
   pathOf: (source: number) => string;
   /** The records that `wanted` chooses, in the order of their files. Each call is one pass over them all. */
   linesWhere: (wanted: (ref: SourceRef) => boolean) => SourceLine[];
+  /** The same pass, for a reader that keeps few of them. */
+  eachLine: (visit: (line: SourceLine) => void) => void;
 }
 
 /** Characters of text to a block. */
 const BLOCK = 1 << 20;
 
 /** Keeps the text of every record, since a pipe cannot be read twice and a file may have grown. Packed, it is small. */
-function textKeeper(): { keep: (line: SourceLine) => void; linesWhere: Histories['linesWhere'] } {
+function textKeeper(): { keep: (line: SourceLine) => void } & Pick<Histories, 'linesWhere' | 'eachLine'> {
   const packed: Buffer[] = [];
   let open: SourceLine[] = [];
   let size: number = 0;
@@ -42,16 +44,20 @@ function textKeeper(): { keep: (line: SourceLine) => void; linesWhere: Histories
       size = 0;
     },
     linesWhere: (wanted) => [...packed.flatMap((block) => unpack(block).filter(wanted)), ...open.filter(wanted)],
+    eachLine(visit) {
+      for (const block of packed) unpack(block).forEach(visit);
+      open.forEach(visit);
+    },
   };
 }
 
 /** What `check` reports of one cluster, with the frames and the source lines behind it. */
 export async function histories(inputs: readonly string[], options: CheckOptions = {}): Promise<Histories> {
-  const { keep, linesWhere } = textKeeper();
+  const { keep, ...readers } = textKeeper();
   const replayed = await replayCluster(inputs, options, ({ record }) =>
     keep({ ...refOf(record), text: recordText(record) }),
   );
-  return { ...replayed, linesWhere };
+  return { ...replayed, ...readers };
 }
 
 /** The same without the source lines, which go to `onItem` as they are read. */
@@ -59,7 +65,7 @@ export async function replayCluster(
   inputs: readonly string[],
   options: CheckOptions & FollowOptions,
   onItem?: OnItem,
-): Promise<Omit<Histories, 'linesWhere'>> {
+): Promise<Omit<Histories, 'linesWhere' | 'eachLine'>> {
   const clusters = await clustersIn(inputs, options);
   if (clusters.length > 1)
     throw new InputError(

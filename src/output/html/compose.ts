@@ -4,13 +4,15 @@ import type { Frame } from '../../core/frame.js';
 import type { SourceRef } from '../../core/record.js';
 import type { Report, Workload } from '../../core/report.js';
 import type { WhatIf } from '../../core/simulation.js';
-import { SECOND } from '../../core/time.js';
+import { SECOND, parseTime } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import { findingsOf } from '../citations.js';
 import { healthCounts, unhealthyIn } from '../health.js';
 import { countsInWords, recordsIn, worstFirst } from '../phrases.js';
-import { type PageData, type Place, keyOf, placesIn } from './data.js';
+import { type Line, apiWritesIn, withoutManagedFields } from './api-writes.js';
+import { type PageData, type Section, type Place, keyOf, placesIn } from './data.js';
 import { nearestToFindings } from './excerpt.js';
+import { flapsOf } from './flaps.js';
 import { notable, pointsOf } from './points.js';
 import { LATEST_UPDATES, generalSection, sectionOf } from './sections.js';
 import { flawsOf } from './words.js';
@@ -20,7 +22,9 @@ export interface Material {
   framesOf: (workload: string) => readonly Frame[];
   whatIfs: readonly WhatIf[];
   pathOf: (source: number) => string;
-  linesWhere: (wanted: (ref: SourceRef) => boolean) => (SourceRef & { text: string })[];
+  linesWhere: (wanted: (ref: SourceRef) => boolean) => Line[];
+  /** Visits every record. Without it, a record is not compared with its object's version before. */
+  eachLine?: (visit: (line: Line) => void) => void;
 }
 
 const ROOM = { points: 5000, findings: 500, characters: 6000 };
@@ -45,7 +49,12 @@ function originOf(frames: readonly Frame[]): number | null {
   return first == null ? null : Number(first / SECOND);
 }
 
-export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Material, room = ROOM): PageData {
+const placesOf = ({ findings, points }: Section): Place[] => [
+  ...findings.flatMap(({ evidence }) => evidence),
+  ...points.flatMap(placesIn),
+];
+
+export function compose({ report, framesOf, whatIfs, pathOf, linesWhere, eachLine }: Material, room = ROOM): PageData {
   const placeOf = ({ source, line, record }: SourceRef): Place => ({ path: pathOf(source), line, record });
   const among = (places: Place[]): ((ref: SourceRef) => boolean) => {
     const keys = new Set(places.map(keyOf));
@@ -69,20 +78,31 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Mater
   ]);
 
   const isCited = among(evidence);
-  const histories = [...order].map((workload) => ({
-    workload,
-    findings: (byWorkload.get(workload) ?? []).map(({ finding }) => finding),
-    frames: workload ? notable(framesOf(workload.id), isCited) : [],
-  }));
+  const histories = [...order].map((workload) => {
+    const findings = (byWorkload.get(workload) ?? []).map(({ finding }) => finding);
+    const flapsIn = flapsOf(findings);
+    const citedAt = new Set(findings.flatMap((finding) => finding.evidence.map(({ time }) => parseTime(time))));
+    const matters = (frame: Frame): boolean =>
+      isCited(frame.ref) ||
+      (frame.sync !== undefined && frame.at !== null && citedAt.has(frame.at)) ||
+      flapsIn(frame).length > 0;
+    return { workload, findings, flapsIn, frames: workload ? notable(framesOf(workload.id), matters) : [] };
+  });
   const kept = nearestToFindings(histories, room.points);
-  const sections = histories.map(({ workload, findings, frames }) => {
+  const sections = histories.map(({ workload, findings, flapsIn, frames }) => {
     if (!workload) return generalSection(findings, report);
     const origin = originOf(frames);
     const whatIf = whatIfs.find((each) => each.workload === workload.id);
-    return sectionOf(workload, findings, { origin, points: pointsOf(frames, kept, origin, placeOf) }, whatIf);
+    return sectionOf(workload, findings, { origin, points: pointsOf(frames, kept, origin, placeOf, flapsIn) }, whatIf);
   });
 
-  const lines = linesWhere(among([...evidence, ...sections.flatMap(({ points }) => points.flatMap(placesIn))]));
+  const lines = linesWhere(among(sections.flatMap(placesOf)));
+  const writes = new Map([...apiWritesIn(lines, eachLine)].map(([line, write]) => [keyOf(placeOf(line)), write]));
+  for (const section of sections)
+    for (const key of placesOf(section).map(keyOf)) {
+      const write = writes.get(key);
+      if (write) section.writes[key] = write;
+    }
   const moments = sum(histories, ({ frames }) => frames.length);
   const notices = [
     !report.workloads.length && 'No workload was found in the input.',
@@ -98,7 +118,9 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere }: Mater
     unhealthy: healthCounts(unhealthy),
     totals: totalsOf(report),
     sections,
-    lines: Object.fromEntries(lines.map((line) => [keyOf(placeOf(line)), clipped(line.text, room.characters)])),
+    lines: Object.fromEntries(
+      lines.map((line) => [keyOf(placeOf(line)), clipped(withoutManagedFields(line.text), room.characters)]),
+    ),
     notices: notices.filter((notice) => notice !== false),
   };
 }

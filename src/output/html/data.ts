@@ -1,6 +1,6 @@
 // What the page is given. It is plain JSON, and the page's script knows nothing else of a history.
 import type { SpecChange } from '../../core/events.js';
-import type { CheckedDecision, Group } from '../../core/frame.js';
+import type { CheckedDecision, Group, Route } from '../../core/frame.js';
 import type { Range } from '../../core/range.js';
 import type { Evidence, Finding, HealthStatus, Time, Verdict } from '../../core/report.js';
 import type { WhatIf } from '../../core/simulation.js';
@@ -49,9 +49,30 @@ export interface Section {
   origin: number | null;
   points: Point[];
   whatIf: (WhatIf & { t: number }) | null;
+  /** Of its records that are about an API object, by `keyOf`. */
+  writes: Record<string, ApiWrite>;
 }
 
-export interface PageFinding extends Pick<Finding, 'id' | 'rule' | 'severity' | 'message' | 'from' | 'to' | 'ignored'> {
+export interface ApiWrite {
+  /** `update ReplicaSet web-6dbd86897`. */
+  title: string;
+  user: string | null;
+  /** The field manager, where the record names no user. */
+  manager: string | null;
+  /** An Event's message, or why the write was refused. */
+  message: string | null;
+  /** The line that the changes are counted from, where the record itself holds no old object. Other writes may lie between. */
+  since: number | null;
+  /** Against the object's version before, where the input holds that. */
+  changes: SpecChange[];
+  /** How many changes were left out. */
+  more: number;
+}
+
+export interface PageFinding extends Pick<
+  Finding,
+  'id' | 'rule' | 'severity' | 'message' | 'from' | 'to' | 'ignored' | 'ongoing'
+> {
   span: Span | null;
   explanation: Labelled[];
   /** `point` is an index in the section's points. */
@@ -75,15 +96,29 @@ export interface Point {
   weight: number | null;
   step: string | null;
   wait: string | null;
-  groups: (Omit<Group, 'scaleDownAt'> & { revision: string | null })[];
+  groups: (Omit<Group, 'scaleDownAt'> & { name: string; revision: string | null })[];
+  /** `short`: it has under half of the pods that its share needs. */
+  services: (Pick<Route, 'name' | 'share' | 'available' | 'needed'> & { short: boolean })[];
+  /** The writes that are part of a reconcile loop. */
+  flaps: { target: string; value: string }[];
   decisions: {
+    kind: CheckedDecision['seen']['kind'];
     text: string;
     result: CheckedDecision['result'];
     expected: string[];
     why: string | null;
     place: Place;
   }[];
-  events: { lane: Lane; text: string; bad: boolean; changes: readonly SpecChange[]; place: Place }[];
+  events: {
+    lane: Lane;
+    text: string;
+    /** What a measurement read. */
+    value?: string;
+    bad: boolean;
+    actor: string | null;
+    changes: readonly SpecChange[];
+    place: Place;
+  }[];
 }
 
 export type Lane = 'action' | 'analysis' | 'trouble';

@@ -20,6 +20,9 @@ import {
 /** To the millisecond. */
 export const shortTime = (time: Time | null): string => time?.slice(0, -1).slice(0, 23).replace('T', ' ') ?? '';
 
+/** The time of day, to the millisecond. */
+export const clockOf = (time: Time | null): string => shortTime(time).slice(11);
+
 const knownFault = ({ project, upstream, title, affects, fixedIn }: KnownFault): Labelled => [
   'Known fault',
   `${sentence(title)} Affects ${affects}; ${fixedIn ? `fixed in ${fixedIn}` : 'no fix is released'} (${project} #${upstream}).`,
@@ -86,6 +89,19 @@ export const updateRow = (
   outcomeInWords(course, next),
   reason ?? '',
 ];
+
+/** `as 0.9.2, with replicas=40`. */
+export const changesInWords = ({ changes }: WhatIf): string =>
+  changes.map((change) => (change.includes('=') ? `with ${change}` : change)).join(', ');
+
+export function simulationInWords(whatIf: WhatIf): string {
+  const { lowestAvailable, secondsUnderFloor } = whatIf.simulated;
+  const pods = plural(lowestAvailable, 'pod');
+  const course = secondsUnderFloor
+    ? `as few as ${pods}, and under the floor for ${formatDuration(secondsUnderFloor)}`
+    : `never below ${pods}`;
+  return `Simulated ${changesInWords(whatIf)}: ${course}.`;
+}
 
 /** A table, with its head first. */
 export function comparisonOf({ observed, simulated }: WhatIf): string[][] {

@@ -7,6 +7,9 @@ const DECIMAL = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1].flatMap((unit) => [unit, 2 *
 const SEXAGESIMAL = [1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit));
 const HOURS = [1, 2, 3, 6, 12, 24, 48, 168, 720, 2160, 8760].map((hours) => hours * 3600);
 
+/** For a track this many pixels wide. */
+export const mostTicks = (width: number): number => Math.max(2, width / 110);
+
 /** Round times in the span, at most `most` of them, each with as many digits as tell it from the next. */
 export function ticksIn([from, to]: Span, most: number, origin: number | null): { t: number; label: string }[] {
   const steps = [...(origin === null ? [] : DECIMAL), ...SEXAGESIMAL, ...HOURS];
@@ -30,6 +33,9 @@ function clock(origin: number, t: number, step: number): string {
   const fraction = String(micros - seconds * 1e6).padStart(6, '0');
   return `${iso.slice(11, 19)}.${fraction.slice(0, Math.ceil(-Math.log10(step) - 1e-9))}`;
 }
+
+export const timeAt = (t: number, origin: number | null): string =>
+  origin === null ? `#${Math.floor(t) + 1}` : clock(origin, t, 0.001);
 
 /** With a share of its length added on each side. An instant gets a second. */
 export function padded([from, to]: Span, share: number): Span {

@@ -1,124 +1,134 @@
-// The plots, the lanes and their controls, around one view of time.
+// The plots and the lanes, around one view of time.
 import { formatDuration } from '../../../core/time.js';
-import type { Section, Span } from '../data.js';
+import type { Point, Section, Span } from '../data.js';
 import { padded, within, zoomed } from './axis.js';
-import { button, element, fill, named } from './dom.js';
-import { lanesOf } from './lanes.js';
-import { MARGIN, type PlotOptions, plotIn } from './plot.js';
-import { type Series, podSeries, weightSeries } from './series.js';
+import { HINT, type Moves, controlsOf, listenToKeys } from './chart-controls.js';
+import { element, fill } from './dom.js';
+import { laneOf, rulerOf } from './lanes.js';
+import { type Cited, markLanes } from './marks.js';
+import { plansOf } from './plans.js';
+import { MARGIN, plotIn } from './plot.js';
+import { readoutOf } from './readout.js';
+import type { Series } from './series.js';
 
-const HINT = 'Click to choose a moment, drag to zoom. Keys: ← → moments, + − zoom, Shift ← → pan, 0 everything.';
+export interface ChartListener {
+  /** A click on a plot or a mark. */
+  onPick(point: number, cited?: Cited): void;
+  onStep(point: number): void;
+  onLook(view: Span): void;
+}
 
 export interface Chart {
   element: HTMLElement;
   draw(): void;
-  look(span: Span): void;
+  /** With no span, at everything. */
+  look(span?: Span): void;
   mark(point: number): void;
+  view(): Span;
 }
 
-function legendEntry({ label, look, colour }: Series): HTMLElement {
+function legendEntry({ label, labelAt, look, colour }: Series, chosen: Point | undefined): HTMLElement {
   const swatch = element('i', look);
   swatch.style.color = `var(--${colour})`;
-  return element('span', '', swatch, label);
+  return element('span', '', swatch, (chosen && labelAt?.(chosen)) ?? label);
 }
 
-function extentOf({ points, whatIf, findings }: Section): Span {
-  const ends = [
-    points.at(-1)?.t,
-    whatIf && whatIf.t + whatIf.simulated.seconds,
-    ...findings.map(({ span }) => span?.[1]),
-  ];
-  return padded([points[0]?.t ?? 0, Math.max(...ends.map((t) => t ?? 0))], 0.02);
+/** With a margin, in which the last state can be seen. */
+function extentOf({ points, findings }: Section, atLeast = 0): Span {
+  const ends = [points.at(-1)?.t, ...findings.map(({ span }) => span?.[1])];
+  return padded([points[0]?.t ?? 0, Math.max(atLeast, ...ends.map((t) => t ?? 0))], 0.02);
 }
 
-export function chartOf(section: Section, choose: (point: number) => void): Chart {
-  const { points, origin } = section;
-  const whole = extentOf(section);
+/** Null if there is nothing to draw, as for a Job of which one write is on record. */
+export function chartOf(section: Section, listener: ChartListener): Chart | null {
+  const { points, origin, whatIf } = section;
+  // A simulation may outlast the record, and nothing observed is drawn there.
+  const [, end] = extentOf(section);
+  const whole = extentOf(section, whatIf ? whatIf.t + whatIf.simulated.seconds : 0);
+  const plans = plansOf(section, end);
+  const marked = markLanes(section, end);
+  const times = new Set(marked.flatMap(({ marks }) => marks.map(({ t }) => t)));
+  if (!plans.length && times.size < 2) return null;
+
   let view = whole;
   let chosen = 0;
   const now = (): number => points[chosen]?.t ?? 0;
   const inView = (t: number): boolean => t >= view[0] && t <= view[1];
-
-  function look(span: Span): void {
+  const shifted = (by: number): Span => [view[0] + by, view[1] + by];
+  function look(span = whole): void {
     view = within(span, whole);
     draw();
   }
-  const zoom = (factor: number) => () => look(zoomed(view, factor, inView(now()) ? now() : (view[0] + view[1]) / 2));
-  const shift = (by: number): void => look([view[0] + by, view[1] + by]);
-  const pan = (share: number) => () => shift((view[1] - view[0]) * share);
-  const step = (by: number) => () => choose(Math.max(0, Math.min(points.length - 1, chosen + by)));
+  function move(span: Span): void {
+    look(span);
+    listener.onLook(view);
+  }
+  const moves: Moves = {
+    step: (by) => listener.onStep(Math.max(0, Math.min(points.length - 1, chosen + by))),
+    zoom: (factor) => move(zoomed(view, factor, inView(now()) ? now() : (view[0] + view[1]) / 2)),
+    pan: (share) => move(shifted((view[1] - view[0]) * share)),
+    everything: () => move(whole),
+  };
   function onPick(t: number): void {
     const distances = points.map((point) => Math.abs(point.t - t));
-    choose(distances.indexOf(Math.min(...distances)));
+    // Of the points that share a time, the last is the one that the plot goes on with.
+    listener.onPick(distances.lastIndexOf(Math.min(...distances)));
   }
 
-  const pods = podSeries(section, whole[1]);
+  const readout = readoutOf(section, end);
   const findings = section.findings.filter(({ ignored }) => ignored === null);
-  const plans: Pick<PlotOptions, 'series' | 'height' | 'unit'>[] = [
-    { series: pods, height: 250, unit: 'pods' },
-    { series: weightSeries(section, whole[1]), height: 56, unit: 'per cent' },
-  ];
-  const plots = plans
-    .filter(({ series }) => series.length)
-    .map((plan) => {
-      const host = element('div', 'plot', element('span', '', plan.unit === 'pods' ? 'Pods' : 'Weight'));
-      return { host, plot: plotIn(host, { ...plan, origin, findings, onZoom: look, onPick }) };
-    });
-  const lanesIn = lanesOf(points, choose);
+  const plots = plans.map((plan) => plotIn(plan, { origin, end, findings, readout, onZoom: move, onPick }));
+  const ruler = element('div', '');
   const lanes = element('div', '');
+  const caption = marked[0]?.look === 'service' ? element('p', 'caption', 'Each Service’s traffic and pods') : null;
   const legend = element('div', 'legend');
-  const width = element('output', 'faint');
+  const length = element('output', 'faint');
+  const area = element('div', 'chart', ruler, ...plots.map((plot) => plot.element), lanes, readout.element);
 
   function draw(): void {
-    for (const { plot } of plots) plot.draw(view, now());
-    fill(lanes, ...lanesIn(view));
+    const scale = { view, width: area.clientWidth - MARGIN.left - MARGIN.right };
+    for (const plot of plots) plot.draw(view, now());
+    fill(ruler, rulerOf(scale, origin));
+    fill(
+      lanes,
+      caption,
+      ...marked.map((lane) => laneOf(lane, scale, ({ point, cited }) => listener.onPick(point, cited))),
+    );
     const seen = points.filter(({ t }, i) => t <= view[1] && (points[i + 1]?.t ?? Infinity) >= view[0]);
-    const listed = pods.filter(({ showsIn }) => !showsIn || seen.some(showsIn));
-    fill(legend, ...listed.slice(-12).reverse().map(legendEntry));
-    fill(width, origin === null ? 'In order; the record has no times' : `${formatDuration(view[1] - view[0])} in view`);
+    const listed = plans
+      .flatMap(({ series }) => series)
+      .filter(({ label, showsIn }) => label && (!showsIn || seen.some(showsIn)));
+    fill(
+      legend,
+      ...listed
+        .slice(-12)
+        .reverse()
+        .map((series) => legendEntry(series, points[chosen])),
+    );
+    fill(
+      length,
+      origin === null ? 'In order; the record has no times' : `${formatDuration(view[1] - view[0])} in view`,
+    );
   }
 
-  const keys: Record<string, () => void> = {
-    ArrowLeft: step(-1),
-    ArrowRight: step(1),
-    'Shift ArrowLeft': pan(-0.25),
-    'Shift ArrowRight': pan(0.25),
-    '+': zoom(0.5),
-    '=': zoom(0.5),
-    '-': zoom(2),
-    '0': () => look(whole),
-  };
-  const area = element('div', 'chart', ...plots.map(({ host }) => host), lanes);
-  Object.assign(area, { tabIndex: 0, role: 'application', ariaLabel: `Available pods over time. ${HINT}` });
+  Object.assign(area, { tabIndex: 0, role: 'application', ariaLabel: `The workload over time. ${HINT}` });
   area.style.setProperty('--left', `${MARGIN.left}px`);
   area.style.setProperty('--right', `${MARGIN.right}px`);
-  // A click on a mark would focus a button that the next drawing replaces.
-  area.addEventListener('click', () => area.focus({ preventScroll: true }));
-  area.addEventListener('keydown', (event) => {
-    const act = (event.shiftKey ? keys[`Shift ${event.key}`] : undefined) ?? keys[event.key];
-    if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    act();
-  });
-
-  const controls = element(
+  listenToKeys(area, moves);
+  const foot = element(
     'div',
-    'controls',
-    width,
-    named('Previous moment', button('control', step(-1), '←')),
-    named('Next moment', button('control', step(1), '→')),
-    named('Zoom in', button('control', zoom(0.5), '+')),
-    named('Zoom out', button('control', zoom(2), '−')),
-    button('control', () => look(whole), 'Everything'),
+    'bar',
+    element('span', 'faint hint', 'Click a moment, drag to zoom. Keys: ← → + − 0'),
+    controlsOf(moves, length),
   );
-  const foot = element('div', 'bar', element('span', 'faint hint', HINT), controls);
   return {
     element: element('section', 'card', legend, area, foot),
     draw,
     look,
+    view: () => view,
     mark(point) {
       chosen = point;
-      shift(inView(now()) ? 0 : now() - (view[0] + view[1]) / 2);
+      look(shifted(inView(now()) ? 0 : now() - (view[0] + view[1]) / 2));
     },
   };
 }

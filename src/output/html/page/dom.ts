@@ -48,6 +48,16 @@ export const table = (head: readonly Child[], rows: readonly (readonly Child[])[
     element('tbody', '', ...rows.map((cells) => row('td', cells))),
   );
 
+/** For a table too wide for a phone, where each row becomes a list that names its columns. A column that tells nothing is left out. */
+export function foldingTable(head: readonly string[], rows: readonly (readonly string[])[]): HTMLTableElement {
+  const filled = <T>(cells: readonly T[]): T[] =>
+    cells.filter((_, i) => rows.some((each) => each[i] && each[i] !== 'unknown'));
+  const made = table(filled(head), rows.map(filled));
+  made.className = 'folding';
+  for (const cell of made.querySelectorAll('td')) cell.dataset.column = filled(head)[cell.cellIndex];
+  return made;
+}
+
 export const terms = (pairs: readonly Labelled[]): HTMLElement =>
   element('dl', '', ...pairs.flatMap(([label, text]) => [element('dt', '', label), element('dd', '', text)]));
 
@@ -56,6 +66,12 @@ export const bullets = (items: readonly string[]): HTMLElement =>
 
 export const card = (title: string, ...children: Child[]): HTMLElement =>
   element('section', 'card', element('h3', '', title), ...children);
+
+/** Scrolls to the top of `target`, unless its first lines are on the screen. */
+export function reveal(target: HTMLElement, pixels = 160): void {
+  const { top } = target.getBoundingClientRect();
+  if (top < 0 || top + pixels > innerHeight) target.scrollIntoView();
+}
 
 export function markCurrent(all: readonly Element[], current: number): void {
   for (const [i, each] of all.entries()) each.ariaCurrent = String(i === current);

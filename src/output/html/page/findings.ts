@@ -1,30 +1,30 @@
 import type { PageFinding } from '../data.js';
+import { clockOf } from '../words.js';
 import { badge, button, element, markCurrent, terms } from './dom.js';
-
-export type ChosenEvidence = PageFinding['evidence'][number];
+import type { Cited } from './marks.js';
 
 export interface Findings {
   elements: HTMLElement[];
   open(finding: PageFinding): void;
   /** Marks a line of evidence as the one on show. */
-  mark(cited: ChosenEvidence | null): void;
+  mark(cited: Cited | null): void;
 }
 
-/** Each finding unfolds into its evidence. The first one's explanation heads the section, and is not told again. */
+/** Each finding unfolds into its evidence. The first one's explanation stands right above the chart, and is not told again. */
 export function findingsOf(
   all: PageFinding[],
   onFinding: (finding: PageFinding) => void,
-  onCited: (cited: ChosenEvidence) => void,
+  onCited: (cited: Cited) => void,
 ): Findings {
-  const rows = new Map<ChosenEvidence, HTMLElement>();
-  function rowOf(cited: ChosenEvidence): HTMLElement {
-    const { time, line, shows, role } = cited;
+  const rows = new Map<Cited, HTMLElement>();
+  function rowOf(cited: Cited): HTMLElement {
+    const { time, path, line, shows, role } = cited;
     const row = button(
       'cited',
       () => onCited(cited),
-      element('time', 'faint', time?.slice(11, -1).slice(0, 12) ?? ''),
-      element('span', 'faint', `L${line}`),
-      element('span', '', shows),
+      element('time', 'faint', clockOf(time)),
+      Object.assign(element('span', 'faint', `L${line}`), { title: `${path}:${line}` }),
+      element('span', 'shows', shows),
       element('span', `role ${role}`, role),
     );
     rows.set(cited, row);

@@ -1,15 +1,15 @@
 import type { PageData } from '../data.js';
-import { badge, element } from './dom.js';
+import { badge, element, reveal } from './dom.js';
 import { type SectionView, showSection } from './section.js';
 import { themeSwitch } from './theme.js';
 import { unpack } from './unpack.js';
-import { type View, followView } from './view.js';
+import { type View, currentView, followView } from './view.js';
 import { workloadList } from './workload-list.js';
 
 const { verdict, unhealthy, totals, sections, lines, notices } = await unpack<PageData>();
 const main = element('main', '');
 const many = sections.length > 1;
-const list = many ? workloadList(sections) : null;
+const list = many ? workloadList(sections, () => reveal(main, 480)) : null;
 let shown: SectionView | undefined;
 
 function show(view: View): void {
@@ -44,3 +44,5 @@ document.body.append(
   main,
 );
 followView(show);
+// A link to one workload leads past the list.
+if (many && currentView().workload) reveal(main, 480);

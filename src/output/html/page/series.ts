@@ -1,8 +1,10 @@
 // A section's points as the columns that the chart draws.
 import { firstFrom, sum, uniqueBy } from '../../../core/collections.js';
 import type { Point, Section } from '../data.js';
+import { changesInWords } from '../words.js';
 
 export interface Series {
+  /** In the legend; empty for none. */
   label: string;
   /** The name of a colour in the style sheet. */
   colour: string;
@@ -11,16 +13,18 @@ export interface Series {
   values: (number | null)[];
   /** Whether it belongs in the legend while the point is in view; by default, always. */
   showsIn?: (point: Point) => boolean;
+  /** Takes the place of `label` while the point is chosen. */
+  labelAt?: (point: Point) => string | undefined;
 }
 
 const REVISION_COLOURS = 5;
 
-/** Each value holds until the next point, or until `end`. Nothing is drawn across points that were left out. */
+/** Each value holds until the next point, or until `end`. Nothing is drawn after that, or across points that were left out. */
 function steps(points: Point[], end: number, valueOf: (point: Point) => number | null): Pick<Series, 't' | 'values'> {
   const samples = points.flatMap((point, i) => {
     const sample = { t: point.t, value: valueOf(point) };
     const next = points[i + 1];
-    if (!next) return [sample, { ...sample, t: end }];
+    if (!next) return [sample, { ...sample, t: end }, { t: end, value: null }];
     return next.afterGap ? [sample, { t: (point.t + next.t) / 2, value: null }] : [sample];
   });
   return { t: samples.map(({ t }) => t), values: samples.map(({ value }) => value) };
@@ -29,14 +33,21 @@ function steps(points: Point[], end: number, valueOf: (point: Point) => number |
 /** Each area reaches from zero to the top of its revision's share, so the highest comes first and is painted over. */
 function revisions(points: Point[], end: number): Series[] {
   const all = points.flatMap(({ groups }) => groups);
-  const ids = uniqueBy(all, ({ id }) => id).map(({ id }) => id);
+  // Only a Canary's primary counts towards the floor, so its pods lie under the line of those available.
+  const stacked = [...all.filter(({ name }) => name === 'primary'), ...all];
+  const ids = uniqueBy(stacked, ({ id }) => id).map(({ id }) => id);
   const order = new Map(ids.map((id, i) => [id, i]));
   const numbers = new Map(all.map(({ id, revision }) => [id, revision]));
   return ids
     .map((id, i): Series => {
       const revision = numbers.get(id);
+      const numbered = revision && revision !== id ? `revision ${revision}` : null;
       return {
-        label: revision && revision !== id ? `revision ${revision} (${id})` : id,
+        label: numbered ?? id,
+        labelAt({ groups }) {
+          const name = groups.find((group) => group.id === id)?.name;
+          return name && `${name}: ${numbered ?? id.replace(`${name} `, '')}`;
+        },
         colour: `revision-${i % REVISION_COLOURS}`,
         look: 'area',
         showsIn: ({ groups }) => groups.some((group) => group.id === id && group.available),
@@ -55,16 +66,22 @@ function simulated({ whatIf }: Section, end: number): Series[] {
   const last = whatIf?.simulated.levels.at(-1);
   if (!whatIf || !last) return [];
   // The simulated controller acts at once, so a pod that becomes ready makes a peak of no length.
-  const levels = [...whatIf.simulated.levels, { ...last, seconds: end - whatIf.t }].filter(
+  const levels = [
+    ...whatIf.simulated.levels,
+    { ...last, seconds: Math.max(end - whatIf.t, whatIf.simulated.seconds * 1.02) },
+  ].filter(
     ({ seconds, available }, i, all) =>
       !firstFrom(all, i + 1, (next) => next.seconds === seconds && next.available < available),
   );
+  const common = { colour: 'simulated', t: levels.map(({ seconds }) => whatIf.t + seconds) };
+  const floors = levels.map(({ floor }) => floor);
+  const hasOwnFloor = floors.some((floor) => whatIf.observed.levels.every((level) => level.floor !== floor));
   return [
+    ...(hasOwnFloor ? [{ ...common, label: 'simulated floor', look: 'dashed' as const, values: floors }] : []),
     {
-      label: `simulated ${whatIf.changes.join(', ')}`,
-      colour: 'simulated',
+      ...common,
+      label: `simulated ${changesInWords(whatIf)}`,
       look: 'line',
-      t: levels.map(({ seconds }) => whatIf.t + seconds),
       values: levels.map(({ available }) => available),
     },
   ];
@@ -87,7 +104,7 @@ export function podSeries(section: Section, end: number): Series[] {
 
 export function weightSeries({ points }: Section, end: number): Series[] {
   const weights = steps(points, end, ({ weight }) => weight);
-  return weights.values.some(Boolean) ? [{ label: 'canary weight', colour: 'weight', look: 'area', ...weights }] : [];
+  return weights.values.some(Boolean) ? [{ label: '', colour: 'weight', look: 'area', ...weights }] : [];
 }
 
 /** One column of times for all the series. Scenes that share a time keep their order, so a brief dip still shows. */

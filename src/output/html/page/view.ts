@@ -11,12 +11,33 @@ export function linkTo(view: View): string {
   return `#${new URLSearchParams(pairs).toString().replaceAll('%2F', '/')}`;
 }
 
+/** Browsers refuse more than a few changes of the URL a second, which a key that is held down would make. */
+const PAUSE_MS = 150;
+
+let pending: View = {};
+let timer: number | undefined;
+
+function dropPending(): void {
+  clearTimeout(timer);
+  pending = {};
+}
+
 /** Notes a change that is already on show. Back skips it. */
-export const amendView = (changes: View): void =>
-  history.replaceState(null, '', linkTo({ ...currentView(), ...changes }));
+export function amendView(changes: View): void {
+  history.replaceState(null, '', linkTo({ ...currentView(), ...pending, ...changes }));
+  dropPending();
+}
+
+/** The same, once the reader pauses. */
+export function amendSoon(changes: View): void {
+  Object.assign(pending, changes);
+  clearTimeout(timer);
+  timer = setTimeout(() => amendView({}), PAUSE_MS);
+}
 
 /** Shows another view, from which Back returns. */
 export function goTo(changes: View): void {
+  if (Object.keys(pending).length) amendView({});
   const link = linkTo({ ...currentView(), ...changes });
   if (link !== linkTo(currentView())) history.pushState(null, '', link);
   dispatchEvent(new PopStateEvent('popstate'));
@@ -24,6 +45,9 @@ export function goTo(changes: View): void {
 
 /** Calls `show` now, and after `goTo`, Back, Forward or a click on a link. */
 export function followView(show: (view: View) => void): void {
-  addEventListener('popstate', () => show(currentView()));
+  addEventListener('popstate', () => {
+    dropPending();
+    show(currentView());
+  });
   show(currentView());
 }

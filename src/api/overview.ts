@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { groupBy } from '../core/collections.js';
-import { InputError } from '../core/errors.js';
+
 import type { Fleet, Incident } from '../core/fleet.js';
 import type { Report } from '../core/report.js';
 import { parseTime } from '../core/time.js';

@@ -122,8 +122,7 @@ function periodViews({ since, until }: RowScope): string {
       .filter(Boolean)
       .join(' AND ') || 'true';
   // A nanosecond timestamp cannot hold a year such as 9999.
-  const timestamp = (time: Instant): string =>
-    `make_timestamp_ns(${time < 0n ? 0n : time > END_OF_TIME ? END_OF_TIME : time})`;
+  const timestamp = (time: Instant): string => `make_timestamp_ns(greatest(0, least(${time}, ${END_OF_TIME}))::BIGINT)`;
   return `
     CREATE TEMP MACRO fact(facts, name) AS try_cast(facts ->> name AS DOUBLE);
     CREATE TEMP VIEW fleet_workloads AS FROM workloads WHERE ${during('first_seen_at', 'last_seen_at')};

@@ -49,8 +49,13 @@ export const figureOf = (
   element('p', 'figure', element('strong', '', measure.inWords(value)), element('span', 'faint', basis)),
 ];
 
+interface Chart {
+  elements: HTMLElement[];
+  mark: (week: number | null) => void;
+}
+
 /** The bars are for the pointer. The table of weeks has the same links for the keyboard and for screen readers. */
-function chartOf(measure: Measure, weeks: readonly Week[], point: (week: number | null) => void) {
+function chartOf(measure: Measure, weeks: readonly Week[], point: (week: number | null) => void): Chart {
   const values = weeks.map(measure.valueOf);
   const most = Math.max(0, ...values.map((value) => value ?? 0));
   const bars = weeks.map((week, i) => {

@@ -7,7 +7,7 @@ import { type OverviewData, keyOfIncident } from '../../overview/data.js';
 import { commandFor, minuteOf } from '../../overview/words.js';
 import { type Child, card, element, fill, table, terms } from '../dom.js';
 import { type SectionView, showSection } from '../section.js';
-import { clusterTag, incidentBadge, restoreInWords, unhealthyBadge, workloadOf } from './lists.js';
+import { incidentBadge, restoreInWords, unhealthyBadge, workloadOf } from './lists.js';
 
 function storedView(incident: Incident, unhealthy: Unhealthy | undefined): Child[] {
   const { message, revision, at, why, advice, evidence } = incident;

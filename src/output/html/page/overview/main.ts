@@ -33,16 +33,14 @@ let left: { top: number; focus: Element | null } = { top: 0, focus: null };
 const incidentIn = ({ cluster, workload, incident: id = '' }: View): Incident | undefined =>
   incidents.get(keyOfIncident({ cluster: cluster ?? null, workload: workload ?? null, id }));
 
+const titleOf = (incident: Incident): string => [workloadOf(incident), incident.cluster].filter(Boolean).join(' in ');
+
 function show(view: View): void {
   const incident = incidentIn(view);
   const cause = fleet.causes.find((each) => keyOfCause(each) === view.cause);
   const week = weeks.find((each) => each.week === view.week);
   const subject = incident ?? cause ?? week;
-  const title = incident
-    ? [workloadOf(incident), incident.cluster].filter(Boolean).join(' in ')
-    : cause
-      ? causeInWords(cause)
-      : week && `Week of ${week.week}`;
+  const title = (incident && titleOf(incident)) ?? (cause && causeInWords(cause)) ?? (week && `Week of ${week.week}`);
   document.title = [title, TITLE, 'rollout-replay'].filter(Boolean).join(' · ');
 
   if (subject !== shown.subject) {
@@ -50,7 +48,7 @@ function show(view: View): void {
     home.hidden = Boolean(subject);
     const crumbs: Child[] = [link('link', {}, `← ${TITLE}`), incident ? clusterTag(incident) : null];
     fill(trail, ...(subject ? crumbs : []));
-    fill(detail, ...(cause ? causeView(cause) : week ? weekView(week) : []));
+    fill(detail, ...((cause && causeView(cause)) ?? (week && weekView(week)) ?? []));
     shown = { subject, section: incident && showIncident(detail, incident, data) };
     ((subject ? detail : left.focus) as HTMLElement | null)?.focus({ preventScroll: true });
     shown.section?.show(view);

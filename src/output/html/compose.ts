@@ -17,7 +17,7 @@ import { notable, pointsOf } from './points.js';
 import { LATEST_UPDATES, generalSection, sectionOf } from './sections.js';
 import { flawsOf } from './words.js';
 
-export interface Material {
+interface Material {
   report: Report;
   framesOf: (workload: string) => readonly Frame[];
   whatIfs: readonly WhatIf[];

@@ -4,7 +4,7 @@ import type { Frame } from '../../core/frame.js';
 import type { Finding } from '../../core/report.js';
 import { parseTime } from '../../core/time.js';
 
-export interface WorkloadFrames {
+interface WorkloadFrames {
   frames: readonly Frame[];
   findings: readonly Finding[];
 }

@@ -11,14 +11,14 @@ import { MARGIN, plotIn } from './plot.js';
 import { readoutOf } from './readout.js';
 import type { Series } from './series.js';
 
-export interface ChartListener {
+interface ChartListener {
   /** A click on a plot or a mark. */
   onPick(point: number, cited?: Cited): void;
   onStep(point: number): void;
   onLook(view: Span): void;
 }
 
-export interface Chart {
+interface Chart {
   element: HTMLElement;
   draw(): void;
   /** With no span, at everything. */
@@ -39,7 +39,7 @@ function extentOf({ points, findings }: Section, atLeast = 0): Span {
   return padded([points[0]?.t ?? 0, Math.max(atLeast, ...ends.map((t) => t ?? 0))], 0.02);
 }
 
-/** Null if there is nothing to draw, as for a Job of which one write is on record. */
+/** Null if there is nothing to draw, as for a Job or for the one moment of `kubectl get`. */
 export function chartOf(section: Section, listener: ChartListener): Chart | null {
   const { points, origin, whatIf } = section;
   // A simulation may outlast the record, and nothing observed is drawn there.
@@ -48,7 +48,8 @@ export function chartOf(section: Section, listener: ChartListener): Chart | null
   const plans = plansOf(section, end);
   const marked = markLanes(section, end);
   const times = new Set(marked.flatMap(({ marks }) => marks.map(({ t }) => t)));
-  if (!plans.length && times.size < 2) return null;
+  const isStill = points.length < 2 && !whatIf;
+  if (isStill || (!plans.length && times.size < 2)) return null;
 
   let view = whole;
   let chosen = 0;

@@ -3,7 +3,7 @@ import { clockOf } from '../words.js';
 import { badge, button, element, markCurrent, terms } from './dom.js';
 import type { Cited } from './marks.js';
 
-export interface Findings {
+interface Findings {
   elements: HTMLElement[];
   open(finding: PageFinding): void;
   /** Marks a line of evidence as the one on show. */

@@ -49,7 +49,7 @@ function stretches(
 
 export function serviceInWords({ share, available, needed }: Point['services'][number]): string {
   if (available === null) return `${share}%`;
-  return `${share}% · ${available < needed ? `${available} of ${needed} pods` : plural(available, 'pod')}`;
+  return `${share}% · ${available < needed ? `${available} of ${plural(needed, 'pod')}` : plural(available, 'pod')}`;
 }
 
 /** None if their pods are never counted: the weight then says all. */

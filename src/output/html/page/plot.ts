@@ -14,7 +14,7 @@ export const MARGIN = { left: 72, right: 12 };
 /** Opacity. Findings overlap, and the lesser must not drown an error. */
 const SHADES = { error: 0.16, warning: 0.05, note: 0.05 };
 
-export interface PlotOptions {
+interface PlotOptions {
   origin: number | null;
   /** Of the record. */
   end: number;
@@ -24,7 +24,7 @@ export interface PlotOptions {
   onPick(t: number): void;
 }
 
-export interface Plot {
+interface Plot {
   element: HTMLElement;
   draw(view: Span, chosen: number): void;
 }
@@ -75,6 +75,24 @@ function shade(plot: uPlot, { span, severity, ongoing }: PageFinding, end: numbe
   if (span) band(plot, [span[0], ongoing ? end : span[1]], severity, SHADES[severity]);
 }
 
+/** Where a simulation goes on, the observed pods would otherwise seem to drop to none. */
+function noteEnd(plot: uPlot, end: number): void {
+  const { ctx, bbox } = plot;
+  const gap = 8 * devicePixelRatio;
+  const left = Math.max(plot.valToPos(end, 'x', true), bbox.left) + gap;
+  const text = 'Simulated only';
+  ctx.save();
+  Object.assign(ctx, {
+    font: `${12 * devicePixelRatio}px system-ui, sans-serif`,
+    fillStyle: colour('faint'),
+    textAlign: 'left',
+    textBaseline: 'bottom',
+  });
+  if (left + ctx.measureText(text).width < bbox.left + bbox.width)
+    ctx.fillText(text, left, bbox.top + bbox.height - 2 * gap);
+  ctx.restore();
+}
+
 export function plotIn(plan: Plan, options: PlotOptions): Plot {
   const { title, height, levels, series } = plan;
   const { origin, end, findings, readout } = options;
@@ -93,7 +111,7 @@ export function plotIn(plan: Plan, options: PlotOptions): Plot {
       series: [{}, ...series.map(styleOf)],
       hooks: {
         drawAxes: [(self) => findings.forEach((finding) => shade(self, finding, end))],
-        draw: [(self) => band(self, [chosen, chosen], 'accent', 0.9)],
+        draw: [(self) => band(self, [chosen, chosen], 'accent', 0.9), (self) => levels || noteEnd(self, end)],
         setSelect: [
           (self) => {
             const { left, width } = self.select;

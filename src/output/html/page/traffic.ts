@@ -52,7 +52,7 @@ function entriesOf(section: Section): Entry[] {
   });
 }
 
-export interface Traffic {
+interface Traffic {
   element: HTMLElement;
   /** Lists the writes in view that are nearest to the chosen point. */
   show(view: Span, chosen: number): void;

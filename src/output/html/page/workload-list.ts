@@ -18,7 +18,7 @@ const FIRST_ROWS = 15;
 
 const { compare } = new Intl.Collator('en', { numeric: true });
 
-export interface WorkloadList {
+interface WorkloadList {
   element: HTMLElement;
   show(current: Section, view: View): void;
 }

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Browser, type Locator, type Page, chromium } from 'playwright-core';
+import { type BrowserContext, type Locator, type Page, chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { writeReport } from '../../../src/api/report.js';
 
@@ -15,14 +15,15 @@ if (!executablePath) process.stderr.write('The browser tests are skipped: instal
 
 export const sample = (name: string): string => join(import.meta.dirname, '../../../samples', name);
 
-let browser: Browser;
+let context: BrowserContext;
 let folder: string;
 /** By their inputs, so that each report is written once. */
 const urls = new Map<string, string>();
 
 /** Returns what ends it. */
 export async function launch(): Promise<() => Promise<void>> {
-  browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  context = await browser.newContext({ colorScheme: 'light', offline: true });
   folder = mkdtempSync(join(tmpdir(), 'rollout-replay-pages-'));
   return async () => {
     await browser.close();
@@ -44,7 +45,8 @@ export async function open(inputs: string | string[], { set, width = 1280, hash 
   const url = urls.get(key) ?? pathToFileURL(output).href;
   urls.set(key, url);
 
-  const page = await browser.newPage({ colorScheme: 'light', offline: true, viewport: { width, height: 800 } });
+  const page = await context.newPage();
+  await page.setViewportSize({ width, height: 800 });
   page.setDefaultTimeout(30_000);
   const heard: string[] = [];
   const requests = new Set<string>();

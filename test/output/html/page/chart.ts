@@ -9,7 +9,10 @@ const pixelsOf = (page: Page, plot: number, down: number): Promise<string[]> =>
   page.evaluate(`{
     const canvas = document.querySelectorAll('canvas')[${plot}];
     const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = document.querySelectorAll('.u-over')[${plot}];
-    const { data } = canvas.getContext('2d').getImageData(offsetLeft, offsetTop + offsetHeight * ${down}, offsetWidth, 1);
+    // Chromium warns when one canvas is read twice.
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(offsetLeft, offsetTop + offsetHeight * ${down}, offsetWidth, 1);
     Array.from({ length: offsetWidth }, (_, x) => data.slice(4 * x, 4 * x + 4).join());
   }`);
 
@@ -67,6 +70,13 @@ export function chartTests(): void {
     expect(others).not.toMatch(/9→6|6dbd86897/);
   });
 
+  test.each([1280, 390])('cuts no number off a cause, %i pixels wide', async (width) => {
+    const page = await open(sample('argo/outage-audit'), { width });
+    const whole = await page.evaluate<string[]>(`[...document.querySelectorAll('.causes button')]
+      .filter((mark) => mark.scrollWidth <= mark.clientWidth).map((mark) => mark.textContent)`);
+    expect(whole.join()).toMatch(/9→6.*6→3.*3→0/);
+  });
+
   test('shows in one view each Service’s share and pods, and who wrote what in which order', async () => {
     const page = await open(join(RECORDINGS, 'fault-3077-v1.6.0'));
     expect(await page.locator('.service > span').allInnerTexts()).toEqual(['stable', 'canary']);
@@ -92,6 +102,20 @@ export function chartTests(): void {
     expect(await page.locator('.traffic [aria-current=true]').innerText()).toMatch(/flagger\tprimary is pointed at 0/);
   });
 
+  test('names nobody for an action whose record shows only the controller’s answer', async () => {
+    const page = await open(sample('argo/weight-reverted'));
+    const rows = await page.locator('.traffic tbody').innerText();
+    expect(rows).toMatch(/\d\tlab-outsider\tchanges the canary’s weight 100 → 0\t100% · 0 of 4 pods/);
+    expect(rows).toMatch(/\d\t\tsomeone promotes/);
+  });
+
+  test('draws a Canary from a watch, with its primary’s pods lowest', async () => {
+    const page = await open(join(RECORDINGS, 'flagger-step-weight-promotion-v1.44.0/watch.jsonl.gz'));
+    expect(await page.locator('.legend').innerText()).toMatch(/asked for\s+primary/);
+    expect(await page.locator('.service > span').allInnerTexts()).toEqual(['primary', 'canary']);
+    expect(await moment(page)).toMatch(/canary weight \d+→0/);
+  });
+
   test('shades a dip that is still open to the end', async () => {
     const log = logOf(OUTAGE);
     const cut = log.findIndex((line) => line.includes('Started syncing rollout at (2026-12-25 11:37:11'));
@@ -101,6 +125,11 @@ export function chartTests(): void {
     const shaded = (await pixelsOf(page, 0, 0.02)).map(isRed);
     expect(shaded[0]).toBe(false);
     expect(shaded.slice(-100, -2).filter(Boolean).length).toBeGreaterThan(94);
+
+    // The simulation goes on after the record, and the observed pods do not.
+    await page.getByRole('button', { name: 'Everything' }).click();
+    const isPainted = (pixel: string): boolean => !pixel.endsWith(',0');
+    expect((await pixelsOf(page, 0, 0.96)).slice(-30).filter(isPainted).length).toBeLessThan(5);
   });
 
   test('draws a loop’s flaps', async () => {

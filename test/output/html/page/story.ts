@@ -69,11 +69,19 @@ export function storyTests(): void {
 
   test('shows no empty chart, card or column for a Job', async () => {
     const page = await open(sample('job'));
+    expect(await page.locator('.workloads thead').innerText()).not.toContain('Pods');
     for (const link of await page.locator('.workloads .link').all()) {
       await link.click();
       expect(await page.locator('.chart').count()).toBe(0);
       expect(await page.locator('main').innerText()).not.toMatch(/None\.|State afterwards|Fewest pods/i);
     }
+  });
+
+  test('draws no chart of a single moment, and still shows its pods', async () => {
+    const page = await open(join(RECORDINGS, '../health/all-crashing.yaml'));
+    expect(await page.locator('.chart').count()).toBe(0);
+    await page.getByRole('button', { name: /0 of 4 pods available/ }).click();
+    expect(await moment(page)).toMatch(/available 0/);
   });
 
   test('tells once why Flagger rolled back, and shows each failed check’s value', async () => {

@@ -29,10 +29,10 @@ export function viewTests(): void {
 
     await page.reload();
     expect(await seen()).toEqual(warning);
-    await page.goBack();
-    expect(await seen()).toEqual(dip);
-    await page.goBack();
-    expect(await seen()).toEqual(team);
+    for (const earlier of [dip, team]) {
+      await page.goBack();
+      await expect.poll(seen, { timeout: 30_000 }).toEqual(earlier);
+    }
   });
 
   test('opens a link at the sender’s moment and zoom', async () => {

@@ -136,7 +136,7 @@ function writeOf({ verb, user, target, object, old, patch, refusal }: Written, p
 /** Of those among `lines` that are about an API object. `eachLine` visits the whole input, for the versions before. */
 export function apiWritesIn(
   lines: readonly Line[],
-  eachLine?: (visit: (line: Line) => void) => void,
+  eachLine: (visit: (line: Line) => void) => void,
 ): Map<Line, ApiWrite> {
   const wanted = new Map<string, Line>();
   const writes = new Map<Line, ApiWrite>();
@@ -150,7 +150,7 @@ export function apiWritesIn(
     objects.set(identityOf(line, written), undefined);
   }
   if (wanted.size)
-    eachLine?.((line) => {
+    eachLine((line) => {
       const written = writtenIn(line.text);
       if (!written?.object) return;
       const identity = identityOf(line, written);

@@ -23,7 +23,7 @@ interface Material {
   whatIfs: readonly WhatIf[];
   pathOf: (source: number) => string;
   linesWhere: (wanted: (ref: SourceRef) => boolean) => Line[];
-  /** Visits every record. Without it, a record is not compared with its object's version before. */
+  /** Visits every record, for an input too large for `linesWhere` to return whole. */
   eachLine?: (visit: (line: Line) => void) => void;
 }
 
@@ -97,7 +97,8 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere, eachLin
   });
 
   const lines = linesWhere(among(sections.flatMap(placesOf)));
-  const writes = new Map([...apiWritesIn(lines, eachLine)].map(([line, write]) => [keyOf(placeOf(line)), write]));
+  const visitAll = eachLine ?? ((visit) => linesWhere(() => true).forEach(visit));
+  const writes = new Map([...apiWritesIn(lines, visitAll)].map(([line, write]) => [keyOf(placeOf(line)), write]));
   for (const section of sections)
     for (const key of placesOf(section).map(keyOf)) {
       const write = writes.get(key);

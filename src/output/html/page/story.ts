@@ -15,7 +15,7 @@ export function storyOf(section: Section, finding: PageFinding | undefined): Chi
     why.length ? terms(why) : null,
     element('p', 'verdict', verdictBadge(section), state, day && element('span', 'faint', `${day} UTC`)),
     element('h2', '', first),
-    rest.length ? element('p', 'lead', rest.join(' ')) : null,
+    rest.length ? element('p', '', rest.join(' ')) : null,
     news?.length ? terms(news) : null,
   ];
 }

@@ -119,7 +119,12 @@ async function headersOf(path: string): Promise<string | null> {
     const { buffer, bytesRead } = await file.read(Buffer.alloc(HEADERS_BYTES)).finally(() => file.close());
     return buffer.toString('latin1', 0, bytesRead);
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return null;
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return null;
+    if (code === 'EISDIR')
+      throw new InputError(`${path} is a folder. Give --db a database file: only sql and query read an export.`, {
+        cause,
+      });
     throw new InputError(`Cannot open ${path} (${firstLine(cause)}). Give --db a file that you may read.`, { cause });
   }
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { writing } from '../../src/store/database.js';
@@ -36,6 +37,12 @@ test('refuses a newer format', async () => {
   const db = scratch('history.duckdb');
   await change(db, 'UPDATE _store.meta SET format = 99');
   await expectRefused(db, /format 99.*Upgrade/);
+});
+
+test('a folder is no database', async () => {
+  await expect(change(dirname(scratch('history.duckdb')))).rejects.toThrow(
+    /is a folder.*only sql and query read an export/,
+  );
 });
 
 test('reading makes no database', async () => {

@@ -30,7 +30,12 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // Names stay, for profiles and stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
   external: Object.keys(manifest.dependencies),
+  // A byte-order mark names only UTF-8 or UTF-16, and the tables of the other encodings take 400 kB.
+  alias: { '@exodus/bytes/encoding.js': '@exodus/bytes/encoding-lite.js' },
   // Some of them are CommonJS, and require Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

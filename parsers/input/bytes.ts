@@ -4,7 +4,6 @@ import { MAX_EXPANSION, MAX_PACKINGS, expandsTooFar } from '../../src/core/limit
 import type { Source } from '../../src/core/record.js';
 import { sliced, unpackerFor } from './compression.js';
 import { STDIN, UnusableInput, explained } from './files.js';
-import { growing } from './growing.js';
 
 /** A file is read in few calls, and handed on in pieces whose text is small enough for the garbage collector's nursery. */
 const READ_BYTES = 1024 * 1024;
@@ -17,7 +16,9 @@ const streamOf = (path: string): Readable =>
 
 /** The bytes of a source, unpacked. Marks a source that breaks off. With `stop`, it waits for more. */
 export async function* readBytes(source: Source, stop?: AbortSignal): AsyncGenerator<Buffer> {
-  const stream = stop ? Readable.from(growing(source.path, stop), { highWaterMark: 1 }) : streamOf(source.path);
+  const stream = stop
+    ? Readable.from((await import('./growing.js')).growing(source.path, stop), { highWaterMark: 1 })
+    : streamOf(source.path);
   let given = 0;
   async function* counted(): AsyncGenerator<Buffer> {
     for await (const chunk of sliced(stream as AsyncIterable<Buffer>, CHUNK_BYTES)) {

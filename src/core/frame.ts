@@ -304,10 +304,9 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
 
 /** The state of a frame at another place in the record, with only what `changes` gives happening there. */
 export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame {
-  const { at, controller, progress, capacity, damage, labels, spec, modelVersion, routes, wait, condition, blocker } =
-    frame;
-  return createFrame({
+  const {
     at,
+    ref,
     controller,
     progress,
     capacity,
@@ -319,6 +318,23 @@ export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<F
     wait,
     condition,
     blocker,
-    ...changes,
-  });
+  } = frame;
+  return Object.assign(
+    createFrame({
+      at,
+      ref,
+      controller,
+      progress,
+      capacity,
+      damage,
+      labels,
+      spec,
+      modelVersion,
+      routes,
+      wait,
+      condition,
+      blocker,
+    }),
+    changes,
+  );
 }

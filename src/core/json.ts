@@ -25,7 +25,10 @@ export function nestsTooDeeply(value: unknown, room = MAX_NESTING): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (room === 0) return true;
   if (Array.isArray(value)) return value.some((item) => nestsTooDeeply(item, room - 1));
-  for (const key in value) if (nestsTooDeeply((value as JsonObject)[key], room - 1)) return true;
+  for (const key in value) {
+    const inner = (value as JsonObject)[key];
+    if (typeof inner === 'object' && nestsTooDeeply(inner, room - 1)) return true;
+  }
   return false;
 }
 

@@ -12,10 +12,12 @@ const IDLE: readonly LoopWrite[] = [{ kind: 'idle', name: '', value: '' }];
 
 export function loopWritesIn({ decisions, statusWrites, sync }: Frame): readonly LoopWrite[] {
   if (!decisions.length && !statusWrites.length) return sync?.idle && !sync.error ? IDLE : [];
-  const decided = decisions.flatMap(({ seen: { kind, target, to } }) =>
-    kind === 'status' ? [] : { kind, name: target, value: String(to) },
-  );
-  return [...decided, ...statusWrites];
+  const writes: LoopWrite[] = [];
+  for (const {
+    seen: { kind, target, to },
+  } of decisions)
+    if (kind !== 'status') writes.push({ kind, name: target, value: String(to) });
+  return writes.concat(statusWrites);
 }
 
 const TARGETS: Record<LoopWrite['kind'], (name: string) => string> = {

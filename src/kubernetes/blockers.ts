@@ -127,10 +127,12 @@ function commandFor({ namespace, name, trouble }: Pod): string {
 type ReplicaSets = ReadonlyMap<string, ReplicaSet>;
 
 function amongPods(pods: readonly Pod[], replicaSets: ReplicaSets, context: BlockerContext): SeenBlocker | null {
-  const diagnosed = pods.flatMap((pod) => {
+  const diagnosed: (Diagnosis & { pod: Pod })[] = [];
+  for (const pod of pods) {
     const diagnosis = diagnose(pod, context);
-    return diagnosis ? { pod, ...diagnosis } : [];
-  });
+    if (diagnosis) diagnosed.push({ pod, ...diagnosis });
+  }
+  if (!diagnosed.length) return null;
   const newest = diagnosed.toSorted((a, b) => compareTimes(b.pod.createdAt, a.pod.createdAt))[0]?.pod.hash;
   // What is certain comes first, and then the newest revision, and the pod that has been tried most often.
   const [chosen] = diagnosed.sort(

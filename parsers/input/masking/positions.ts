@@ -67,13 +67,12 @@ function maskObject(object: JsonObject, position: Position = 'open'): void {
   for (const key in object) {
     if (key === 'managedFields') continue;
     const value = object[key];
-    const masked = maskField(object, key, position);
+    const masked = maskField(object, key, value, position);
     if (masked !== value) object[key] = masked;
   }
 }
 
-function maskField(object: JsonObject, key: string, position: Position): unknown {
-  const value = object[key];
+function maskField(object: JsonObject, key: string, value: unknown, position: Position): unknown {
   if (position === 'open') {
     if (key === 'value' && typeof object.path === 'string') return maskValue(value, pointedAt(object.path));
     if (isWebhookPatch(object, key) && typeof value === 'string') return maskWebhookPatch(value, maskText);

@@ -97,12 +97,10 @@ function forOthers(snapshot: RolloutSnapshot): Wait | null {
   if (!status.abort) {
     if (run) return wait('analysis', `analysis ${run.name}`);
     const step = steps[index ?? -1];
-    const kinds = {
-      analysis: step?.analysis,
-      experiment: step?.experiment ?? canary?.currentExperiment,
-      'plug-in': step?.plugin,
-    };
-    const [kind] = Object.entries(kinds).find(([, set]) => set) ?? [];
+    const kind =
+      (step?.analysis && 'analysis') ||
+      ((step?.experiment ?? canary?.currentExperiment) && 'experiment') ||
+      (step?.plugin && 'plug-in');
     if (kind) return wait('analysis', `the ${kind} of ${index === undefined ? 'its step' : `step ${index + 1}`}`);
   }
   if (canary?.weights?.verified === false) return UNVERIFIED;

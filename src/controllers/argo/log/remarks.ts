@@ -108,8 +108,12 @@ function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told):
       );
     case 'run':
       return fact.phase !== null && `the Rollout sees analysis ${fact.run} ${fact.phase}`;
+    case 'measured':
+    case 'metric-ended':
+    case 'run-ended':
+      return resultInWords(fact, partsOf(subject).name) ?? false;
     default:
-      return resultInWords(fact, partsOf(subject).name) ?? undefined;
+      return false;
   }
 }
 
@@ -121,10 +125,12 @@ interface Told extends Pick<SyncState, 'sync' | 'status'> {
 export function remarksIn({ sync, status }: SyncState, { decisions, standing }: RolloutSnapshot): SourceNote[] {
   // Where the status is not known, a decision's words would give a ReplicaSet a role that is only a guess.
   const told = { sync, status, decided: new Set(standing ? [] : decisions.map(({ seen }) => seen.target)) };
-  return sync.lines.flatMap((line) => {
+  const remarks: SourceNote[] = [];
+  for (const line of sync.lines) {
     const text = wordsFor(line, told);
-    return text ? { text, ref: refOf(line), at: sync.at } : [];
-  });
+    if (text) remarks.push({ text, ref: refOf(line), at: sync.at });
+  }
+  return remarks;
 }
 
 /** The last few lines that bear on the Rollout from outside its syncs. */

@@ -287,6 +287,7 @@ function emitRun(
       routerWait: routerWaitIn(views, i, bounds.settings.replicas),
       withinWindow: sync.markers.includes('rollback-window'),
       model: inference.modelAt(view),
+      remarks: undefined,
     };
     if (i === views.length - 1) snapshot.violations = snapshot.violations.concat(unseenEnd(snapshot, present));
     if (i >= views.length - SYNCS_TOLD)

@@ -1,9 +1,7 @@
 // Asks a shipped question, of a history that any release may have written.
-
 import type { ReadOptions } from '../../parsers/read.js';
 import { InputError } from '../core/errors.js';
 import { type QueryRow, rowsIn } from '../core/rows.js';
-
 import { lacksColumn } from '../store/query.js';
 import { withReplayedCopy } from './common/replayed-copy.js';
 import { paramsFor, questionNamed } from './query.js';

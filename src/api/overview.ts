@@ -1,6 +1,5 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { groupBy } from '../core/collections.js';
-
 import type { Fleet, Incident } from '../core/fleet.js';
 import type { Report } from '../core/report.js';
 import { parseTime } from '../core/time.js';
@@ -13,7 +12,6 @@ import { summaryOf } from '../output/html/overview/words.js';
 import { reading } from '../store/database.js';
 import { isCurrent } from '../store/derived.js';
 import { type Excerpt, excerptsOf } from '../store/excerpt.js';
-
 import { readFleet } from '../store/overview.js';
 import { storedClusters } from '../store/recall.js';
 import { type CheckOptions, policyOf } from './check.js';

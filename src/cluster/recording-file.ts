@@ -1,7 +1,6 @@
 // Writes a recording: masked, and flushed line by line, so that it can be read at any moment.
 import { appendFile, open } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-
 import { constants, createGzip, gzipSync } from 'node:zlib';
 import { InputError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';

@@ -11,10 +11,11 @@ import { editsIn, isAutoscaler, removalOf } from './edits.js';
 import { outsideLoss } from './losses.js';
 import { LAG_SECONDS, missingWrites } from './missing.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
-import { type PodTracker, UNSEEN, total, trackPods } from './pod-tracker.js';
+import { availableAtOpening, openingOf, opensWithListing } from './opening.js';
+import { type PodTracker, minReadySecondsOf, total, trackPods } from './pod-tracker.js';
 import { steersTraffic } from './routers.js';
 import { shortagesOf, unreadyAmong } from './shortages.js';
-import { type Write, byKey, isWriteOf, keyOf, openingObjects, workloadKey, writesOf } from './writes.js';
+import { type Write, byKey, isWriteOf, keyOf, workloadKey, writesOf } from './writes.js';
 
 /** One write, and where it leaves the workload. `objects` and `tracker` change with each write. */
 export interface WriteStep<W extends WorkloadObject> {
@@ -68,7 +69,7 @@ export function applyWrites<W extends WorkloadObject>(
   state: ObjectState,
   onStep: (step: WriteStep<W>) => void,
 ): void {
-  const opening = openingObjects(ordered, state.objects);
+  const { objects: opening, index: opensAt } = openingOf(ordered, state.objects);
   const objects = byKey(opening);
   const key = workloadKey(id);
   const current = (): W | null => (objects.get(key) as W | undefined) ?? null;
@@ -80,7 +81,11 @@ export function applyWrites<W extends WorkloadObject>(
   );
   const trackerOf = (stated: number): PodTracker => trackPods(ordered, opening, stated, state.from, incomplete);
   const firstStated = first ? adapter.stated(first) : 0;
-  const stated = firstStated + (first ? overlooked(trackerOf(firstStated)) : 0);
+  const trial = first && !state.objects.length && !opensWithListing(ordered) ? trackerOf(0) : null;
+  const stated =
+    trial && trial.from !== 'status'
+      ? availableAtOpening(trial, writesOf(ordered, byKey(opening)), key, adapter)
+      : firstStated;
   const outcounted = firstOutcount(trackerOf(stated));
   if (outcounted !== undefined) incomplete.add('Pod');
   const tracker = trackerOf(stated);
@@ -119,20 +124,9 @@ export function applyWrites<W extends WorkloadObject>(
     return lacksPods ? [...open, lostWrite({ text, ref, at }, [])] : open;
   }
 
-  /** Pods that nothing writes to are there throughout. The first status may miss some that the last one counts. */
-  function overlooked(trial: PodTracker): number {
-    const pods = opening.filter(({ kind }) => kind === 'Pod').length;
-    const short = first?.kind === 'StatefulSet' && pods < (first.status.replicas ?? 0);
-    if (trial.from === 'status' || !(short || trial.available(0, null).has(UNSEEN))) return 0;
-    const final = byKey(opening);
-    for (const write of writesOf(ordered, final)) trial.apply(write);
-    const workload = final.get(key) as W | undefined;
-    return workload ? Math.max(0, adapter.stated(workload) - total(trial.available(0, null))) : 0;
-  }
-
   function stepOf(write: Write): WriteStep<W> {
     const workload = current();
-    const waits = workload && 'minReadySeconds' in workload.spec ? (workload.spec.minReadySeconds ?? 0) : 0;
+    const waits = workload ? minReadySecondsOf(workload) : 0;
     // A listing has no time of its own, so its status tells whether the ready pods have waited long enough.
     const hasWaited =
       waits > 0 && workload && write.verb === 'seen' && adapter.stated(workload) >= total(tracker.available(0, null));
@@ -166,7 +160,8 @@ export function applyWrites<W extends WorkloadObject>(
   // Only a recording tells when its listing was taken.
   const start =
     ordered.find(
-      ({ fact }) => fact.type === 'request' || (fact.type === 'object' && (fact.verb !== 'seen' || fact.arrived)),
+      ({ fact }, i) =>
+        i >= opensAt && (fact.type === 'request' || (fact.type === 'object' && (fact.verb !== 'seen' || fact.arrived))),
     ) ?? ordered.at(-1);
   let last = 0;
   if (first && start) {
@@ -192,6 +187,7 @@ export function applyWrites<W extends WorkloadObject>(
     const lacksPods = tracker.apply(write) || (outcounted !== undefined && write.index === outcounted);
     blockers.places.set(keyOf(write.after), { ref: write.ref, at: write.at });
     if (isWriteOf(write, 'Pod')) noteStart(blockers, write.after);
+    if (first && (write.index ?? opensAt) < opensAt) continue;
     const step = stepOf(write);
     step.damage = damageAt(step, lacksPods);
     const lost = Math.max(0, last - step.available);

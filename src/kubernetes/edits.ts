@@ -94,6 +94,9 @@ export function editsIn(
   if (sameJson(before.spec, after.spec)) return [];
   const changes = specChanges(before.spec, after.spec);
   return [...new Set(changes.map(actionOf))].map((action) => {
+    // An audit log that opens with this edit does not show the template before it.
+    if (action === 'template' && !('template' in before.spec && before.spec.template))
+      return told(action, 'changes the template');
     const own = changes.filter((change) => actionOf(change) === action);
     // The image is the change that matters most.
     const words = [...new Set(own.map(inWords))].sort(

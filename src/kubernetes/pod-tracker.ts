@@ -4,7 +4,7 @@ import type { Capacity } from '../core/frame.js';
 import type { Observation } from '../core/observation.js';
 import { type Instant, plusSeconds, secondsBetween } from '../core/time.js';
 import { LAG_SECONDS } from './missing.js';
-import type { ApiObject, Pod, ReplicaSet } from './objects.js';
+import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
 import { type Write, isWriteOf } from './writes.js';
 
 export interface PodTracker {
@@ -25,6 +25,9 @@ export interface PodTracker {
 export const UNSEEN = '';
 
 export const total = (byRevision: ReadonlyMap<string, number>): number => sum([...byRevision.values()], (pods) => pods);
+
+export const minReadySecondsOf = ({ spec }: WorkloadObject): number =>
+  ('minReadySeconds' in spec && spec.minReadySeconds) || 0;
 
 export const isLive = ({ deleting, phase }: Pod): boolean => !deleting && phase !== 'Succeeded' && phase !== 'Failed';
 
@@ -84,9 +87,7 @@ export function trackPods(
 
   for (const object of opening) put(object, object.deleting);
   const partial = new Set(
-    [...replicaSets.values()]
-      .filter(({ hash, pods, size }) => podsOf(hash).length < Math.min(pods, size))
-      .map(({ hash }) => hash),
+    [...replicaSets.values()].filter(({ hash, pods }) => podsOf(hash).length < pods).map(({ hash }) => hash),
   );
   const inherited = new Set(replicaSets.keys());
   const lastLoss = new Map<string | null, Instant | null>();

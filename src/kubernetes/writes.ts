@@ -1,6 +1,6 @@
 // The API's records as a series of writes, each with the object before and after it.
 import { mergePatch } from '../core/json.js';
-import { type Observation, ofType, partsOf, subjectOf } from '../core/observation.js';
+import { type Observation, partsOf, subjectOf } from '../core/observation.js';
 import { type Basis, type SourceRef, refOf } from '../core/record.js';
 import type { Instant } from '../core/time.js';
 import type { ObjectFact, RequestFact } from './facts.js';
@@ -41,28 +41,6 @@ export function relatedSubjects(own: readonly Observation[]): string[] {
   return [...responseSubjects(own), ...named];
 }
 
-/** The state that an object had before the write that first shows it, as far as that write lets one tell. */
-function asItWas({ object, old, verb }: ObjectFact): ApiObject {
-  if (old) return old;
-  if (verb === 'seen') return object;
-  if (object.kind === 'Pod' && verb === 'delete') return { ...object, deleting: false };
-  const resized = object.kind === 'ReplicaSet' && (object.generation ?? 0) > (object.observedGeneration ?? Infinity);
-  return resized ? { ...object, size: object.pods } : object;
-}
-
-/** The objects that were there when the record begins: an audit log shows one only when something writes to it. */
-export function openingObjects(ordered: readonly Observation[], carried: readonly ApiObject[]): ApiObject[] {
-  const opening = new Map<string, ApiObject | null>(carried.map((object) => [keyOf(object), object]));
-  const versions = ordered.filter(ofType('object')).filter(({ fact }) => fact.basis !== 'refused');
-  const began = versions.find(({ fact }) => fact.verb !== 'seen')?.at ?? null;
-  for (const { fact } of versions) {
-    const { createdAt } = fact.object;
-    const madeSince = fact.verb === 'create' || (createdAt !== null && began !== null && createdAt > began);
-    if (!opening.has(keyOf(fact.object))) opening.set(keyOf(fact.object), madeSince ? null : asItWas(fact));
-  }
-  return [...opening.values()].filter((object) => object !== null);
-}
-
 function applyRequest(object: ApiObject, { action, replicas, patch, changes }: RequestFact): ApiObject | null {
   if (action === 'evict' || action === 'delete') return object;
   if (object.kind === 'ReplicaSet' && replicas !== null) return { ...object, size: replicas };
@@ -92,11 +70,12 @@ function managerOf(now: ObjectFact['managers'], was: ObjectFact['managers']): st
   return moved && !others.length ? moved.replace(/\/(status|scale)$/, '') : null;
 }
 
-/** `objects` is kept up to date as the writes are taken; it must start as `openingObjects` gives it. */
+/** `objects` is kept up to date as the writes are taken; it must start as `openingOf` gives it. */
 export function* writesOf(ordered: readonly Observation[], objects: Map<string, ApiObject>): Generator<Write> {
   const managers = new Map<string, ObjectFact['managers']>();
   const uids = new Map([...objects].map(([key, { uid }]) => [key, uid]));
   const survivors = new Map<string, Observation>();
+  const evictions = new Map<string, Observation>();
   const removals = new Map<string, Pick<Write, 'verb' | 'actor' | 'ref'>>();
   for (const observation of ordered) {
     const { fact } = observation;
@@ -106,6 +85,7 @@ export function* writesOf(ordered: readonly Observation[], objects: Map<string, 
       if (fact.verb !== 'delete' && !fact.object.deleting) survivors.set(key, observation);
       else survivors.delete(key);
     }
+    if (fact.type === 'request' && fact.action === 'evict') evictions.set(keyOf(fact), observation);
     // Who removed a pod may be on record a little after the version that shows it going.
     const removed =
       fact.type === 'request'
@@ -168,8 +148,9 @@ export function* writesOf(ordered: readonly Observation[], objects: Map<string, 
 
     const verb = verbOf(fact);
     const removes = verb === 'evict' || verb === 'delete';
-    // A disruption budget can step down an eviction that a webhook has seen; the pod then lives on.
-    if (removes && fact.type === 'request' && fact.basis === 'attempted' && survivors.has(key)) continue;
+    // A disruption budget can refuse an eviction that a webhook has seen. The pod then lives on, or is evicted again.
+    const isOutlived = survivors.has(key) || (verb === 'evict' && evictions.get(key) !== observation);
+    if (removes && fact.type === 'request' && fact.basis === 'attempted' && isOutlived) continue;
     const manager = fact.type === 'object' ? managerOf(fact.managers, managers.get(key)) : null;
     const write: Write = {
       before: known?.uid === after.uid || known?.uid === null ? known : null,

@@ -31,7 +31,9 @@ export function routesIn({
   const behind = (hash: string | null | undefined): number | null => {
     if (hash === null || capacity.available === 0) return capacity.available;
     const group = capacity.groups.find(({ id }) => id === hash);
-    if (hash === undefined || !model) return null;
+    if (hash === undefined) return null;
+    // Where some ReplicaSet may be missing, one that is on record still has its own pods.
+    if (!model) return capacity.from === 'log' ? null : (group?.available ?? null);
     // Where the allocation of the pods is a guess, only an empty ReplicaSet is certain.
     return capacity.from !== 'log' || model.exact || !group?.size ? (group?.available ?? 0) : null;
   };

@@ -63,7 +63,9 @@ function kindOf(
   stable: readonly string[],
 ): RolloutUpdate['kind'] {
   if (!last && inherited) return 'inherited';
-  if (stableHash(status) === undefined || (!last && isFullyPromoted(status))) return 'first';
+  // An audit log opens with the edit that begins an update, under the status of the revision before.
+  const isPromotedAtOnce = !last && isFullyPromoted(status) && template === status.currentPodHash;
+  if (stableHash(status) === undefined || isPromotedAtOnce) return 'first';
   if (revived) return 'retry';
   return withinWindow || stable.includes(template ?? '') ? 'rollback' : 'update';
 }

@@ -147,7 +147,9 @@ export function begin(course: Course, { at, ref }: Moment, beganAs: CanaryUpdate
 /** The update that is under way. Whatever shows one, with none open, shows that one has begun. */
 export function openUpdate(course: Course, moment: Moment): CanaryUpdate {
   const { update } = course;
-  return update && !update.ending ? update : begin(course, moment, update ? 'change' : undefined);
+  return update && !update.ending
+    ? update
+    : begin(course, moment, update || course.phase === 'Succeeded' ? 'change' : undefined);
 }
 
 export const GATE_IN: Partial<Record<CanaryPhase, GateKind>> = {
@@ -186,8 +188,8 @@ export function end(course: Course, moment: Moment, ending: Ending): void {
   if (ending === 'initialized') {
     update.beganAs = update.wasOver ? undefined : 'first-deploy';
     course.phase = 'Initialized';
-    course.analysed = templateIn(course);
-    course.serving = course.analysed;
+    // The target may have changed since an initialisation that is not on record.
+    if (!update.wasOver) Object.assign(course, { analysed: templateIn(course), serving: templateIn(course) });
   }
   if (!isFailure) course.promoted = course.analysed;
   // Flagger has promoted it under the name of the revision before it, and will analyse it again.

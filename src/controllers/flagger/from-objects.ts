@@ -133,6 +133,10 @@ function noteRollback(course: Course, update: CanaryUpdate): void {
 export function takeTemplate(course: Course, moment: Moment): boolean {
   const { update, phase } = course;
   const template = templateIn(course);
+  if (!update && isAtRest(phase) && course.sides.canary?.progress?.beganAs === 'change') {
+    begin(course, moment, 'change');
+    return true;
+  }
   if (!update || template === null || template === update.template) return false;
   if (update.template === null || phase === 'Initializing') update.template = template;
   if (template === update.template || (update.copied && !update.ending)) return false;
@@ -167,8 +171,11 @@ export function takeSide(course: Course, moment: Moment, side: Side, frame: Fram
   const isTargets = imagesAndValues(frame) === imagesAndValues(target);
   const isUnchecked =
     isTargets && course.analysed !== null && template !== course.analysed && template !== course.serving;
-  if (isUnchecked && imagesAndValues(frame) !== imagesAndValues(before) && !course.spec?.skipAnalysis)
-    moment.violations.push(unanalysed(frame, update));
+  // Where the primary's earlier template is not on record, a return to an earlier revision may be a return to it.
+  const isOther = podTemplateOf(before)
+    ? imagesAndValues(frame) !== imagesAndValues(before)
+    : target?.progress?.beganAs !== 'rollback';
+  if (isUnchecked && isOther && !course.spec?.skipAnalysis) moment.violations.push(unanalysed(frame, update));
   update.copied = true;
   course.serving = isTargets ? template : course.analysed;
 }

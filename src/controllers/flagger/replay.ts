@@ -9,9 +9,10 @@ import type { Frame, Violation } from '../../core/frame.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Range, UNKNOWN, exactly } from '../../core/range.js';
 import { sameJson } from '../../core/same-json.js';
-import { type Instant, compareTimes, later, secondsBetween } from '../../core/time.js';
+import { type Instant, compareTimes, later, parseTime, secondsBetween } from '../../core/time.js';
 import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../../kubernetes/apply-writes.js';
-import { isApiFact } from '../../kubernetes/facts.js';
+import { conditionOf } from '../../kubernetes/conditions.js';
+import { isApiFact, isListed } from '../../kubernetes/facts.js';
 import type { DeploymentSpec } from '../../kubernetes/objects.js';
 import { isRouter } from '../../kubernetes/routers.js';
 import { type Canary, type CanaryStatus, SIDES, type Side } from './canary.js';
@@ -57,6 +58,8 @@ export const initReplay = (): CanaryReplayState => ({
 
 /** A write to the Canary, its Service or its routing object, and where that leaves them. */
 interface OwnWrite extends Pick<WriteStep<Canary>, 'write' | 'workload' | 'actions' | 'damage'> {
+  /** The record lists the objects, so how it opens is no guess. */
+  listed: boolean;
   place: number;
   weight: number | undefined;
   apex: Side | undefined;
@@ -71,9 +74,12 @@ function ownWrites(
   const places = new Map(records.map((each, place) => [each, place]));
   const writes: OwnWrite[] = [];
   const apex = apexOf(specIn(own) ?? state.course.spec, state.target?.name ?? '');
-  // A routing object is written to change its weights, so only a listing of it tells of the time before.
-  const first = own.filter(ofType('object')).find(({ fact }) => isRouter(fact.object));
-  let isRouted = state.course.isRouted || first?.fact.verb === 'seen';
+
+  const listed = own.some(isListed);
+  const firstVerb = (kind: string): string | undefined =>
+    own.filter(ofType('object')).find(({ fact }) => fact.object.kind === kind)?.fact.verb;
+  // A new Canary takes over the Service that its target had, which an audit log shows only then.
+  const apexBefore = firstVerb('Canary') === 'create' && firstVerb('Service') === 'update' ? 'canary' : undefined;
   applyWrites<Canary>(
     id,
     own,
@@ -84,7 +90,7 @@ function ownWrites(
       const selects =
         service?.kind === 'Service' ? service.selects.some((label) => label.endsWith('-primary')) : undefined;
       const side = selects ? 'primary' : 'canary';
-      isRouted ||= isRouter(write.after) && write.index !== undefined;
+
       const place = places.get(own[write.index ?? -1] as Observation) ?? writes.at(-1)?.place ?? -1;
       writes.push({
         write,
@@ -92,8 +98,9 @@ function ownWrites(
         actions,
         damage,
         place,
-        weight: isRouted ? weightIn(objects.values(), apex) : undefined,
-        apex: selects === undefined ? undefined : side,
+        weight: weightIn(objects.values(), apex),
+        apex: selects === undefined ? apexBefore : side,
+        listed,
       });
     },
   );
@@ -169,7 +176,7 @@ export function replayCanary(
     for (const { side, frame } of sides) takeSide(course, moment, side, frame);
     if (state.status) takeTemplate(course, moment);
     for (const write of own) takeWrite(state, moment, write);
-    if (course.update) close(moment);
+    if (course.update || state.status) close(moment);
   }
 
   let latest: Instant | null = null;
@@ -193,18 +200,25 @@ export function replayCanary(
   takeRecords(window.length, latest);
 }
 
+/** An audit log first shows a Canary when Flagger begins an analysis, which may be long after the log begins. */
+function beganSince(status: CanaryStatus, opening: Instant | null): boolean {
+  const began = parseTime(conditionOf(status, 'Promoted')?.lastTransitionTime);
+  const isBeginning = status.phase === 'Progressing' || status.phase === 'Waiting';
+  return isBeginning && opening !== null && began !== null && began > opening;
+}
+
 function takeWrite(
   state: CanaryReplayState,
   moment: Moment,
-  { write, workload, actions, damage, weight, apex }: OwnWrite,
+  { write, workload, actions, damage, weight, apex, listed }: OwnWrite,
 ): void {
   const { course, surroundings } = state;
   if (write.basis === 'refused') return;
-  const isListed = write.verb === 'seen' && write.before === null;
+  const isOpening = write.verb === 'seen' && write.before === null;
   moment.events.push(...actions);
   surroundings.damage = damage;
   surroundings.apex = apex ?? (write.after.kind === 'Canary' && write.verb === 'create' ? null : surroundings.apex);
-  if (weight !== undefined && (isListed || !course.isRouted)) course.weight = weight;
+  if (weight !== undefined && (isOpening || !course.isRouted)) course.weight = weight;
   else if (weight !== undefined && isRouter(write.after))
     takeRoute(course, moment, weight, { actor: write.actor, certain: state.status !== null && !damage.length });
   course.isRouted ||= weight !== undefined;
@@ -223,6 +237,12 @@ function takeWrite(
   course.spec = spec;
   surroundings.labels = labels;
   surroundings.isLossy = false;
+  if (isOpening && !listed && !state.status && beganSince(status, moment.at)) {
+    // How the last analysis ended is not on record, only that it had.
+    course.phase = 'Succeeded';
+    state.status = { phase: course.phase };
+    return;
+  }
   takeStatus(course, moment, status, state.status);
   if (surroundings.apex === null && course.phase !== 'Initializing') surroundings.apex = undefined;
   state.status = status;

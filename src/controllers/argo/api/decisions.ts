@@ -22,7 +22,7 @@ import { resolveSpec } from '../model/spec.js';
 import type { ServiceRole } from '../model/state.js';
 import type { Rollout } from '../objects.js';
 import type { RolloutStatus } from '../rollout.js';
-import { isFullyPromoted } from '../status.js';
+import { isFullyPromoted, recordedWeight } from '../status.js';
 import type { Cached } from './caches.js';
 import { selectedBy, selectorNames, weightIn } from './routing.js';
 
@@ -71,7 +71,8 @@ function decisionsOn(write: Write, rollout: Rollout): Decision[] {
     const was = write.before?.status;
     return was ? [...stepsIn(was, write), ...statusDecisions(was, write.after.status)] : [];
   }
-  const from = weightIn(write.before, rollout);
+  const from =
+    write.before || write.verb === 'create' ? weightIn(write.before, rollout) : recordedWeight(rollout.status);
   const to = weightIn(write.after, rollout);
   return to === undefined || to === (from ?? 0) || write.verb === 'seen'
     ? []

@@ -8,7 +8,8 @@ import { plural } from '../../../core/words.js';
 import { type ObjectState, type WriteStep, applyWrites, noObjects } from '../../../kubernetes/apply-writes.js';
 import { resolveBudgets } from '../../../kubernetes/budgets.js';
 import type { ReplicaSet } from '../../../kubernetes/objects.js';
-import { type Write, isWriteOf, openingObjects } from '../../../kubernetes/writes.js';
+import { openingOf } from '../../../kubernetes/opening.js';
+import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
 import { resizeDecision } from '../compare.js';
 import type { Rollout } from '../objects.js';
 import { rolloutAdapter } from './losses.js';
@@ -42,14 +43,15 @@ const newestOf = (sets: readonly ReplicaSet[]): ReplicaSet | undefined =>
 
 /** One that nothing writes to is not on record. So it is with the stable one, beside a canary that comes and goes. */
 function opensWhole(ordered: readonly Observation[]): boolean {
-  const opening = openingObjects(ordered, []).filter((object) => object.kind === 'ReplicaSet');
+  const opening = openingOf(ordered, []).objects.filter((object) => object.kind === 'ReplicaSet');
   const versions = ordered
     .filter(ofType('object'))
     .flatMap(({ fact }) => (fact.object.kind === 'ReplicaSet' ? fact.object : []));
   const replicas = newestOf(opening)?.desiredReplicas ?? Infinity;
   const isAlone = new Set(versions.map(({ hash }) => hash)).size === 1;
   const isCut = versions.some(({ size, desiredReplicas }) => size < (desiredReplicas ?? Infinity));
-  return sum(opening, ({ size }) => size) >= replicas && !(isAlone && isCut);
+  const isStarting = opening.every(({ revision, available }) => revision !== 1 && available === 0);
+  return sum(opening, ({ size }) => size) >= replicas && !(isAlone && (isCut || isStarting));
 }
 
 function noteWrite(state: ReplicaSetsState, { write, available }: WriteStep<Rollout>): void {
@@ -141,7 +143,7 @@ export function replayReplicaSets(
   const adapter = rolloutAdapter(() => undefined);
   state.whole ||= opensWhole(ordered);
   state.replicas ??=
-    newestOf(openingObjects(ordered, []).filter((object) => object.kind === 'ReplicaSet'))?.desiredReplicas ?? null;
+    newestOf(openingOf(ordered, []).objects.filter((object) => object.kind === 'ReplicaSet'))?.desiredReplicas ?? null;
   // Nothing here rests on the Rollout's own writes, so that they have no body is no damage.
   const dependents = ordered.filter(({ fact }) => fact.type !== 'request' || fact.kind !== 'Rollout');
   applyWrites(id, dependents, adapter, state.objects, (step) => {

@@ -22,7 +22,7 @@ export interface PodTracker {
   recount(): void;
 }
 
-export const UNSEEN = '';
+const UNSEEN = '';
 
 export const total = (byRevision: ReadonlyMap<string, number>): number => sum([...byRevision.values()], (pods) => pods);
 

@@ -302,39 +302,18 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
   blocker: fields.blocker ?? null,
 });
 
+const UNEVENTFUL: Partial<Frame> = {
+  losses: NONE,
+  decisions: NONE,
+  events: NONE,
+  remarks: NONE,
+  violations: NONE,
+  statusWrites: NONE,
+  advance: null,
+  checked: false,
+  sync: undefined,
+};
+
 /** The state of a frame at another place in the record, with only what `changes` gives happening there. */
-export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame {
-  const {
-    at,
-    ref,
-    controller,
-    progress,
-    capacity,
-    damage,
-    labels,
-    spec,
-    modelVersion,
-    routes,
-    wait,
-    condition,
-    blocker,
-  } = frame;
-  return Object.assign(
-    createFrame({
-      at,
-      ref,
-      controller,
-      progress,
-      capacity,
-      damage,
-      labels,
-      spec,
-      modelVersion,
-      routes,
-      wait,
-      condition,
-      blocker,
-    }),
-    changes,
-  );
-}
+export const frameAfter = (frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame =>
+  Object.assign(createFrame(frame), UNEVENTFUL, changes);

@@ -51,13 +51,14 @@ function whyOf(workload: Workload): string | null {
   const ownReason = outcome === 'completed' || outcome === 'rolled-back' ? null : reason;
   if (!isUnhealthy(workload)) return ownReason;
   const ongoing = (rule: string): Finding | undefined => findings.findLast((it) => it.ongoing && it.rule === rule);
+  const isFull = (health.available ?? 0) >= (health.desired ?? Infinity);
   const dip = outcome === 'aborted' || outcome === 'failed' ? undefined : ongoing('availability-dip');
   return (
     dip?.why ??
     ownReason ??
     ongoing('stalled')?.message ??
     ongoing('traffic-without-capacity')?.why ??
-    'The records do not show why.'
+    (isFull ? 'It has all its pods, but its status is that of an abort or a failure.' : 'The records do not show why.')
   );
 }
 

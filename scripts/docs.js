@@ -112,7 +112,7 @@ const schema = `<!-- Generated from src/store by \`npm run docs\`. -->
 
 - \`time\` and \`*_at\` are TIMESTAMP_NS, in UTC. Other columns are VARCHAR unless marked. Null is unknown, never 0.
 - Every relation has \`cluster\`, and all but \`sources\` and \`records\` have \`workload\`. Join on both, and on \`update_index\` for an update. \`cluster\` may be null, so use \`IS NOT DISTINCT FROM\`.
-- An interval in \`steps\`, \`waits\`, \`availability\` or \`traffic\` also ends where an update begins or ends, and at a [checkpoint](architecture.md#three-interfaces). The next begins with the workload's next record.
+- An interval in \`steps\`, \`waits\`, \`availability\` or \`traffic\` also ends where an update begins or ends, and at a [checkpoint](architecture.md#windows). The next begins with the workload's next record.
 - Rows from a log may share a second. \`record\` orders those from one file, and \`JOIN records USING (source, record)\` gives their text.
 
 ## Common columns

@@ -97,7 +97,7 @@ function capacityOf(
 
 function progressOf(
   { progress, whole, replicas }: ReplicaSetsState,
-  { tracker, byRevision }: WriteStep<Rollout>,
+  { tracker, byRevision, write }: WriteStep<Rollout>,
 ): UpdateProgress | null {
   const sets = [...tracker.replicaSets.values()];
   const newest = newestOf(sets);
@@ -106,6 +106,7 @@ function progressOf(
   if (progress?.key === key && progress.settled) return progress;
   const available = byRevision.get(newest.hash) ?? 0;
   const settled = available >= replicas && sets.every((set) => set === newest || set.size === 0);
+  const isFirstDeploy = progress?.key === key ? progress.beganAs : newest.revision === 1 && write.verb === 'create';
   const has = `ReplicaSet ${newest.hash} has ${available} of ${plural(replicas, 'pod')} available`;
   return {
     key,
@@ -117,7 +118,7 @@ function progressOf(
       : `${has}. Only the Rollout says whether it is paused or aborted.`,
     settled,
     settings: { ...NO_SETTINGS, replicas: { ...exactly(replicas), source: 'given' } },
-    beganAs: newest.revision === 1 ? 'first-deploy' : undefined,
+    beganAs: isFirstDeploy ? 'first-deploy' : undefined,
   };
 }
 

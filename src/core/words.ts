@@ -1,4 +1,4 @@
-const grouped = (count: number): string =>
+export const grouped = (count: number): string =>
   count < 1000 ? String(count) : String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** `1 pod`, `1,200 pods`. */

@@ -16,7 +16,7 @@ import type {
   Workload,
 } from '../core/report.js';
 import { SEVERITIES } from '../core/verdict.js';
-import { listed, plural } from '../core/words.js';
+import { grouped, listed, plural } from '../core/words.js';
 
 export interface WorkloadFinding {
   finding: Finding;
@@ -90,7 +90,7 @@ export function replayInWords(workloads: readonly Workload[]): string | null {
     sum(workloads, ({ replay }) => replay[kind][result]);
   const checked = DECISION_KINDS.flatMap((kind) => {
     const total = count(kind, 'reproduced') + count(kind, 'diverged');
-    return total ? `${count(kind, 'reproduced')} of ${plural(total, nouns[kind])}` : [];
+    return total ? `${grouped(count(kind, 'reproduced'))} of ${plural(total, nouns[kind])}` : [];
   });
   const unchecked = DECISION_KINDS.flatMap((kind) =>
     count(kind, 'undetermined') ? plural(count(kind, 'undetermined'), nouns[kind]) : [],

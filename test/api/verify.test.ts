@@ -163,3 +163,9 @@ test('the command reads a pipe, and says what it covered and what it left', asyn
   ])
     expect(stdout).toMatch(text);
 });
+
+test('reads the flow style of kubectl -o kyaml', async () => {
+  const kyaml = JSON.stringify(deployment({}), null, 2).replace(/"(\w+)":/g, '$1:');
+  const { workloads } = await verify([fileOf(['---', ...kyaml.split('\n')])]);
+  expect(workloads).toMatchObject([{ verdict: 'pass' }]);
+});

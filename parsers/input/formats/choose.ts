@@ -6,6 +6,9 @@ import { type Scanner, TextScanner } from './text.js';
 
 const OPENS_YAML = /^(?:---(?:\s|$)|%YAML |(?:- +)?["']?[\w.@/-]+["']?:(?:\s|$))/;
 
+/** As `kubectl -o kyaml` writes it: braces as in JSON, and keys that JSON would not allow. */
+const OPENS_FLOW_YAML = /^(?:---\s*)?\{\s+'?(?:apiVersion|kind)'?:\s/;
+
 export interface Formats {
   yaml?: typeof import('./yaml.js');
   table?: typeof import('./table.js');
@@ -29,8 +32,9 @@ export const opensBlockScalar = (line: string): boolean => /: [|>][+-]?\s*$/.tes
 
 /** A heading such as `Logs:` opens like YAML too, so the lines after it have a say. */
 function isYaml(head: readonly string[]): boolean {
-  const first = head.find((line) => !/^\s*(?:#|$)/.test(line)) ?? '';
-  if (!OPENS_YAML.test(first.trim())) return false;
+  const content = head.filter((line) => !/^\s*(?:#|$)/.test(line));
+  if (OPENS_FLOW_YAML.test(content.slice(0, 3).join('\n'))) return true;
+  if (!OPENS_YAML.test(content[0]?.trim() ?? '')) return false;
   // In YAML, a log line comes after a key or a dash, or is indented below a key that announces a block.
   const hasBlocks = head.some(opensBlockScalar);
   const fitsYaml = (line: string): boolean =>

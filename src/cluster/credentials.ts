@@ -18,7 +18,13 @@ const REREAD_MS = 60_000;
 
 const bearer = (token?: string | null): string | undefined => (token ? `Bearer ${token.trim()}` : undefined);
 
-function authorizationOf({ token, tokenFile, username, password = '', 'auth-provider': provider }: User) {
+function authorizationOf({
+  token,
+  tokenFile,
+  username,
+  password = '',
+  'auth-provider': provider,
+}: User): string | undefined {
   if (tokenFile) return bearer(namedFile('tokenFile', tokenFile));
   if (username) return bearer(token) ?? `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
   return bearer(token || provider?.config?.['id-token'] || provider?.config?.['access-token']);
@@ -65,8 +71,11 @@ export function cached(
   return async (signal, refused) => {
     if (!pending && current && current !== refused && Date.now() < current.expires) return current;
     current = undefined;
-    pending ??= obtain(signal).finally(() => (pending = undefined));
-    return (current = await pending);
+    pending ??= obtain(signal).finally(() => {
+      pending = undefined;
+    });
+    current = await pending;
+    return current;
   };
 }
 

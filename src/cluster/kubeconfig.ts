@@ -26,6 +26,7 @@ export const THIS_HOST: Host = { env: process.env, serviceAccount: '/var/run/sec
 
 const text = z.string().optional();
 const texts = z.array(z.string()).optional();
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- The types are inferred from these schemas. */
 const named = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.array(z.object({ name: z.string().default(''), ...shape })).default([]);
 
@@ -73,6 +74,8 @@ function schemaIn(folder: string) {
     users: named({ user: user.default({}) }),
   });
 }
+
+/* eslint-enable @typescript-eslint/explicit-function-return-type */
 
 type Kubeconfig = z.infer<ReturnType<typeof schemaIn>>;
 export type Cluster = Kubeconfig['clusters'][number]['cluster'];
@@ -144,7 +147,8 @@ export function contextOf(options: ConnectOptions, host: Host): Context {
     const listed = host.env.KUBECONFIG ? ` at ${host.env.KUBECONFIG}` : '';
     throw new InputError(`There is no kubeconfig${listed}: set KUBECONFIG, or give --kubeconfig.`);
   }
-  const lack = context ? `cluster for the context "${name}"` : name ? `context "${name}"` : 'current context';
+  const wanted = name ? `context "${name}"` : 'current context';
+  const lack = context ? `cluster for the context "${name}"` : wanted;
   const names = [...new Set(contexts.map((each) => each.name))].join(', ') || '(it has none)';
   throw new InputError(`The kubeconfig ${paths.join(delimiter)} has no ${lack}. Give --context one of: ${names}.`);
 }
@@ -178,7 +182,8 @@ export function pemOf<Field extends string>(
   entry: Partial<Record<NoInfer<Field | `${Field}-data`>, string>>,
   field: Field,
 ): string | undefined {
-  const [data, path] = [entry[`${field}-data`], entry[field]];
+  const data = entry[`${field}-data`];
+  const path = entry[field];
   if (data) return Buffer.from(data, 'base64').toString();
   return path ? namedFile(field, path) : undefined;
 }

@@ -58,7 +58,9 @@ export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: 
     const resumed = { watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: WATCH_SECONDS, resourceVersion };
     const why = `the watch on ${name} has not begun`;
     // While the server throttles it or a plug-in logs in, silence does not mean that nothing happens.
-    const slow = setTimeout(() => (outage ??= { since: heard, why }), RETRY_MS);
+    const slow = setTimeout(() => {
+      outage ??= { since: heard, why };
+    }, RETRY_MS);
     const response = await api.get(path, { ...query, ...resumed }, signal).finally(() => clearTimeout(slow));
     caughtUp = now() + CATCH_UP;
     // A broken connection surfaces in the loop. The promise form would hide what `take` throws behind an AbortError.
@@ -84,7 +86,8 @@ export function watch(api: Api, listing: Listing, signal: AbortSignal, onEvent: 
       // Asking again soon would add to a server's load, or run a credential plug-in each time.
       const refused = error instanceof Refusal || error instanceof InputError;
       const asked = error instanceof Refusal ? (error.retryAfter ?? 0) * 1000 : 0;
-      const pause = refused ? Math.max(backoff, asked) : now() - began < SECOND ? RETRY_MS : 0;
+      const least = now() - began < SECOND ? RETRY_MS : 0;
+      const pause = refused ? Math.max(backoff, asked) : least;
       backoff = refused ? Math.min(2 * backoff, LONGEST_RETRY_MS) : RETRY_MS;
       await sleep(pause, null, { signal }).catch(() => null);
     }

@@ -93,7 +93,7 @@ export interface WorkloadController<State = unknown> {
   verifier?: Verifier;
 
   /** The other workloads that are part of this one, and are not reported by themselves. */
-  parts?(own: readonly Observation[]): string[];
+  parts?: (own: readonly Observation[]) => string[];
   /** The subjects of other objects that belong to this workload's history. */
   related(own: readonly Observation[]): string[];
   /** Into the order in which things happened, each fact once, with a time wherever one can be had. */

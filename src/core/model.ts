@@ -54,7 +54,7 @@ export interface ClosedLoop<Spec, State> extends Model<Spec, State> {
   settingPath(written: WrittenSpec, name: string): string[] | null;
   /** How its pods are replaced, where that is not the strategy that its frames name. */
   podStrategy?: Strategy;
-  stateAt(spec: Spec, frame: Frame): State;
+  stateAt(this: void, spec: Spec, frame: Frame): State;
   groupsOf(state: State): PodGroup[];
   /** The state after pods have come and gone. */
   withPods(state: State, podsOf: (id: string) => Pick<PodGroup, 'available' | 'outdated'>): State;

@@ -35,7 +35,7 @@ export interface EngineOptions extends Partial<Record<NonNullable<WorkloadContro
 export interface Followed {
   segments: Segment[];
   /** The findings that are open, and the health, if nothing more is recorded until `now`. */
-  openAt(now: Instant | null): Pick<Segment, 'findings' | 'health'>;
+  openAt: (now: Instant | null) => Pick<Segment, 'findings' | 'health'>;
 }
 
 export interface Engine {

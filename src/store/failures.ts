@@ -43,7 +43,8 @@ export function judgeChanges(changes: readonly Change[], findings: readonly Faul
 
     const [error] = byOwner.get(index) ?? [];
     const stopped = outcome === 'aborted' || outcome === 'failed' || outcome === 'rolled-back' ? outcome : null;
-    const failure = stopped ?? (next?.update.beganAs === 'rollback' ? 'rolled-back' : error ? 'error' : null);
+    const undone = next?.update.beganAs === 'rollback' ? 'rolled-back' : null;
+    const failure = stopped ?? undone ?? (error ? 'error' : null);
     if (!failure) return { deploy: true, failed: outcome === 'unknown' ? null : false, ...NO_FAILURE };
 
     // With no error to date it, a bad revision is taken to have been bad from its start.

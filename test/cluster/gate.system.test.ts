@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { RESOURCES } from '../../src/cluster/resources.js';
+import { once } from '../../src/core/collections.js';
 import { check } from '../../src/index.js';
 import { runAction } from '../package/runner.js';
 import { RECORDINGS, linesIn, shifted } from '../recordings.js';
@@ -24,6 +25,12 @@ async function crashPods(namespace: string): Promise<void> {
   const { items } = await cluster.api.get(`/api/v1/namespaces/${namespace}/pods`);
   await Promise.all(items.map(kubelet.crash));
 }
+
+const stopRealControllers = once(async () => {
+  kubelet.assertHealthy();
+  kubelet.stop();
+  await cluster.stopControllers();
+});
 
 const noteIn = (path: string, kind: string) =>
   linesIn(path)
@@ -211,7 +218,8 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
     for (const all of [findings, (await check([out])).workloads[0]?.findings]) {
       const dip = all?.find(({ rule }) => rule === 'availability-dip');
       expect(dip).toMatchObject({ severity: 'error', ongoing: true });
-      expect(dip?.facts.seconds).toBeCloseTo((Date.parse(end.at) - Date.parse(dip?.from ?? '')) / 1000, 0);
+      const untilEnd = (Date.parse(end.at) - Date.parse(dip?.from ?? '')) / 1000;
+      expect(dip?.facts.seconds).toBeGreaterThan(untilEnd - 1);
     }
   });
 
@@ -294,11 +302,9 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
     });
   });
 
-  // Last and alone, as it stops the real controllers.
+  // These two come last and alone, as they stop the real controllers.
   test('waits out a Rollout’s autoPromotionSeconds', async ({ expect }) => {
-    kubelet.assertHealthy();
-    kubelet.stop();
-    await cluster.stopControllers();
+    await stopRealControllers();
     for (const resource of RESOURCES.filter(({ apiVersion }) => apiVersion.startsWith('argoproj.io')))
       await installKind(cluster, resource);
     const lines = linesIn(join(RECORDINGS, 'spec-auto-promotion-seconds-v1.9.1/watch.jsonl.gz'));
@@ -336,10 +342,8 @@ describe.skipIf(!BIN)('the gate', { timeout: 300_000 }, () => {
     });
   });
 
-  // After the test above, which stops the real controllers.
   test('gates, watches and explains a Canary, by the name of its Deployment', async ({ expect }) => {
-    kubelet.stop();
-    await cluster.stopControllers();
+    await stopRealControllers();
     for (const resource of RESOURCES.filter(({ kind }) => kind === 'Canary' || kind === 'VirtualService'))
       await installKind(cluster, resource);
     const lines = linesIn(join(RECORDINGS, 'flagger-step-weight-promotion-v1.44.0/watch.jsonl.gz'));

@@ -1,6 +1,6 @@
 // Managed clusters log a Rollout's own writes without their bodies. Its ReplicaSets and pods still show the revisions,
 // the replicas and the available pods, but not the strategy, the steps or the traffic.
-import { sum } from '../../../core/collections.js';
+import { once, sum } from '../../../core/collections.js';
 import { type Capacity, type Frame, NO_SETTINGS, type UpdateProgress, createFrame } from '../../../core/frame.js';
 import { type Observation, ofType } from '../../../core/observation.js';
 import { exactly } from '../../../core/range.js';
@@ -42,8 +42,7 @@ const newestOf = (sets: readonly ReplicaSet[]): ReplicaSet | undefined =>
   sets.toSorted((a, b) => (b.revision ?? 0) - (a.revision ?? 0))[0];
 
 /** One that nothing writes to is not on record. So it is with the stable one, beside a canary that comes and goes. */
-function opensWhole(ordered: readonly Observation[]): boolean {
-  const opening = openingOf(ordered, []).objects.filter((object) => object.kind === 'ReplicaSet');
+function opensWhole(ordered: readonly Observation[], opening: readonly ReplicaSet[]): boolean {
   const versions = ordered
     .filter(ofType('object'))
     .flatMap(({ fact }) => (fact.object.kind === 'ReplicaSet' ? fact.object : []));
@@ -142,9 +141,9 @@ export function replayReplicaSets(
 ): ReplicaSetsMoment[] {
   const moments: ReplicaSetsMoment[] = [];
   const adapter = rolloutAdapter(() => undefined);
-  state.whole ||= opensWhole(ordered);
-  state.replicas ??=
-    newestOf(openingOf(ordered, []).objects.filter((object) => object.kind === 'ReplicaSet'))?.desiredReplicas ?? null;
+  const opening = once(() => openingOf(ordered, []).objects.filter((object) => object.kind === 'ReplicaSet'));
+  state.whole ||= opensWhole(ordered, opening());
+  state.replicas ??= newestOf(opening())?.desiredReplicas ?? null;
   // Nothing here rests on the Rollout's own writes, so that they have no body is no damage.
   const dependents = ordered.filter(({ fact }) => fact.type !== 'request' || fact.kind !== 'Rollout');
   applyWrites(id, dependents, adapter, state.objects, (step) => {

@@ -143,7 +143,7 @@ async function understood(records: InputRecord[], source: Source): Promise<Batch
     refuseNewerRecording(record, source.path);
     if (Array.isArray(decoded)) {
       items.push({ record, observations: decoded });
-      for (const { at } of decoded) if (at !== source.end) source.end = later(source.end, at);
+      for (const { at } of decoded) source.end = later(source.end, at);
     } else if (decoded === 'unrelated') source.unrelated++;
     else return skip(source, decoded.skipped, record.line);
     source.records++;

@@ -1,5 +1,4 @@
 // What a Rollout's own rules forbid, from one snapshot to the next.
-import { flatten } from '../../../core/collections.js';
 import type { Violation } from '../../../core/frame.js';
 import { formatVersion } from '../../../core/release.js';
 import { END_OF_TIME, formatDuration, secondsBetween } from '../../../core/time.js';
@@ -150,14 +149,13 @@ function newerRelease(state: InvariantState, { versions, ref, basis }: RolloutSn
 }
 
 export function checkInvariants(state: InvariantState, before: RolloutSnapshot, after: RolloutSnapshot): Violation[] {
-  return flatten([
-    illegalMoves(before, after),
+  return illegalMoves(before, after).concat(
     contradictions(before, after),
     earlyScaleDowns(before, after),
     rewrittenAbortTime(state, before, after),
     changedResults(state, before, after),
     newerRelease(state, after),
-  ]);
+  );
 }
 
 export const unknownFieldsNote = (fields: readonly string[], { ref, basis }: RolloutSnapshot): Violation => ({

@@ -103,6 +103,7 @@ function note({ fact }: SyncLine, stated: Statements, index: number): void {
   else if (fact.type === 'on-step' || fact.type === 'step-done') state('step', fact.index);
   else if (fact.type === 'active') state('active', fact.hash);
   else if (fact.type === 'selector' || fact.type === 'promoted') stated.delete('active');
+  else if (fact.type === 'marker' && fact.marker === 'deleted') stated.clear();
   else if (fact.type === 'patch') {
     const { currentPodHash, currentStepIndex } = fact.status;
     if (fact.status.stableRS ?? fact.status.blueGreen?.activeSelector) stated.delete('active');
@@ -146,22 +147,15 @@ function markHoleBeside(syncs: readonly Sync[], index: number): void {
     };
 }
 
-/** Most lines are of these types. */
-const statesNothing = (type?: string): boolean => type === 'sync-start' || type === 'sync-end' || type === 'marker';
-
 /** Sets the `flaw` of the syncs that follow a hole, and leaves in `stated` what the next window needs. */
 export function markHoles(syncs: readonly Sync[], stated: Statements): void {
   const valueOf: ValueOf = (subject) => stated.get(subject)?.value;
-  for (let index = 0; index < syncs.length; index++) {
-    const sync = syncs[index] as Sync;
+  for (const [index, sync] of syncs.entries()) {
     if (sync.flaw?.kind === 'order') continue;
     markHoleBeside(syncs, index);
     if (sync.flaw?.kind === 'hole') stated.clear();
     else if (sync.flaw) for (const name of [...OWN_FIELDS, 'step', 'active']) stated.delete(name);
-    if (sync.markers.includes('deleted')) stated.clear();
-    for (let i = 0; i < sync.types.length; i++) {
-      if (statesNothing(sync.types[i])) continue;
-      const line = sync.lines[i] as SyncLine;
+    for (const line of sync.lines) {
       const found = contradictionIn(line, valueOf);
       const since = (found && stated.get(found.subject)?.index) ?? -1;
       const silences = found ? silencesIn(syncs, since, index) : [];

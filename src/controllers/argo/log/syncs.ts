@@ -48,30 +48,28 @@ export const markerLine = (sync: Sync, marker: Marker): SyncLine<'marker'> | und
 /** The two copies of an event are printed within moments of each other. */
 const ECHO_SECONDS = 5;
 
-/** Up to 0.10 most events have no twin, and a log without times never lets one go. */
-const MOST_UNPAIRED = 200;
-
-function isSameEvent({ fact: a }: SyncLine, { fact: b }: SyncLine): boolean {
-  for (const field in a) {
-    const value = a[field as keyof LogFact];
-    if (typeof value !== 'object' && field !== 'copy' && value !== b[field as keyof LogFact]) return false;
+function eventKey({ fact }: SyncLine): string {
+  let key = '';
+  for (const field in fact) {
+    const value = fact[field as keyof LogFact];
+    if (typeof value !== 'object' && field !== 'copy') key += ` ${value}`;
   }
-  return true;
+  return key;
 }
 
 /** Pairs the copies one to one, since an event can really repeat, and drops the echo of each pair. */
 function withoutEchoes(lines: readonly SyncLine[]): readonly SyncLine[] {
-  const unpaired: SyncLine[] = [];
+  const waiting = new Map<string, SyncLine[]>();
   const dropped = new Set<SyncLine>();
   for (const line of lines) {
     if (!line.fact.copy) continue;
+    const key = eventKey(line);
+    const unpaired = waiting.get(key) ?? [];
     while (unpaired[0] && secondsBetween(unpaired[0].at, line.at) > ECHO_SECONDS) unpaired.shift();
-    const place = unpaired.findIndex(
-      (other) => other.fact.copy !== line.fact.copy && isSameEvent(other, line) && isSameEvent(line, other),
-    );
-    const [twin] = place < 0 ? [] : unpaired.splice(place, 1);
+    const twin = unpaired[0]?.fact.copy === line.fact.copy ? undefined : unpaired.shift();
     if (twin) dropped.add(twin.fact.copy === 'echo' ? twin : line);
-    else if (unpaired.push(line) > MOST_UNPAIRED) unpaired.shift();
+    else unpaired.push(line);
+    waiting.set(key, unpaired);
   }
   return dropped.size ? lines.filter((line) => !line.fact.copy || !dropped.has(line)) : lines;
 }

@@ -1,4 +1,4 @@
-import { nestsTooDeeply } from '../../src/core/json.js';
+import { MAX_NESTING } from '../../src/core/json.js';
 import { DAMAGE } from '../../src/core/limits.js';
 import type { InputRecord, Source } from '../../src/core/record.js';
 import { Messages, type Vocabulary } from './envelopes/messages.js';
@@ -49,9 +49,9 @@ export async function* readRecords(source: Source, options: ScanOptions = {}): A
   const sink: Sink = {
     payload(found, meta) {
       const { line, origin } = meta;
-      if (nestsTooDeeply(found)) return skip(source, DAMAGE.nestedTooDeeply, line);
+
       try {
-        const content = mask(found);
+        const content = mask(found, MAX_NESTING);
         records.push({ source: source.id, line, record: ++count, content, time: timeFor(content, meta), origin });
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;

@@ -24,7 +24,10 @@ export const MAX_NESTING = 200;
 export function nestsTooDeeply(value: unknown, room = MAX_NESTING): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (room === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => nestsTooDeeply(item, room - 1));
+  if (Array.isArray(value)) {
+    for (const item of value) if (nestsTooDeeply(item, room - 1)) return true;
+    return false;
+  }
   for (const key in value) {
     const inner = (value as JsonObject)[key];
     if (typeof inner === 'object' && nestsTooDeeply(inner, room - 1)) return true;

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 const MASKED = /^masked:[0-9a-f]{8}$/;
 
 export function digestOfText(text: string): string {
   if (text === '' || MASKED.test(text)) return text;
-  return `masked:${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
+  return `masked:${hash('sha256', text).slice(0, 8)}`;
 }
 
 /** YAML may hold as a number what the API holds as a string. Anything but a scalar stays. */

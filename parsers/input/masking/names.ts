@@ -25,25 +25,30 @@ export function maskByName(content: string | JsonObject): string | JsonObject {
   return content;
 }
 
+/** The keys that mean something to this pass, beside `value`. */
+export const NAMED_KEYS = [...CREDENTIAL_FIELDS, 'env', 'patch', 'managedFields'];
+
 function maskObject(object: JsonObject): void {
-  for (const key in object) {
-    const value = object[key];
-    if (typeof value === 'string') {
-      const masked = maskField(object, key, value);
-      if (masked !== value) object[key] = masked;
-    } else if (typeof value === 'object' && key !== 'managedFields') {
-      if (key === 'env') maskVariables(value);
-      maskNested(value);
-    }
-  }
+  for (const key in object) maskMemberByName(object, key);
   if (object.value !== undefined) maskPair(object);
+}
+
+export function maskMemberByName(object: JsonObject, key: string): void {
+  const value = object[key];
+  if (typeof value === 'string') {
+    const masked = maskField(object, key, value);
+    if (masked !== value) object[key] = masked;
+  } else if (typeof value === 'object' && key !== 'managedFields') {
+    if (key === 'env') maskVariables(value);
+    maskNested(value);
+  }
 }
 
 function maskNested(value: unknown): void {
   if (isObject(value)) return maskObject(value);
   if (!Array.isArray(value)) return;
-  value.forEach((element: unknown, index) => {
-    if (typeof element === 'string') value[index] = maskArgument(element);
+  value.forEach((element: unknown, index, list) => {
+    if (typeof element === 'string') list[index] = maskElementByName(element);
     else maskNested(element);
   });
 }
@@ -54,7 +59,7 @@ function maskField(object: JsonObject, key: string, text: string): unknown {
 }
 
 function maskVariables(variables: unknown): void {
-  for (const variable of [variables].flat()) {
+  for (const variable of Array.isArray(variables) ? (variables as unknown[]) : [variables]) {
     if (isObject(variable) && variable.value !== undefined) variable.value = digest(variable.value);
   }
 }
@@ -69,7 +74,8 @@ function maskPair(pair: JsonObject): void {
   }
 }
 
-function maskArgument(argument: string): string {
+/** Text in any list may be an argument. */
+export function maskElementByName(argument: string): string {
   const [, flag = '', value] = FLAG.exec(argument) ?? [];
   return CREDENTIAL.test(flag) ? `${flag}${String(digest(value))}` : maskText(argument);
 }

@@ -63,13 +63,18 @@ export function maskByPosition(content: string | JsonObject): string | JsonObjec
   return content;
 }
 
+/** The keys that mean something to this pass where the position is open, beside `value`. */
+export const POSITION_KEYS = [...POSITIONS.keys(), 'patch', 'managedFields'];
+
 function maskObject(object: JsonObject, position: Position = 'open'): void {
-  for (const key in object) {
-    if (key === 'managedFields') continue;
-    const value = object[key];
-    const masked = maskField(object, key, value, position);
-    if (masked !== value) object[key] = masked;
-  }
+  for (const key in object) maskMemberByPosition(object, key, position);
+}
+
+export function maskMemberByPosition(object: JsonObject, key: string, position: Position = 'open'): void {
+  if (key === 'managedFields') return;
+  const value = object[key];
+  const masked = maskField(object, key, value, position);
+  if (masked !== value) object[key] = masked;
 }
 
 function maskField(object: JsonObject, key: string, value: unknown, position: Position): unknown {

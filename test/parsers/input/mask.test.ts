@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { mask } from '../../../parsers/input/mask.js';
 import { logLine } from './fixtures.js';
 import { maskByName } from '../../../parsers/input/masking/names.js';
+import { maskByPosition } from '../../../parsers/input/masking/positions.js';
 
 const pod = (value: unknown) => ({ spec: { containers: [{ env: [{ name: 'MODE', value }] }] } });
 const applied = (value: string) => `${JSON.stringify(pod(value))}\n`;
@@ -101,6 +102,17 @@ describe('mask', () => {
     const secret = 'open "sesame" }';
     expect(mask(place(secret))).toEqual(place(digestOf(secret)));
     expect(mask(mask(place(secret)))).toEqual(place(digestOf(secret)));
+  });
+
+  it.each(Object.entries({ ...PLACES, ...POSITIONS }))('finds %s wherever the two passes would', (_, place) => {
+    const documents = () => ({ list: [[place('a')], '--token=a'], inner: { any: place('https://a:b@c'), token: 'a' } });
+    expect(mask(documents())).toEqual(maskByPosition(maskByName(documents())));
+  });
+
+  it.each(['spec', 'managedFields', 'annotations', 'value'])('refuses to go too deep under %s', (key) => {
+    const fiveDeep = () => ({ items: [{ [key]: [{}] }] });
+    expect(mask(fiveDeep(), 5)).toEqual(fiveDeep());
+    expect(() => mask(fiveDeep(), 4)).toThrow(RangeError);
   });
 
   it('shows that a value changed, but not how it was written', () => {

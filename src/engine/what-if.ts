@@ -2,14 +2,14 @@ import type { WorkloadController } from '../core/controller.js';
 import type { Frame } from '../core/frame.js';
 import { isSameRecord } from '../core/record.js';
 import { parseVersion } from '../core/release.js';
-import { simulable, whatIf } from '../simulate/what-if.js';
+import { simulable, simulator } from '../simulate/what-if.js';
 import { faultBehind } from './known-faults.js';
 import type { RuleFinding } from './rules.js';
 
 /** Runs a dip that a known fault caused again as the release that fixed it, and says so if the floor then holds. */
 export function withFixSimulated(
   { faults, closedLoop }: WorkloadController,
-  workload: string,
+
   found: RuleFinding,
   frames: readonly Frame[],
 ): RuleFinding {
@@ -26,8 +26,8 @@ export function withFixSimulated(
   const stretch = simulable(frames.slice(Math.max(0, rest), next < 0 ? undefined : next));
   if (!stretch.includes(frames[began] as Frame)) return found;
 
-  const lowestAs = (version?: number): number =>
-    whatIf(workload, closedLoop, stretch, { version }).simulated.lowestAvailable;
+  const simulate = simulator(closedLoop, stretch);
+  const lowestAs = (version?: number): number => simulate({ version }).lowestAvailable;
   const lowest = lowestAs(parseVersion(fixedIn) ?? undefined);
   const floor = Number(finding.facts?.floor);
   // A simulation that does not show the dip on the recorded release shows nothing by lacking it on another.

@@ -135,7 +135,7 @@ function framesOf(state: GapState, window: readonly Observation[], { controller,
 
 function segmentOf(frames: Frame[], { updates, findings }: RuleResults, run: WorkloadRun): Segment {
   const { controller, context, cluster, pathOf, detailed } = run;
-  const simulated = findings.map((finding) => withFixSimulated(controller, context.workload, finding, frames));
+  const simulated = findings.map((finding) => withFixSimulated(controller, finding, frames));
   return {
     ...summarize(frames, pathOf),
     updates,

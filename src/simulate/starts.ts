@@ -63,6 +63,7 @@ export function trackStartups(first: Frame): StartupTimes {
 
 /** New pods are served before lost ones, which may never come back. */
 function takeFirst(queue: Pending[], count: number, starts: number[]): Pending[] {
+  if (!count) return [];
   const taken = queue.toSorted((a, b) => Number(b.into === starts) - Number(a.into === starts)).slice(0, count);
   for (const pod of taken) queue.splice(queue.indexOf(pod), 1);
   return taken;

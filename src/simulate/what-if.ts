@@ -70,6 +70,19 @@ function observedLevels(frames: readonly Frame[]): PodLevel[] {
   return levels;
 }
 
+/** Reads the scenario off the frames once, and runs it with any changes. */
+export function simulator(
+  model: ClosedLoop<unknown, unknown>,
+  frames: readonly Frame[],
+): (changes: Changes) => PodSeries {
+  const scenario = scenarioOf(frames, model);
+  return ({ version = frames.at(-1)?.modelVersion, settings = [] }) => {
+    const resolve = (written: WrittenSpec, template: string): unknown =>
+      model.resolve(applySettings(written, settings, model), template, version);
+    return seriesOf(runLoop(model, resolve, scenario));
+  };
+}
+
 /** `frames` begin with the state to start from, as `simulable` gives them. */
 export function whatIf(
   workload: string,
@@ -95,9 +108,7 @@ export function whatIf(
       `--as-version ${formatVersion(version)}: the newest release that can be simulated is ${newest}.`,
     );
   }
-  const release = version ?? frames.at(-1)?.modelVersion;
-  const resolve = (written: WrittenSpec, template: string): unknown =>
-    model.resolve(applySettings(written, settings, model), template, release);
+
   const inferred =
     frames.some(({ capacity }) => capacity.from === 'log') &&
     frames.some(
@@ -116,6 +127,6 @@ export function whatIf(
       ? [...ASSUMPTIONS, 'Settings that the log does not state are those that fit it best.']
       : ASSUMPTIONS,
     observed: seriesOf(observedLevels(frames)),
-    simulated: seriesOf(runLoop(model, resolve, scenarioOf(frames, model))),
+    simulated: simulator(model, frames)({ version, settings }),
   };
 }

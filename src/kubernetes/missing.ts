@@ -1,5 +1,5 @@
 // The writes that the API's records show to be missing, or to have come without their result.
-import { groupBy, sum } from '../core/collections.js';
+import { groupBy, once, sum } from '../core/collections.js';
 import type { SourceNote } from '../core/events.js';
 import { type Observation, ofType } from '../core/observation.js';
 import { refOf } from '../core/record.js';
@@ -25,19 +25,24 @@ const SILENCE_SECONDS = 1;
 /** A status may go on counting a pod this long after it is lost. */
 export const LAG_SECONDS = 2;
 
-/** Whether another file shows objects of that kind changing at the time of a record. */
-export function shownElsewhere(ordered: readonly Observation[]): (record: Observation, kind: string) => boolean {
+/** For each file and kind, when it first and last shows a change. */
+function spansOf(ordered: readonly Observation[]): { source: number; kind: string; from: Instant; to: Instant }[] {
   const changes = ordered.filter(ofType('object')).filter(({ fact }) => fact.verb !== 'seen');
-  const spans = [...groupBy(changes, ({ source, fact }) => `${source} ${fact.object.kind}`).values()].flatMap((own) => {
+  return [...groupBy(changes, ({ source, fact }) => `${source} ${fact.object.kind}`).values()].flatMap((own) => {
     const [first] = own;
     const last = own.at(-1);
     return first?.at && last?.at
       ? { source: first.source, kind: first.fact.object.kind, from: first.at, to: last.at }
       : [];
   });
+}
+
+/** Whether another file shows objects of that kind changing at the time of a record. */
+export function shownElsewhere(ordered: readonly Observation[]): (record: Observation, kind: string) => boolean {
+  const spans = once(() => spansOf(ordered));
   return ({ source, at }, kind) =>
     at !== null &&
-    spans.some(
+    spans().some(
       (span) => span.source !== source && span.kind === kind && span.from - SKEW <= at && at <= span.to + SKEW,
     );
 }

@@ -33,12 +33,25 @@ export const keyOf = ({ kind, name }: { kind: string; name: string }): string =>
 
 /** Answers to reviews, and requests that name only a pod or a ReplicaSet. */
 export function relatedSubjects(own: readonly Observation[]): string[] {
-  const objects = own.flatMap(({ fact }) => (fact.type === 'object' ? fact.object : []));
-  const named = objects.flatMap(({ kind, namespace, name, owner }) => [
-    ...(kind === 'Pod' || kind === 'ReplicaSet' ? [subjectOf(kind, namespace, name)] : []),
-    ...(owner?.kind === 'ReplicaSet' ? [subjectOf(owner.kind, namespace, owner.name)] : []),
-  ]);
-  return [...responseSubjects(own), ...named];
+  const subjects = responseSubjects(own);
+  const latest = new Map<string, ApiObject>();
+  for (const { fact } of own) {
+    if (fact.type !== 'object') continue;
+    const { kind, namespace, name, owner } = fact.object;
+    const last = latest.get(name);
+    // One version after another names the same subjects.
+    if (
+      last?.kind === kind &&
+      last.namespace === namespace &&
+      last.owner?.kind === owner?.kind &&
+      last.owner?.name === owner?.name
+    )
+      continue;
+    latest.set(name, fact.object);
+    if (kind === 'Pod' || kind === 'ReplicaSet') subjects.push(subjectOf(kind, namespace, name));
+    if (owner?.kind === 'ReplicaSet') subjects.push(subjectOf(owner.kind, namespace, owner.name));
+  }
+  return subjects;
 }
 
 function applyRequest(object: ApiObject, { action, replicas, patch, changes }: RequestFact): ApiObject | null {

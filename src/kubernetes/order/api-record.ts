@@ -16,7 +16,10 @@ export const nameOf = (record: ApiRecord): string =>
   `${kindOf(record)}/${(record.fact.type === 'object' ? record.fact.object : record.fact).name}`;
 
 /** For sorting; none, as for a creation, comes first. */
-export const compareResourceVersions = (a: bigint | null, b: bigint | null): number => Number((a ?? -1n) - (b ?? -1n));
+export function compareResourceVersions(a: bigint | null, b: bigint | null): number {
+  if (a === b) return 0;
+  return (a ?? -1n) < (b ?? -1n) ? -1 : 1;
+}
 
 export const refuse = <R extends ApiRecord>(record: R): R => ({
   ...record,

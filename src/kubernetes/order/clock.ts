@@ -1,6 +1,7 @@
 // Times for the records that have none of their own.
+import { once, uniqueBy } from '../../core/collections.js';
 import { type Instant, SECOND, compareTimes, later } from '../../core/time.js';
-import { type ApiRecord, nameOf } from './api-record.js';
+import { type ApiRecord, isVersion, nameOf } from './api-record.js';
 
 /** By how much the clocks of a cluster, and the delays of its requests, may put true times out of order. */
 export const SKEW = 60n * SECOND;
@@ -37,7 +38,11 @@ export function withRunningTime(ordered: readonly ApiRecord[]): ApiRecord[] {
     })
     .reverse();
 
-  const names = new Set<string>();
+  const firsts = once(() => new Set(uniqueBy(ordered, nameOf)));
+  // A write that changes nothing shows a version that was made before. An object's first is the likeliest to.
+  const leewayOf = (record: ApiRecord): Instant =>
+    isVersion(record) && record.fact.verb === 'update' && firsts().has(record) ? 2n * SECOND : SKEW;
+
   let latest: Instant | null = null;
   return ordered.map((record, index) => {
     const { at, fact } = record;
@@ -47,9 +52,7 @@ export function withRunningTime(ordered: readonly ApiRecord[]): ApiRecord[] {
       latest = later(latest, limit);
       return { ...record, at: limit };
     }
-    // A write that changes nothing shows a version that was made before. An object's first is the likeliest to.
-    const isFirst = names.size < names.add(nameOf(record)).size && fact.type === 'object' && fact.verb === 'update';
-    const belated = fact.timed && at !== null && limit !== null && at > limit + (isFirst ? 2n * SECOND : SKEW);
+    const belated = fact.timed && at !== null && limit !== null && at > limit && at > limit + leewayOf(record);
     latest = later(latest, belated ? null : at);
     if (fact.timed && !belated) return record;
     if (limit !== null && (latest === null ? belated : latest > limit)) latest = limit;

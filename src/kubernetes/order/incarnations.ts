@@ -1,5 +1,5 @@
 // A name outlives its objects: each time one is deleted and made again, it has a new uid.
-import { groupBy } from '../../core/collections.js';
+import { flatten, groupBy } from '../../core/collections.js';
 import { type ObjectVersion, compareResourceVersions, refuse } from './api-record.js';
 import { follows, versionHistory } from './version-history.js';
 
@@ -10,7 +10,7 @@ export function incarnations(records: readonly ObjectVersion[]): ObjectVersion[]
   // Of some, only an attempt to create is known, and then the files' order is all there is to go by.
   if (all.every((incarnation) => firstStored(incarnation) !== null))
     all.sort((a, b) => compareResourceVersions(firstStored(a), firstStored(b)));
-  return all.flat();
+  return flatten(all);
 }
 
 const firstStored = (incarnation: readonly ObjectVersion[]): bigint | null =>
@@ -31,6 +31,7 @@ export function withUids(records: readonly ObjectVersion[]): ObjectVersion[] {
 function withNamesTaken(records: readonly ObjectVersion[]): ObjectVersion[] {
   const exists = ({ fact }: ObjectVersion): boolean => fact.verb !== 'create' || fact.basis === 'stored';
   const real = records.filter(exists);
+  if (real.length === records.length) return real;
   const uids = new Set(real.map(({ fact }) => fact.object.uid));
   let passed = 0;
   return records.map((record) => {

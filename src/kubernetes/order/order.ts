@@ -1,5 +1,5 @@
 // Puts the API's records, from any number of files, into the order in which things happened.
-import { compareText, groupBy } from '../../core/collections.js';
+import { compareText, flatten, groupBy } from '../../core/collections.js';
 import { textOf } from '../../core/json.js';
 import { type Observation, ofType } from '../../core/observation.js';
 import { type Instant, byTime, compareTimes } from '../../core/time.js';
@@ -14,7 +14,7 @@ export type Ordered = Observation<ObjectFact | RequestFact | EventFact>;
 
 /** Each version of each object, each request and each Event once. Observations that are not the API's are left out. */
 export function order(observations: readonly Observation[]): Ordered[] {
-  const records = filesByContent(withResponses(observations)).flatMap(withBorrowedTimes);
+  const records = flatten(filesByContent(withResponses(observations)).map(withBorrowedTimes));
   const together = sequence(records);
   const ordered = timesContradict(together)
     ? byTime([...groupBy(records, kindOf).values()].map((kind) => withRunningTime(sequence(kind))))
@@ -44,8 +44,8 @@ function timesContradict(ordered: readonly ApiRecord[]): boolean {
     const { at, fact } = record;
     if (fact.type !== 'object' || fact.basis !== 'stored' || fact.resourceVersion === null) continue;
     // The first that is heard of an object may be a write that changed nothing, and shows an old version.
-    const changed = fact.verb === 'create' || (fact.verb !== 'seen' && names.has(nameOf(record)));
-    names.add(nameOf(record));
+    const isFirst = names.size < names.add(nameOf(record)).size;
+    const changed = fact.verb === 'create' || (fact.verb !== 'seen' && !isFirst);
     if (!changed || !fact.timed || at === null) continue;
     if (!latest || at > latest.at) latest = { at, kind: fact.object.kind };
     else if (at + SKEW < latest.at && fact.object.kind !== latest.kind) return true;

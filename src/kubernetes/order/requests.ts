@@ -15,8 +15,9 @@ const apart = (a: Request, b: Request): number => Math.abs(secondsBetween(a.at, 
 const isAudited = ({ fact }: Request): boolean => fact.review === null && fact.basis !== 'attempted';
 
 export function distinctRequests(ordered: readonly ApiRecord[]): ApiRecord[] {
+  const requests = ordered.filter(isRequest);
   const dropped = new Set<ApiRecord>();
-  for (const alike of groupBy(ordered.filter(isRequest), keyOf).values()) {
+  for (const alike of groupBy(requests, keyOf).values()) {
     const audited = alike.filter(isAudited);
     const known = new Set<unknown>();
     let passed = 0;
@@ -30,18 +31,25 @@ export function distinctRequests(ordered: readonly ApiRecord[]): ApiRecord[] {
     }
   }
 
-  // Several webhooks show one request, with nothing else happening to the object in between.
+  const rest = ordered.filter((record) => !dropped.has(record));
+  return requests.every(isAudited) ? rest : withoutRepeats(rest);
+}
+
+/** Several webhooks show one request, with nothing else happening to the object in between. */
+function withoutRepeats(ordered: readonly ApiRecord[]): ApiRecord[] {
   const last = new Map<string, ApiRecord>();
   const denied = new Map<ApiRecord, ApiRecord>();
+  const kept: ApiRecord[] = [];
   for (const record of ordered) {
-    if (dropped.has(record)) continue;
     const previous = last.get(nameOf(record));
     if (previous && isRequest(previous) && isRequest(record) && repeats(record, previous)) {
-      dropped.add(record);
       if (record.fact.basis === 'refused') denied.set(previous, record);
-    } else last.set(nameOf(record), record);
+    } else {
+      last.set(nameOf(record), record);
+      kept.push(record);
+    }
   }
-  return ordered.flatMap((record) => (dropped.has(record) ? [] : (denied.get(record) ?? record)));
+  return kept.map((record) => denied.get(record) ?? record);
 }
 
 /** After a refusal comes a retry, which is a request of its own. */
@@ -56,6 +64,7 @@ const NEXT_VERSIONS = 5;
 
 /** Refuses each attempt to scale that the workload's next versions do not bear out. */
 export function withScalesSettled(ordered: readonly ApiRecord[]): ApiRecord[] {
+  if (!ordered.some(({ fact }) => fact.type === 'request' && fact.basis === 'attempted')) return [...ordered];
   const nextReplicas = new Map<string, number[]>();
   const backwards = ordered.toReversed().map((record) => {
     const { fact } = record;

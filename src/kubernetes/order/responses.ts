@@ -7,9 +7,11 @@ import { type ApiObject, isCustomWorkload } from '../objects.js';
 import { type ApiRecord, refuse } from './api-record.js';
 
 /** The subjects under which answers that came on lines of their own are kept. */
-export const responseSubjects = (own: readonly Observation[]): string[] => [
-  ...new Set(own.flatMap(({ fact }) => ('review' in fact && fact.review ? [reviewSubject(fact.review)] : []))),
-];
+export function responseSubjects(own: readonly Observation[]): string[] {
+  const subjects = new Set<string>();
+  for (const { fact } of own) if ('review' in fact && fact.review) subjects.add(reviewSubject(fact.review));
+  return [...subjects];
+}
 
 /** Identifies the record that an observation came from. */
 export const placeOf = ({ source, record }: Observation): string => `${source}:${record}`;

@@ -1,5 +1,5 @@
 // The order that resourceVersions give, with the records that have none fitted in.
-import { groupBy } from '../../core/collections.js';
+import { flatten, groupBy, once } from '../../core/collections.js';
 import { type Instant, compareTimes, later, wholeSecond } from '../../core/time.js';
 import {
   type ApiRecord,
@@ -41,23 +41,25 @@ export function sequence(records: readonly ApiRecord[]): ApiRecord[] {
   const versions = records.filter(isVersion);
   const byName = [...groupBy(versions, nameOf).values()].map((own) => numbered(withUids(own)));
   const histories = byName.map((own) => incarnations(own.filter((version) => !isUnnumbered(version))));
-  const inFile = positionsIn(records, histories.flat());
-  const wouldShow = witnesses(versions);
+  // Only records without a resourceVersion need these.
+  const inFile = once(() => positionsIn(records, flatten(histories)));
+  const wouldShow = once(() => witnesses(versions));
   const place = (record: ApiRecord): Positioned => {
     const { type, basis, resourceVersion: reached } = record.fact;
     if (basis === 'stored' && reached !== null)
       return { record, position: { reached, index: type === 'request' ? CAUSE : VERSION } };
-    const position = inFile(record);
-    const missed = basis === 'attempted' && isVersion(record) && wouldShow(record, position.reached);
+    const position = inFile()(record);
+    const missed = basis === 'attempted' && isVersion(record) && wouldShow()(record, position.reached);
     return { record: missed ? refuse(record) : record, position };
   };
 
   const requests = records.filter(isRequest);
-  const fixed = [
-    ...histories.flatMap((history) => inHistoryOrder(history.map(place))),
-    ...requests.filter((request) => !isUnnumbered(request)).map(place),
-  ].sort((a, b) => comparePositions(a.position, b.position));
-  const loose = [...byName.flat(), ...requests].filter(isUnnumbered).sort((a, b) => compareTimes(a.at, b.at));
+  const fixed = flatten(histories.map((history) => inHistoryOrder(history.map(place))))
+    .concat(requests.filter((request) => !isUnnumbered(request)).map(place))
+    .sort((a, b) => comparePositions(a.position, b.position));
+  const loose = flatten<ApiRecord>([...byName, requests])
+    .filter(isUnnumbered)
+    .sort((a, b) => compareTimes(a.at, b.at));
   return loose.length ? withStatusKept(fitIn(loose.map(place), fixed)) : fixed.map(({ record }) => record);
 }
 

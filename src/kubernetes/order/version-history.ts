@@ -52,7 +52,9 @@ function storedWrites(copies: readonly ObjectVersion[]): ObjectVersion[] {
  * resourceVersion, and after it the attempts to replace it. An attempt that was stored stands for the version it made.
  */
 export function versionHistory(records: readonly ObjectVersion[]): ObjectVersion[] {
-  const all = records.flatMap((record) => [...oldVersion(record), record]);
+  const all = records.some(({ fact }) => fact.old)
+    ? records.flatMap((record) => [...oldVersion(record), record])
+    : [...records];
   // Records that were written by hand or stripped have only their position to go by.
   if (all.some(({ fact }) => fact.resourceVersion === null && fact.verb !== 'create')) return all;
 
@@ -61,6 +63,11 @@ export function versionHistory(records: readonly ObjectVersion[]): ObjectVersion
   const ordered: ObjectVersion[] = [];
   let attempts: ObjectVersion[] = [];
   for (const [, group] of byVersion) {
+    // Most versions are on record once, and as stored.
+    if (!attempts.length && group.length === 1 && group.every(isStored)) {
+      ordered.push(...group);
+      continue;
+    }
     const [next, ...rest] = storedWrites(group.filter(isStored));
     for (const version of [...settle(attempts, next), ...rest]) ordered.push(version);
     attempts = group.filter((each) => !isStored(each));

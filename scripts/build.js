@@ -1,6 +1,7 @@
-// Bundles the command and the library. Each dynamic import becomes a chunk, so a command loads only what it uses.
+// Bundles the command and the library. Each dynamic import becomes a chunk, which is loaded only when it is used.
 import { createHash } from 'node:crypto';
 import { chmodSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
@@ -22,6 +23,23 @@ const BUNDLED = ['@streamparser/json', 'commander', 'encoding-sniffer', '@exodus
 const licenceOf = (name) =>
   `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8').replaceAll('\r', '')}*/`;
 
+/**
+ * Code gets a chunk for each set of imports that reach it, which would cut a check into 40 files for Node to load.
+ * It stays in one piece if every dynamic import reaches all of it.
+ */
+const checkInOneChunk = {
+  name: 'check-in-one-chunk',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\./ }, ({ kind, resolveDir, path }) =>
+      kind === 'dynamic-import' ? { namespace: 'with-check', path: join(resolveDir, path) } : null,
+    );
+    onLoad({ filter: /./, namespace: 'with-check' }, ({ path }) => ({
+      contents: `import './src/api/check.js'; export * from ${JSON.stringify(path)};`,
+      resolveDir: '.',
+    }));
+  },
+};
+
 await build({
   entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
   outdir: 'dist',
@@ -41,6 +59,7 @@ await build({
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
   define: { ENGINE_DIGEST: JSON.stringify(engine.digest('hex')) },
+  plugins: [checkInOneChunk],
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);

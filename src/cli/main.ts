@@ -1,4 +1,7 @@
 #!/usr/bin/env node
+// Setting V8's flags voids the compiled code that Node ships for its own modules, so the large ones are loaded first.
+import 'node:crypto';
+import 'node:zlib';
 import { setFlagsFromString } from 'node:v8';
 import { createProgram, explainFailure } from './program.js';
 import { eraseProgress } from './progress.js';

@@ -64,7 +64,11 @@ function offsetOf(text: string): number {
 function nanosOf(text: string): number {
   if (text[19] !== '.' && text[19] !== ',') return 0;
   let nanos = 0;
-  for (let i = 20, unit = 1e8; unit >= 1 && digitAt(text, i) >= 0; i++, unit /= 10) nanos += unit * digitAt(text, i);
+  let unit = 1e9;
+  for (let i = 20; unit > 1 && digitAt(text, i) >= 0; i++) {
+    unit /= 10;
+    nanos += unit * digitAt(text, i);
+  }
   return nanos;
 }
 

@@ -18,8 +18,9 @@ export const ARGO_KINDS = {
     schema: pick({ spec: rolloutSpec, status: rolloutStatus }, { metadata }),
     read: (body, meta) =>
       itself({
-        ...workloadOf('Rollout', body, meta, ROLLOUT_LABELS.annotationPrefix),
-        workloadGeneration: numberAnnotated(body.metadata, `${ROLLOUT_LABELS.annotationPrefix}/workload-generation`),
+        // After a leading spread, this field would give each object a hidden class of its own, and slow all that reads it.
+        workloadGeneration: numberAnnotated(body.metadata, 'rollout.argoproj.io/workload-generation'),
+        ...workloadOf('Rollout', body, meta, ROLLOUT_LABELS.revision),
       }),
   }),
   AnalysisRun: defineKind({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { RolloutSpec, RolloutStatus } from '../../src/controllers/argo/rollout.js';
-import type { ReplicaSetLabels } from '../kubernetes/kind.js';
+import { replicaSetLabels } from '../kubernetes/kind.js';
 import { conditions, count, countOrText, flag, opaque, pick, text, whole } from '../kubernetes/schema.js';
 
 const named = whole({}, { name: text });
@@ -117,7 +117,4 @@ export const rolloutStatus: z.ZodType<RolloutStatus> = pick({
   }),
 });
 
-export const ROLLOUT_LABELS: ReplicaSetLabels = {
-  hashLabel: 'rollouts-pod-template-hash',
-  annotationPrefix: 'rollout.argoproj.io',
-};
+export const ROLLOUT_LABELS = replicaSetLabels('rollouts-pod-template-hash', 'rollout.argoproj.io');

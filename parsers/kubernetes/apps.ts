@@ -72,14 +72,13 @@ export const replicaSetBody = pick(
 export function replicaSetOf(
   { metadata, spec, status }: z.output<typeof replicaSetBody>,
   meta: Meta,
-  { hashLabel, annotationPrefix }: ReplicaSetLabels,
+  labels: ReplicaSetLabels,
 ): ReplicaSet {
-  const annotated = (name: string): number | null => numberAnnotated(metadata, `${annotationPrefix}/${name}`);
   const failure = status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True');
   return {
     kind: 'ReplicaSet',
     ...meta,
-    hash: hashIn(metadata.labels, hashLabel) ?? meta.name,
+    hash: hashIn(metadata.labels, labels.hashLabel) ?? meta.name,
     template: templateDigest(spec?.template),
     size: spec?.replicas ?? 1,
     pods: status?.replicas ?? 0,
@@ -87,9 +86,9 @@ export function replicaSetOf(
     observedGeneration: status?.observedGeneration ?? null,
     failure: failure ? (failure.message ?? failure.reason ?? failure.type) : null,
     failingSince: parseTime(failure?.lastTransitionTime),
-    revision: annotated('revision'),
-    desiredReplicas: annotated('desired-replicas'),
-    maxReplicas: annotated('max-replicas'),
+    revision: numberAnnotated(metadata, labels.revision),
+    desiredReplicas: numberAnnotated(metadata, labels.desiredReplicas),
+    maxReplicas: numberAnnotated(metadata, labels.maxReplicas),
     scaleDownAt: parseTime(metadata.annotations?.['scale-down-deadline']),
   };
 }

@@ -2,14 +2,14 @@
 import { JOB_PODS } from '../../src/kubernetes/facts.js';
 import * as apps from './apps.js';
 import { jobSpec, jobStatus } from './job.js';
-import { defineKind, itself, under, workloadOf } from './kind.js';
+import { defineKind, itself, replicaSetLabels, under, workloadOf } from './kind.js';
 import { metadata } from './metadata.js';
 import { podBody, podOf, workloadOfPod } from './pod.js';
 import { count, pick, text } from './schema.js';
 
 const APPS = ['apps', 'extensions'];
 
-const DEPLOYMENT_LABELS = { hashLabel: 'pod-template-hash', annotationPrefix: 'deployment.kubernetes.io' };
+const DEPLOYMENT_LABELS = replicaSetLabels('pod-template-hash', 'deployment.kubernetes.io');
 
 export const BUILT_IN_KINDS = {
   Deployment: defineKind({
@@ -18,7 +18,7 @@ export const BUILT_IN_KINDS = {
     resource: 'deployments',
     replicaSets: DEPLOYMENT_LABELS,
     schema: pick({ spec: apps.deploymentSpec, status: apps.deploymentStatus }, { metadata }),
-    read: (body, meta) => itself(workloadOf('Deployment', body, meta, DEPLOYMENT_LABELS.annotationPrefix)),
+    read: (body, meta) => itself(workloadOf('Deployment', body, meta, DEPLOYMENT_LABELS.revision)),
   }),
   StatefulSet: defineKind({
     isWorkload: true,

@@ -7,8 +7,18 @@ import { type Metadata, labelsOf, numberAnnotated } from './metadata.js';
 /** How a controller marks its ReplicaSets and their pods. */
 export interface ReplicaSetLabels {
   hashLabel: string;
-  annotationPrefix: string;
+  /** The names of annotations. */
+  revision: string;
+  desiredReplicas: string;
+  maxReplicas: string;
 }
+
+export const replicaSetLabels = (hashLabel: string, annotationPrefix: string): ReplicaSetLabels => ({
+  hashLabel,
+  revision: `${annotationPrefix}/revision`,
+  desiredReplicas: `${annotationPrefix}/desired-replicas`,
+  maxReplicas: `${annotationPrefix}/max-replicas`,
+});
 
 export type Owners = ReadonlyMap<string, ReplicaSetLabels>;
 
@@ -42,13 +52,13 @@ export function workloadOf<Name extends string, Spec, Status>(
   name: Name,
   { metadata, spec, status }: { metadata: Metadata; spec?: Spec; status?: Status },
   meta: Meta,
-  annotationPrefix?: string,
+  revisionAnnotation?: string,
 ): WorkloadOf<Name, Partial<Spec>, Partial<Status>> {
   return {
     kind: name,
     ...meta,
     labels: labelsOf(metadata),
-    revision: annotationPrefix ? numberAnnotated(metadata, `${annotationPrefix}/revision`) : null,
+    revision: revisionAnnotation ? numberAnnotated(metadata, revisionAnnotation) : null,
     spec: spec ?? {},
     status: status ?? {},
   };

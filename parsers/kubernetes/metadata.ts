@@ -34,8 +34,13 @@ export function metaOf(metadata: Metadata): Meta {
 }
 
 /** A manifest with `version: 2` among its labels is still worth reading for its settings. */
-export const labelsOf = ({ labels = {} }: Metadata): Record<string, string> =>
-  Object.fromEntries(Object.entries(labels).filter((label): label is [string, string] => typeof label[1] === 'string'));
+export function labelsOf({ labels = {} }: Metadata): Record<string, string> {
+  const isText = (value: unknown): boolean => typeof value === 'string';
+  const kept = Object.values(labels).every(isText)
+    ? labels
+    : Object.fromEntries(Object.entries(labels).filter(([, value]) => isText(value)));
+  return kept as Record<string, string>;
+}
 
 /** Null for anything but digits, which cannot be ordered. */
 export const wholeNumber = (value: unknown): bigint | null =>

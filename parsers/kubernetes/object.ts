@@ -5,7 +5,7 @@ import type { InputRecord } from '../../src/core/record.js';
 import type { Instant } from '../../src/core/time.js';
 import { type ObjectFact, seen } from '../../src/kubernetes/facts.js';
 import { isRouter } from '../../src/kubernetes/routers.js';
-import { OWNERS, groupOf, isWorkloadKind, kindNamed } from '../kinds.js';
+import { OWNERS, groupOf, kindNamed } from '../kinds.js';
 import type { OwnedObject } from './kind.js';
 import { metaOf, wholeNumber } from './metadata.js';
 import { type Skipped, misfit, parse } from './schema.js';
@@ -45,8 +45,9 @@ export function readObject(
   }
   const placed = entry.read(body, meta, OWNERS);
   if (placed === 'unrelated') return placed;
-  const managers = isWorkloadKind(placed.object.kind) || isRouter(placed.object) ? managersOf(raw) : undefined;
-  return { resourceVersion: wholeNumber(body.metadata.resourceVersion), managers, ...placed };
+  const { object, subjects } = placed;
+  const managers = entry.isWorkload || isRouter(object) ? managersOf(raw) : undefined;
+  return { object, subjects, resourceVersion: wholeNumber(body.metadata.resourceVersion), managers };
 }
 
 /** The version that was read, with what its record tells of the `write`. */
@@ -56,7 +57,9 @@ export const observeVersion = (
   at: Instant | null,
   write: Partial<ObjectFact>,
 ): Observation<ObjectFact>[] =>
-  subjects.map((subject) => observed(record, subject, at, { managers, ...seen(object, resourceVersion), ...write }));
+  subjects.map((subject) =>
+    observed(record, subject, at, Object.assign(seen(object, resourceVersion), write, { managers })),
+  );
 
 /** Generators and the server leave `status: {}`, `{canary: {}}` or `{replicas: 0}` on what no controller has seen. */
 export const hasStatus = ({ status }: JsonObject): boolean =>

@@ -46,12 +46,13 @@ export function workloadOfPod(
   if (owner?.kind === 'StatefulSet' || owner?.kind === 'DaemonSet' || owner?.kind === 'Job')
     return { ...owner, hash: hashIn(labels, 'controller-revision-hash') };
   if (owner?.kind !== 'ReplicaSet') return null;
-  // A custom controller's label is tried first, since its template may have come from a Deployment.
-  for (const [kind, { hashLabel }] of [...owners].reverse()) {
+  let found = null;
+  // A custom controller's label comes last and prevails, since its template may have come from a Deployment.
+  for (const [kind, { hashLabel }] of owners) {
     const hash = hashIn(labels, hashLabel);
-    if (hash && owner.name.endsWith(`-${hash}`)) return { kind, name: owner.name.slice(0, -hash.length - 1), hash };
+    if (hash && owner.name.endsWith(`-${hash}`)) found = { kind, name: owner.name.slice(0, -hash.length - 1), hash };
   }
-  return null;
+  return found;
 }
 
 function allowedBy(given: z.output<typeof probe> | undefined): number {

@@ -38,12 +38,13 @@ export const newestStamp = (object: JsonObject): Instant | null =>
 
 /** When each field manager last wrote. Undefined where `managedFields` were left out. */
 export function managersOf(object: JsonObject): Record<string, string> | undefined {
-  const entries = managedFields(object).flatMap(({ manager, subresource, time }): [string, string][] =>
-    typeof manager === 'string' && typeof time === 'string'
-      ? [[typeof subresource === 'string' && subresource ? `${manager}/${subresource}` : manager, time]]
-      : [],
-  );
-  return entries.length ? Object.fromEntries(entries) : undefined;
+  let managers: Record<string, string> | undefined;
+  for (const { manager, subresource, time } of managedFields(object)) {
+    if (typeof manager !== 'string' || typeof time !== 'string') continue;
+    managers ??= {};
+    managers[typeof subresource === 'string' && subresource ? `${manager}/${subresource}` : manager] = time;
+  }
+  return managers;
 }
 
 /** When `old` was changed into `object`, going by the stamps that the change left; the server's clock is preferred. */

@@ -12,7 +12,7 @@ import { outsideLoss } from './losses.js';
 import { LAG_SECONDS, missingWrites } from './missing.js';
 import type { ApiObject, Pod, ReplicaSet, WorkloadObject } from './objects.js';
 import { availableAtOpening, openingOf, opensWithListing } from './opening.js';
-import { type PodTracker, minReadySecondsOf, total, trackPods } from './pod-tracker.js';
+import { type PodTracker, kindsShown, minReadySecondsOf, total, trackPods } from './pod-tracker.js';
 import { steersTraffic } from './routers.js';
 import { shortagesOf, unreadyAmong } from './shortages.js';
 import { type Write, byKey, isWriteOf, keyOf, workloadKey, writesOf } from './writes.js';
@@ -72,14 +72,16 @@ export function applyWrites<W extends WorkloadObject>(
   const { objects: opening, index: opensAt } = openingOf(ordered, state.objects);
   const objects = byKey(opening);
   const key = workloadKey(id);
+  const { kind: ownKind, name: ownName } = partsOf(id);
   const current = (): W | null => (objects.get(key) as W | undefined) ?? null;
   const first = current();
   const missing = missingWrites(ordered, state.objects);
-  const damage = trackDamage(ordered, missing, partsOf(id).kind, state.damage);
+  const damage = trackDamage(ordered, missing, ownKind, state.damage);
   const incomplete = new Set(
     missing.flatMap(({ kind, lacks }) => (lacks === 'result' && (kind === 'Pod' || kind === 'ReplicaSet') ? kind : [])),
   );
-  const trackerOf = (stated: number): PodTracker => trackPods(ordered, opening, stated, state.from, incomplete);
+  const shownKinds = kindsShown(ordered, opening);
+  const trackerOf = (stated: number): PodTracker => trackPods(shownKinds, opening, stated, state.from, incomplete);
   const firstStated = first ? adapter.stated(first) : 0;
   const trial = first && !state.objects.length && !opensWithListing(ordered) ? trackerOf(0) : null;
   const stated =
@@ -134,7 +136,7 @@ export function applyWrites<W extends WorkloadObject>(
     const byRevision =
       tracker.from === 'status' ? new Map<string, number>() : tracker.available(minReadySeconds, write.at);
     const available = tracker.from === 'status' && workload ? adapter.stated(workload) : total(byRevision);
-    const own = `${write.after.kind}/${write.after.name}` === key ? (write as Write<W>) : null;
+    const own = write.after.kind === ownKind && write.after.name === ownName ? (write as Write<W>) : null;
     const blocker = findBlocker(
       unreadyAmong(objects.values(), tracker.replicaSets),
       shortagesOf(workload, tracker.replicaSets),

@@ -1,8 +1,8 @@
 // What keeps a workload's pods from being ready, by their statuses and their Events.
-import { compareText, groupBy } from '../core/collections.js';
+import { compareText, groupBy, once } from '../core/collections.js';
 import type { SourceNote } from '../core/events.js';
 import type { SeenBlocker } from '../core/frame.js';
-import { type Observation, ofType, subjectOf } from '../core/observation.js';
+import { type Observation, ofType, partsOf, subjectOf } from '../core/observation.js';
 import { refOf } from '../core/record.js';
 import type { Blocker, BlockerReason } from '../core/report.js';
 import { type Instant, compareTimes, later, plusSeconds, secondsBetween } from '../core/time.js';
@@ -12,23 +12,36 @@ import type { ApiObject, Pod, PodTrouble, ReplicaSet } from './objects.js';
 import { keyOf } from './writes.js';
 
 type Complaint = Observation<EventFact>;
+type Place = Pick<SourceNote, 'ref' | 'at'>;
 
 /** All that a stretch of records says beside the objects as they stand. */
 export interface BlockerContext {
-  /** By subject, oldest first. A repeat only updates an Event, so each is taken to hold for its object's whole life. */
+  /** By the name of their object, oldest first. A repeat only updates an Event, so each is taken to hold for its object's whole life. */
   events: ReadonlyMap<string, readonly Complaint[]>;
   /** Where each object was last shown. */
-  places: Map<string, Pick<SourceNote, 'ref' | 'at'>>;
+  places: Map<string, Place>;
+  /** Where each is first shown, for those that have yet to be. */
+  firstPlaces: () => ReadonlyMap<string, Place>;
   /** The longest that a pod has taken from running to ready. */
   slowestStart: number | null;
 }
 
-export function blockerContextOf(ordered: readonly Observation[]): BlockerContext {
-  const places: BlockerContext['places'] = new Map();
+function firstPlacesIn(ordered: readonly Observation[]): Map<string, Place> {
+  const places = new Map<string, Place>();
   for (const each of ordered.filter(ofType('object')).reverse())
     places.set(keyOf(each.fact.object), { ref: refOf(each), at: each.at });
-  return { events: groupBy(ordered.filter(ofType('event')), ({ subject }) => subject), places, slowestStart: null };
+  return places;
 }
+
+export const blockerContextOf = (ordered: readonly Observation[]): BlockerContext => ({
+  events: groupBy(ordered.filter(ofType('event')), ({ subject }) => partsOf(subject).name),
+  places: new Map(),
+  firstPlaces: once(() => firstPlacesIn(ordered)),
+  slowestStart: null,
+});
+
+const placeOf = ({ places, firstPlaces }: BlockerContext, object: ApiObject): Place | undefined =>
+  places.get(keyOf(object)) ?? firstPlaces().get(keyOf(object));
 
 /** A pod that seems to have taken longer than this has more likely turned unready in between. */
 const LONGEST_START_SECONDS = 600;
@@ -45,10 +58,12 @@ function lastEvent(
   pattern: RegExp,
 ): Complaint | undefined {
   return events
-    .get(subjectOf(kind, namespace, name))
+    .get(name)
     ?.findLast(
-      ({ fact }) =>
-        (fact.objectUid ?? uid) === (uid ?? fact.objectUid) && pattern.test(`${fact.reason} ${fact.message}`),
+      ({ subject, fact }) =>
+        subject === subjectOf(kind, namespace, name) &&
+        (fact.objectUid ?? uid) === (uid ?? fact.objectUid) &&
+        pattern.test(`${fact.reason} ${fact.message}`),
     );
 }
 
@@ -115,7 +130,7 @@ function diagnose(pod: Pod, context: BlockerContext): Diagnosis | null {
 const LEAST_START_SECONDS = 10;
 
 const kubectl = (namespace: string, ...words: string[]): string =>
-  ['kubectl', ...words, ...(namespace ? ['-n', shellWord(namespace)] : [])].join(' ');
+  `kubectl ${words.join(' ')}${namespace ? ` -n ${shellWord(namespace)}` : ''}`;
 
 function commandFor({ namespace, name, trouble }: Pod): string {
   if (!trouble?.exit) return kubectl(namespace, 'describe', 'pod', shellWord(name));
@@ -126,23 +141,28 @@ function commandFor({ namespace, name, trouble }: Pod): string {
 /** The revisions by their hashes, where ReplicaSets number them. */
 type ReplicaSets = ReadonlyMap<string, ReplicaSet>;
 
+/** The first in that order. */
+const least = <T>(items: readonly T[], compare: (a: T, b: T) => number): T | undefined =>
+  items.length ? items.reduce((best, item) => (compare(item, best) < 0 ? item : best)) : undefined;
+
 function amongPods(pods: readonly Pod[], replicaSets: ReplicaSets, context: BlockerContext): SeenBlocker | null {
   const diagnosed: (Diagnosis & { pod: Pod })[] = [];
   for (const pod of pods) {
     const diagnosis = diagnose(pod, context);
-    if (diagnosis) diagnosed.push({ pod, ...diagnosis });
+    if (diagnosis) diagnosed.push({ pod, reason: diagnosis.reason, message: diagnosis.message, from: diagnosis.from });
   }
-  if (!diagnosed.length) return null;
-  const newest = diagnosed.toSorted((a, b) => compareTimes(b.pod.createdAt, a.pod.createdAt))[0]?.pod.hash;
+
+  const newest = least(diagnosed, (a, b) => compareTimes(b.pod.createdAt, a.pod.createdAt))?.pod.hash;
   // What is certain comes first, and then the newest revision, and the pod that has been tried most often.
-  const [chosen] = diagnosed.sort(
+  const chosen = least(
+    diagnosed,
     (a, b) =>
       compareTimes(a.from, b.from) ||
       Number(b.pod.hash === newest) - Number(a.pod.hash === newest) ||
       (b.pod.trouble?.restarts ?? 0) - (a.pod.trouble?.restarts ?? 0) ||
       compareText(a.pod.name, b.pod.name),
   );
-  const place = chosen && context.places.get(keyOf(chosen.pod));
+  const place = chosen && placeOf(context, chosen.pod);
   if (!chosen || !place) return null;
   const { pod, reason, message, from } = chosen;
   const blocker = {
@@ -157,7 +177,13 @@ function amongPods(pods: readonly Pod[], replicaSets: ReplicaSets, context: Bloc
     command: commandFor(pod),
   };
   const lastAt = pods.map((each) => each.unreadySince ?? each.createdAt).reduce(later, null);
-  return { blocker, from, began: { group: pod.hash, at: pod.unreadySince ?? pod.createdAt, lastAt }, ...place };
+  return {
+    blocker,
+    from,
+    began: { group: pod.hash, at: pod.unreadySince ?? pod.createdAt, lastAt },
+    ref: place.ref,
+    at: place.at,
+  };
 }
 
 /** An object that asks for more pods than it has. */
@@ -171,7 +197,7 @@ export interface Shortage {
 function refusal({ owner, lacking, failure }: Shortage, context: BlockerContext): SeenBlocker | null {
   const event = failure === null ? lastEvent(context, owner, /^FailedCreate .*(forbidden|denied|webhook)/s) : undefined;
   const message = failure ?? event?.fact.message;
-  const place = event ? { ref: refOf(event), at: event.at } : context.places.get(keyOf(owner));
+  const place = event ? { ref: refOf(event), at: event.at } : placeOf(context, owner);
   if (!message || !place) return null;
   const reason = /(exceeded|failed) quota/.test(message) ? 'quota' : 'admission-denied';
   const described = reason === 'quota' ? ['resourcequota'] : [owner.kind.toLowerCase(), shellWord(owner.name)];

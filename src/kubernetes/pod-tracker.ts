@@ -32,39 +32,37 @@ export const minReadySecondsOf = ({ spec }: WorkloadObject): number =>
 export const isLive = ({ deleting, phase }: Pod): boolean => !deleting && phase !== 'Succeeded' && phase !== 'Failed';
 
 /** A snapshot of the pods beside a history of the ReplicaSets would hide every dip, so what changes is preferred. */
-function bestEvidence(
-  ordered: readonly Observation[],
-  opening: readonly ApiObject[],
-  incomplete: ReadonlySet<string>,
-): PodTracker['from'] {
+export function kindsShown(ordered: readonly Observation[], opening: readonly ApiObject[]): Set<string> {
   const changed = new Set<string>();
   const versions = new Set<string>();
   const recorded = new Set<string>();
   for (const { fact } of ordered) {
     if (fact.type !== 'object') continue;
     const { kind, name } = fact.object;
-    if (fact.verb !== 'seen' || versions.has(`${kind}/${name}`)) changed.add('spec' in fact.object ? 'workload' : kind);
-    versions.add(`${kind}/${name}`);
+    if (fact.verb !== 'seen' || versions.size === versions.add(`${kind}/${name}`).size)
+      changed.add('spec' in fact.object ? 'workload' : kind);
     // What a recording lists it also watches, so there no change is news too.
     if (fact.arrived) recorded.add(kind);
   }
   const isStill = !changed.has('workload') && !changed.has('ReplicaSet');
-  const has = (kind: string): boolean =>
-    !incomplete.has(kind) &&
-    (changed.has(kind) || recorded.has(kind) || (isStill && opening.some((object) => object.kind === kind)));
+  return new Set([...changed, ...recorded, ...(isStill ? opening.map(({ kind }) => kind) : [])]);
+}
+
+function bestEvidence(shown: ReadonlySet<string>, incomplete: ReadonlySet<string>): PodTracker['from'] {
+  const has = (kind: string): boolean => shown.has(kind) && !incomplete.has(kind);
   if (has('Pod')) return 'pods';
   return has('ReplicaSet') ? 'replica-sets' : 'status';
 }
 
-/** `stated` is how many pods the workload's status calls available as the record begins. Kinds that are `incomplete` are not counted. */
+/** `stated` is how many pods the workload's status calls available as the record begins. Of the kinds `shown`, the `incomplete` are not counted. */
 export function trackPods(
-  ordered: readonly Observation[],
+  shown: ReadonlySet<string>,
   opening: readonly ApiObject[],
   stated: number,
   carried: PodTracker['from'] | undefined,
   incomplete: ReadonlySet<string>,
 ): PodTracker {
-  const best = bestEvidence(ordered, opening, incomplete);
+  const best = bestEvidence(shown, incomplete);
   // A quiet day has no pod changes, and is no reason to stop counting pods.
   const from = best === 'status' && carried && !incomplete.size ? carried : best;
   const replicaSets = new Map<string, ReplicaSet>();

@@ -27,11 +27,12 @@ function ownShortage(workload: WorkloadObject): Omit<Shortage, 'owner'> {
 
 /** Those of its ReplicaSets that lack pods, newest first; or, with none on record, the workload itself. */
 export function shortagesOf(workload: WorkloadObject | null, replicaSets: ReadonlyMap<string, ReplicaSet>): Shortage[] {
-  const all =
-    replicaSets.size || !workload
-      ? [...replicaSets.values()]
-          .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0))
-          .map((owner) => ({ owner, lacking: owner.size - owner.pods, failure: owner.failure }))
-      : [{ owner: workload, ...ownShortage(workload) }];
-  return all.filter(({ lacking }) => lacking > 0);
+  if (workload && !replicaSets.size) {
+    const own = { owner: workload, ...ownShortage(workload) };
+    return own.lacking > 0 ? [own] : [];
+  }
+  return [...replicaSets.values()]
+    .filter(({ size, pods }) => size > pods)
+    .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0))
+    .map((owner) => ({ owner, lacking: owner.size - owner.pods, failure: owner.failure }));
 }

@@ -1,4 +1,5 @@
 // A watch does not say what a sync read. The candidates are the latest objects, and then each a write or two older.
+import { flatten } from '../../../core/collections.js';
 import { sameJson } from '../../../core/same-json.js';
 import { compareTimes } from '../../../core/time.js';
 import type { ReplicaSet } from '../../../kubernetes/objects.js';
@@ -114,5 +115,5 @@ export function candidatesIn(
 ): Cached[] {
   const sizeIn = (sets: readonly ReplicaSet[] = []): number => sets.find(({ hash }) => hash === written)?.size ?? 0;
   const possible = replicaSets.filter((sets) => sizeIn(sets) === sizeIn(replicaSets[0]));
-  return rollouts.flatMap((version) => possible.map((sets) => cachedOf(version, sets, around)));
+  return flatten(rollouts.map((version) => possible.map((sets) => cachedOf(version, sets, around))));
 }

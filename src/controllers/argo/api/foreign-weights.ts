@@ -29,9 +29,7 @@ function isForeign(
 /** Makes an action of each change of weight that is not the controller's decision. */
 export function markForeignWeights(snapshots: readonly RolloutSnapshot[]): void {
   const stored = snapshots.filter(({ basis }) => basis !== 'refused');
-  const controllers = new Set(
-    stored.flatMap(({ actor, decisions }) => (decisions.some((each) => !isWeight(each)) ? actor : [])),
-  );
+  const controllers = new Set(stored.filter(({ decisions }) => !decisions.every(isWeight)).map(({ actor }) => actor));
   for (const [i, snapshot] of stored.entries()) {
     const decision = snapshot.decisions.find(isWeight);
     if (!decision || !isForeign(stored, i, decision, controllers)) continue;

@@ -15,14 +15,16 @@ function lostSwitch(
   { status, routing, decisions, capacity }: RolloutSnapshot,
 ): LostSwitch | null {
   // The status follows the active Service and the router.
-  const [wasActive, active] = [before.status, status].map(({ blueGreen }) => blueGreen?.activeSelector);
+  const wasActive = before.status.blueGreen?.activeSelector;
+  const active = status.blueGreen?.activeSelector;
   if (active && wasActive && active !== wasActive && routing.active === wasActive)
     return {
       of: 'active',
       text: `the switch of the active Service to ${active} is missing`,
       touches: ['pods', 'status'],
     };
-  const [wasWeight, weight] = [before.status, status].map(recordedWeight);
+  const wasWeight = recordedWeight(before.status);
+  const weight = recordedWeight(status);
   const swaps = before.status.canary?.stablePingPong !== status.canary?.stablePingPong;
   if (!swaps && weight !== undefined && wasWeight !== undefined && weight !== wasWeight && routing.weight === wasWeight)
     return { of: 'weight', text: `the write of weight ${weight} to the router is missing`, touches: ['status'] };

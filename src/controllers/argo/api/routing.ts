@@ -38,7 +38,7 @@ export function namedBy({ namespace, name: rollout, spec }: Rollout): string[] {
   const routing = canary?.trafficRouting ?? {};
   const { nginx, alb, traefik, istio } = routing;
   const named = (kind: string, names: readonly (string | undefined)[]): string[] =>
-    names.flatMap((name) => (name ? subjectOf(kind, namespace, name) : []));
+    names.filter((name): name is string => Boolean(name)).map((name) => subjectOf(kind, namespace, name));
   return [
     ...named('Service', [
       canary?.stableService,
@@ -64,11 +64,13 @@ export function namedBy({ namespace, name: rollout, spec }: Rollout): string[] {
   ];
 }
 
+type SelectorNames = Partial<Record<ServiceRole, string>>;
+
 /** The names of the Rollout's Services, or of the subsets of its DestinationRule. */
 export function selectorNames(
   { spec: { strategy }, status }: Routed,
   kind: 'Service' | 'DestinationRule',
-): Partial<Record<ServiceRole, string>> {
+): SelectorNames {
   const { canary, blueGreen } = strategy ?? {};
   const rule = canary?.trafficRouting?.istio?.destinationRule;
   const { pingService, pongService } = canary?.pingPong ?? {};
@@ -79,8 +81,11 @@ export function selectorNames(
     active: blueGreen?.activeService,
     preview: blueGreen?.previewService,
   };
-  const names = kind === 'Service' ? services : { canary: rule?.canarySubsetName, stable: rule?.stableSubsetName };
-  return Object.fromEntries(Object.entries(names).filter(([, name]) => name !== undefined));
+  const all: SelectorNames =
+    kind === 'Service' ? services : { canary: rule?.canarySubsetName, stable: rule?.stableSubsetName };
+  const names: SelectorNames = {};
+  for (const role of Object.keys(all) as ServiceRole[]) if (all[role] !== undefined) names[role] = all[role];
+  return names;
 }
 
 function managedIn({ kind, name }: Router, rollout: Routed): ManagedRoutes {
@@ -118,17 +123,16 @@ export function selectedBy(object: ApiObject | null | undefined, name: string): 
 /** Of several routers, which the controller writes one after another, the one of the key `latest` counts. */
 export function routingOf(rollout: Routed, objects: Objects, latest: string | undefined): Routing {
   const routing = rollout.spec.strategy?.canary?.trafficRouting;
-  const rule = objects.get(`DestinationRule/${routing?.istio?.destinationRule?.name}`);
-  const names = Object.entries(selectorNames(rollout, rule ? 'DestinationRule' : 'Service'));
-  const selectors = Object.fromEntries(
-    names.map(([role, name]) => [role, selectedBy(rule ?? objects.get(`Service/${name}`), name)]),
-  );
+  const ruleName = routing?.istio?.destinationRule?.name;
+  const rule = ruleName === undefined ? undefined : objects.get(`DestinationRule/${ruleName}`);
+  const names = selectorNames(rollout, rule ? 'DestinationRule' : 'Service');
+  const found: Routing = {};
+  for (const [role, name] of Object.entries(names))
+    found[role as ServiceRole] = selectedBy(rule ?? objects.get(`Service/${name}`), name);
   const router = routing && (objects.get(latest ?? '') ?? [...objects.values()].find(isRouter));
-  return isRouter(router)
-    ? {
-        ...selectors,
-        weight: weightIn(router, rollout),
-        headerRoute: headerRouteIn(router, managedIn(router, rollout)),
-      }
-    : selectors;
+  if (isRouter(router)) {
+    found.weight = weightIn(router, rollout);
+    found.headerRoute = headerRouteIn(router, managedIn(router, rollout));
+  }
+  return found;
 }

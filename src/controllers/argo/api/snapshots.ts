@@ -123,7 +123,7 @@ export function apiSnapshots(
       whole,
     });
     const cached = whole && shown && tracker.from !== 'status' ? latestCached(caches, around) : null;
-    const lender = objects.get(`Deployment/${spec.workloadRef?.name}`);
+    const lender = spec.workloadRef && objects.get(`Deployment/${spec.workloadRef.name}`);
     return {
       at,
       ref,

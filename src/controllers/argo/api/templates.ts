@@ -1,5 +1,6 @@
 // Which hash each of a Rollout's templates has. Releases compute it differently, so it is read off what happens next.
 import { type Observation, ofType } from '../../../core/observation.js';
+import { sameJson } from '../../../core/same-json.js';
 import { templateDigest } from '../../../kubernetes/template.js';
 import { type Write, isWriteOf } from '../../../kubernetes/writes.js';
 import type { Rollout } from '../objects.js';
@@ -10,10 +11,16 @@ export const PENDING = 'pending-';
 
 const digests = new WeakMap<object, string>();
 
-export function digestOf({ spec: { template } }: Rollout): string | null {
+/** Most writes leave the template as it was in the version `before`, and comparing is quicker than hashing. */
+export function digestOf({ spec: { template } }: Rollout, before?: Rollout): string | null {
   if (!template || !('spec' in template) || !(template.spec as { containers?: unknown } | null)?.containers)
     return null;
-  return digests.get(template) ?? (digests.set(template, templateDigest(template)).get(template) as string);
+  const known = digests.get(template);
+  if (known) return known;
+  const earlier = before?.spec.template;
+  const digest = (earlier && sameJson(earlier, template) && digests.get(earlier)) || templateDigest(template);
+  digests.set(template, digest);
+  return digest;
 }
 
 /** Hashes by template digest. */
@@ -57,7 +64,7 @@ export function hashesOf(
         revisions.set(object.hash, object.revision);
       }
       if (object.kind !== 'Rollout') continue;
-      const digest = digestOf(object);
+      const digest = digestOf(object, rollout);
       const last = rollout && digestOf(rollout);
       const current = object.status.currentPodHash;
       if (digest && digest !== last) settleOpening();

@@ -3,7 +3,7 @@ import type { ControllerLine } from '../src/core/log-line.js';
 import { type Decoded, type Fact, type Observation, partsOf } from '../src/core/observation.js';
 import type { InputRecord, Source } from '../src/core/record.js';
 import { type Instant, parseTime } from '../src/core/time.js';
-import { decodeLogLine, readEventMessage, timeOf } from './argo/log/decode.js';
+import { decodeLogLine, readEventMessage } from './argo/log/decode.js';
 import { entriesOf, knows } from './argo/log/messages.js';
 import { readableLine } from './argo/log/readable.js';
 import { decodeFlaggerLine, flaggerLine, flaggerTime, mayBeFlaggers } from './flagger/log.js';
@@ -31,27 +31,15 @@ type Decoder = (record: InputRecord, role: Source['role']) => Decoded;
 
 /** What each record says, in order. It keeps no state, so stored records decode as they did when they were read. */
 export async function decodeBatch(records: readonly InputRecord[], role: Source['role']): Promise<Decoded[]> {
-  const decoded: Decoded[] = [];
-  let shape: Shape | null | undefined;
-  let decoder: Decoder | undefined;
-  for (const record of records) {
-    const { content } = record;
-    // Text becomes a record only if it is a log line.
-    const own = typeof content === 'string' ? 'log-line' : shapeOf(content);
-    if (!decoder || own !== shape) decoder = DECODERS.get(`${own} ${role}`) ?? (await loadDecoder(own, role));
-    shape = own;
-    decoded.push(decoder(record, role));
-  }
-  return decoded;
+  // Text becomes a record only if it is a log line.
+  const shapes = records.map(({ content }) => (typeof content === 'string' ? 'log-line' : shapeOf(content)));
+  const decoders = DECODERS[role];
+  for (const shape of new Set(shapes)) if (!decoders.has(shape)) decoders.set(shape, await decoderFor(shape, role));
+  return records.map((record, i) => (decoders.get(shapes[i] ?? null) as Decoder)(record, role));
 }
 
-const DECODERS = new Map<string, Decoder>();
-
-async function loadDecoder(shape: Shape | null, role: Source['role']): Promise<Decoder> {
-  const decoder = await decoderFor(shape, role);
-  DECODERS.set(`${shape} ${role}`, decoder);
-  return decoder;
-}
+/** Those that have been loaded. */
+const DECODERS: Record<Source['role'], Map<Shape | null, Decoder>> = { records: new Map(), spec: new Map() };
 
 /** The decoders of documents need zod, which takes longer to load than a short log takes to judge. */
 async function decoderFor(shape: Shape | null, role: Source['role']): Promise<Decoder> {
@@ -95,5 +83,5 @@ export const writtenAt = ({ content }: InputRecord): Instant | null =>
 
 const argoTime = (content: InputRecord['content']): Instant | null =>
   typeof content === 'string'
-    ? timeOf(/^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1] ?? '')
+    ? parseTime(/^(?:time="?|[A-Z]{4}\[)([^" \]]+)/.exec(content)?.[1])
     : parseTime(content.time);

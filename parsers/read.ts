@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { sum } from '../src/core/collections.js';
-import { CONTROLLER, type Observation } from '../src/core/observation.js';
+import type { Decoded, Observation } from '../src/core/observation.js';
 import type { InputRecord, Source } from '../src/core/record.js';
 import { later } from '../src/core/time.js';
 import { VOCABULARY, decodeBatch } from './decode.js';
@@ -110,12 +110,8 @@ async function* readSource(
       head = lines;
     },
   })) {
-    const items = await understood(records, source);
-    for (const {
-      record,
-      observations: [first],
-    } of items)
-      identity.see(record, !!first && first.subject !== CONTROLLER);
+    const items = understood(records, await decodeBatch(records, source.role), source);
+    identity.see(items);
     onRead();
     if (items.length === 0) continue;
     const batch = { source, items, last: false };
@@ -135,15 +131,15 @@ async function* readSource(
   yield { source, items: [], last: true };
 }
 
-/** Decodes records, and enters each in its source's account. */
-async function understood(records: InputRecord[], source: Source): Promise<Batch['items']> {
-  const items: Batch['items'] = [];
-  (await decodeBatch(records, source.role)).forEach((decoded, index) => {
+/** Enters each record in its source's account. */
+function understood(records: readonly InputRecord[], results: readonly Decoded[], source: Source): Item[] {
+  const items: Item[] = [];
+  results.forEach((decoded, index) => {
     const record = records[index] as InputRecord;
     refuseNewerRecording(record, source.path);
     if (Array.isArray(decoded)) {
       items.push({ record, observations: decoded });
-      for (const { at } of decoded) source.end = later(source.end, at);
+      for (const { at } of decoded) if (at !== source.end) source.end = later(source.end, at);
     } else if (decoded === 'unrelated') source.unrelated++;
     else return skip(source, decoded.skipped, record.line);
     source.records++;

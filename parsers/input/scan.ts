@@ -25,7 +25,7 @@ export async function* scan<T>(
     const scanner = joiningParts(await scannerOf(head, opening.isSmall, unwrapper));
     for (const some of [opening.batches, awaited(opening.next), batches]) {
       for await (const { lines, part } of some) {
-        for (const line of lines) scanner.scan(line, ++source.lines);
+        lines.forEach((line) => scanner.scan(line, ++source.lines));
         if (part) scanner.scanPart(part, source.lines + 1);
         yield collect();
       }

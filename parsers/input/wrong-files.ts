@@ -1,4 +1,5 @@
 // Files that are often given by mistake, and what to give instead.
+import { CONTROLLER, type Observation } from '../../src/core/observation.js';
 import type { InputRecord } from '../../src/core/record.js';
 import { UnusableInput } from './files.js';
 import { shapeOf } from './shape.js';
@@ -37,9 +38,15 @@ export class LogIdentity {
   private readonly seen = { log: false, argoCd: false, rollouts: false, info: false, warning: false };
   private isRight = false;
 
+  see(items: readonly { record: InputRecord; observations: readonly Observation[] }[]): void {
+    for (const { record, observations } of items) {
+      if (this.isRight) return;
+      this.seeRecord(record, (observations[0]?.subject ?? CONTROLLER) !== CONTROLLER);
+    }
+  }
+
   /** `namesWorkload` is whether the record gave an observation about a workload. */
-  see({ content }: InputRecord, namesWorkload: boolean): void {
-    if (this.isRight) return;
+  private seeRecord({ content }: InputRecord, namesWorkload: boolean): void {
     const { seen } = this;
     if (typeof content === 'string' || shapeOf(content) === 'log-entry') {
       const line = typeof content === 'string' ? content : JSON.stringify(content);

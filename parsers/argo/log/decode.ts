@@ -1,7 +1,7 @@
 import { resultInWords } from '../../../src/controllers/argo/analyses.js';
 import type { LogFact } from '../../../src/controllers/argo/log/facts.js';
 import { DAMAGE } from '../../../src/core/limits.js';
-import { type Decoded, type Observation, CONTROLLER, observed, subjectOf } from '../../../src/core/observation.js';
+import { type Decoded, CONTROLLER, observed, subjectOf } from '../../../src/core/observation.js';
 import type { InputRecord } from '../../../src/core/record.js';
 import { type Instant, SECOND, parseTime } from '../../../src/core/time.js';
 import { type Echo, echoIn } from './echo.js';
@@ -23,13 +23,12 @@ export const controller = matcher(CONTROLLER_LINES);
 const EVENT_TYPES = new Set<LogFact['type']>(['resized', 'step-done', 'selector', 'promoted']);
 
 /** The commonest lines, which are never Events. */
-const OWN_TYPES = new Set<LogFact['type']>(['sync-start', 'sync-end', 'patch']);
+const isRoutine = ({ type }: LogFact): boolean => type === 'sync-start' || type === 'sync-end' || type === 'patch';
+
 const wanted = openingsOf(
   [...EVENTS, ...ROLLOUT_LINES, ...ANALYSIS_LINES, ...RUN_EVENTS, ...EXPERIMENT_LINES, ...CONTROLLER_LINES],
   /Event\(/,
 );
-
-export const timeOf = memoizeBounded(parseTime);
 
 // Fixed-width exports pad a line, and so its last field, with NULs.
 const subjectsOf = (kind: string): ((namespace: string) => (name: string) => string) =>
@@ -46,8 +45,14 @@ function refine(logged: Instant | null, collected: Instant | null): Instant | nu
   return collected < logged + SECOND ? collected : logged + SECOND - 1n;
 }
 
-/** The fact is null if the line is damaged, and undefined if it says nothing of use. */
-type Said = [subject: string, fact: LogFact | null | undefined];
+interface Said {
+  subject: string;
+  /** Null if the line is damaged. */
+  fact: LogFact | null;
+}
+
+const said = (subject: string, fact: LogFact | null | undefined): Said[] =>
+  fact === undefined ? [] : [{ subject, fact }];
 
 /** Early releases give a Rollout's key for its name. */
 function rolloutOf(entry: LogEntry, rollout: string): string {
@@ -59,15 +64,15 @@ function rolloutOf(entry: LogEntry, rollout: string): string {
 /** It is told with the Rollout that the object is named after, or else with the controller's own lines. */
 function toldOf(namespace: string, name: string, text: string): Said {
   const parent = parentOf(name);
-  return [parent ? rolloutIn(namespace)(parent.rollout) : CONTROLLER, remark(text)];
+  return { subject: parent ? rolloutIn(namespace)(parent.rollout) : CONTROLLER, fact: remark(text) };
 }
 
 function ofChild(kind: string, namespace: string, name: string, text: string, entry: LogEntry): Said[] {
   if (kind === 'Experiment') {
-    const fact = experiments.read(text, entry);
+    const fact = experiments(text, entry);
     return fact?.type === 'remark' ? [toldOf(namespace, name, `experiment ${name} ${fact.text}`)] : [];
   }
-  const fact = runEvents.read(text, entry);
+  const fact = runEvents(text, entry);
   const words = fact && resultInWords(fact, name);
   return words ? [toldOf(namespace, name, words)] : [];
 }
@@ -77,22 +82,22 @@ function ofEcho({ kind, namespace, name, warning, reason, text }: Echo, entry: L
   if (kind !== 'Rollout') return name ? ofChild(kind, space, name, text, entry) : [];
   const rollout = name ?? entry.field('rollout');
   if (rollout === null) return [];
-  const fact = events.read(text, entry) ?? (warning ? remark(`${reason}: ${text}`) : undefined);
-  return [[rolloutIn(space)(rollout), fact && { copy: 'echo', ...fact }]];
+  const fact = events(text, entry) ?? (warning ? remark(`${reason}: ${text}`) : undefined);
+  return said(rolloutIn(space)(rollout), fact && { copy: 'echo', ...fact });
 }
 
 /** A result also names the run to its Rollout, whose own lines an excerpt may lack. */
 function ofRun(run: string, entry: LogEntry): Said[] {
   const namespace = entry.field('namespace') ?? '';
-  const fact = analyses.read(entry.message, entry);
+  const fact = analyses(entry.message, entry);
   if (!fact) return ofChild('AnalysisRun', namespace, run, entry.message, entry);
-  const own: Said = [runIn(namespace)(run), fact];
+  const own: Said = { subject: runIn(namespace)(run), fact };
   const words = resultInWords(fact, run);
   if (!words) return [own];
   const parent = parentOf(run);
   if (!parent?.direct) return [own, toldOf(namespace, run, words)];
   const mention: LogFact = { type: 'run', run: copyString(run), role: null, phase: null, aside: true };
-  return [own, [rolloutIn(namespace)(parent.rollout), mention]];
+  return [own, { subject: rolloutIn(namespace)(parent.rollout), fact: mention }];
 }
 
 function interpret(entry: LogEntry): Said[] {
@@ -102,22 +107,22 @@ function interpret(entry: LogEntry): Said[] {
 
   const rollout = entry.field('rollout');
   if (rollout) {
-    const fact = rollouts.read(message, entry);
-    if (fact === undefined) return [[rolloutOf(entry, rollout), troubleIn(entry, true)]];
+    const fact = rollouts(message, entry);
+    if (fact === undefined) return said(rolloutOf(entry, rollout), troubleIn(entry, true));
     // Up to 0.10 a few events are logged in place too, as plain lines.
-    const isEvent = fact && !OWN_TYPES.has(fact.type) && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'));
-    return [[rolloutOf(entry, rollout), isEvent ? { copy: 'in-place', ...fact } : fact]];
+    const isEvent = fact && !isRoutine(fact) && (EVENT_TYPES.has(fact.type) || entry.field('event_reason'));
+    return said(rolloutOf(entry, rollout), isEvent ? { copy: 'in-place', ...fact } : fact);
   }
   const run = entry.field('analysisrun');
   if (run) return ofRun(run, entry);
   const experiment = entry.field('experiment');
   if (experiment) return ofChild('Experiment', entry.field('namespace') ?? '', experiment, message, entry);
-  return [[CONTROLLER, controller.read(message, entry) ?? troubleIn(entry, false)]];
+  return said(CONTROLLER, controller(message, entry) ?? troubleIn(entry, false));
 }
 
 /** What the message of an Event on a Rollout says. */
 export const readEventMessage = (message: string): LogFact | null =>
-  events.read(message, { message, field: () => null }) ?? null;
+  events(message, { message, field: () => null }) ?? null;
 
 /** One line of the controller's log. Most say nothing of use, and give no observation. */
 export function decodeLogLine(record: InputRecord): Decoded {
@@ -125,10 +130,8 @@ export function decodeLogLine(record: InputRecord): Decoded {
   const entry = typeof content === 'string' ? entryOfText(content, wanted) : entryOfJson(content);
   if (entry === 'cut') return { skipped: DAMAGE.cutLine };
   if (!entry) return [];
-  const observations: Observation[] = [];
-  for (const [subject, fact] of interpret(entry)) {
-    if (fact === null) return { skipped: DAMAGE.brokenPatch };
-    if (fact) observations.push(observed(record, subject, refine(timeOf(entry.field('time') ?? ''), time), fact));
-  }
-  return observations;
+  const all = interpret(entry);
+  if (all[0]?.fact === null) return { skipped: DAMAGE.brokenPatch };
+  const at = refine(parseTime(entry.field('time')), time);
+  return all.map(({ subject, fact }) => observed(record, subject, at, fact as LogFact));
 }

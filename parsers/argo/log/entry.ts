@@ -64,8 +64,14 @@ function fieldIn(line: string, name: string, from: number, to: number): string |
 }
 
 // V8 matches a pattern several times faster than it walks a slice of a large text, which every line is.
-const TIME = /^time="([^"\\]*)"/;
-const UP_TO_MESSAGE = /(?:time|level)=.*? msg=/sy;
+const TIME = /time="[^"\\]*"/y;
+const UP_TO_MESSAGE = /time="[^ ]* level=\w+ msg=|(?:time|level)=.*? msg=/sy;
+
+/** Where a sticky pattern's match at `start` ends; -1 if there is none. */
+function endOfMatch(pattern: RegExp, line: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(line) ? pattern.lastIndex : -1;
+}
 
 class TextEntry implements LogEntry {
   /** With no quote among the fields, a key is found by searching for it. */
@@ -83,7 +89,10 @@ class TextEntry implements LogEntry {
 
   field(name: string): string | null {
     const { line, before, after } = this;
-    if (name === 'time') return TIME.exec(line)?.[1] ?? fieldIn(line, name, 0, before);
+    if (name === 'time') {
+      const end = endOfMatch(TIME, line, 0);
+      return end < 0 ? fieldIn(line, name, 0, before) : line.slice('time="'.length, end - 1);
+    }
     if (name === 'level') return fieldIn(line, name, 0, before);
     if (!this.plain) return fieldIn(line, name, after, line.length);
     for (let at = line.indexOf(name, after); at >= 0; at = line.indexOf(name, at + 1)) {
@@ -100,9 +109,12 @@ const LEVELS: Record<string, string> = { W: 'warning', E: 'error', F: 'fatal', P
 /** The end of a level above info, which makes any message worth reading. */
 const ALARM = /(?:rning|error|fatal|panic) msg=/y;
 
-function isAlarm(line: string, messageAt: number): boolean {
-  ALARM.lastIndex = Math.max(0, messageAt - 'error msg='.length);
-  return ALARM.test(line);
+const isAlarm = (line: string, messageAt: number): boolean =>
+  endOfMatch(ALARM, line, Math.max(0, messageAt - 'error msg='.length)) >= 0;
+
+function endsInEllipsis(line: string): boolean {
+  const last = line[line.length - 1];
+  return last === '…' || (last === '.' && line.endsWith('...'));
 }
 
 const levelOf = (line: string): string => LEVELS[line.charAt(0)] ?? 'info';
@@ -130,17 +142,17 @@ function terminalEntry(line: string, head: RegExpExecArray): LogEntry {
  * Null: not wanted. `cut`: the line ends inside its message, or before it has said whom that is about.
  */
 export function entryOfText(line: string, wanted: (text: string, at: number) => boolean): LogEntry | 'cut' | null {
-  UP_TO_MESSAGE.lastIndex = 0;
-  if (!UP_TO_MESSAGE.test(line)) {
+  const start = endOfMatch(UP_TO_MESSAGE, line, 0);
+  if (start < 0) {
     const terminal = TERMINAL.exec(line);
     const entry = terminal ? terminalEntry(line, terminal) : bareEntry(line);
     return wanted(entry.message, 0) || (entry.field('level') ?? 'info') !== 'info' ? entry : null;
   }
-  const start = UP_TO_MESSAGE.lastIndex;
+
   if (!wanted(line, line.charCodeAt(start) === QUOTE ? start + 1 : start) && !isAlarm(line, start)) return null;
   const end = endOfMessage(line, start);
   if (end < 0) return 'cut';
-  if (line.endsWith('...') || line.endsWith('…')) {
+  if (endsInEllipsis(line)) {
     // The last field may be half a name.
     const whole = line.slice(0, Math.max(end, line.lastIndexOf(' ')));
     return fieldIn(whole, 'rollout', end, whole.length) ? entryOfText(whole.replace(/[.…]{1,9}$/, ''), wanted) : 'cut';

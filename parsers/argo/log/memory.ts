@@ -1,4 +1,4 @@
-// Line after line has the same time, and one of a few subjects. These keep such texts once, and cheaply.
+// Line after line has one of a few subjects. These keep such texts once, and cheaply.
 
 /** A copy that stands alone: a slice would keep alive the whole chunk of the file that it was cut from. */
 export const copyString = (text: string): string => (text.length < 13 ? text : Buffer.from(text).toString());

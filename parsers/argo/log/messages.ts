@@ -12,7 +12,7 @@ const REPLICA_SET =
 const AMBIGUOUS = /^Scaled (?:up|down) replica set /;
 
 const says = (book: typeof rollouts, message: string): boolean =>
-  book.read(message, { message, field: () => null }) !== undefined;
+  book(message, { message, field: () => null }) !== undefined;
 
 const isRolloutEcho = (message: string): boolean => echoIn(message)?.kind === 'Rollout';
 

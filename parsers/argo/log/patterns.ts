@@ -2,14 +2,14 @@ import type { LogFact, Marker } from '../../../src/controllers/argo/log/facts.js
 import { groupBy } from '../../../src/core/collections.js';
 import type { Range } from '../../../src/core/range.js';
 import type { LogEntry } from './entry.js';
-import { copyString, memoizeBounded } from './memory.js';
+import { copyString } from './memory.js';
 
 /** One kind of message, and what it says. */
 export interface LogPattern {
   /** Anchored, and begins with at least four plain characters, by which it is looked up. */
   pattern: RegExp;
-  /** Null if the message turns out to be damaged. Only a reader that declares `entry` may look at the fields. */
-  read(groups: readonly string[], entry: LogEntry): LogFact | null;
+  /** Null if the message turns out to be damaged. */
+  read: (groups: readonly string[], entry: LogEntry) => LogFact | null;
   /** The releases that write it, where that tells them apart. */
   versions?: Range;
 }
@@ -20,8 +20,11 @@ export const pattern = (pattern: RegExp, read: LogPattern['read'], versions?: Ra
   versions,
 });
 
-export const marker = (regex: RegExp, name: Marker, versions?: Range): LogPattern =>
-  pattern(regex, () => ({ type: 'marker', marker: name }), versions);
+/** Its lines share one fact. */
+export function marker(regex: RegExp, name: Marker, versions?: Range): LogPattern {
+  const fact: LogFact = { type: 'marker', marker: name };
+  return pattern(regex, () => fact, versions);
+}
 
 /** A marker that keeps the pattern's first group, or what `pick` makes of it. */
 export const detailed = (regex: RegExp, name: Marker, pick = copyString, versions?: Range): LogPattern =>
@@ -38,10 +41,8 @@ const keyAt = (text: string, at: number): number =>
   (text.charCodeAt(at + 2) << 7) ^
   text.charCodeAt(at + 3);
 
-export interface Matcher {
-  /** Undefined for a message that says nothing of use. */
-  read: (message: string, entry: LogEntry) => LogFact | null | undefined;
-}
+/** Undefined for a message that says nothing of use. */
+export type Matcher = (message: string, entry: LogEntry) => LogFact | null | undefined;
 
 /** The plain text that a pattern begins with, up to the first quote: a line may hold that escaped. */
 const openingOf = ({ source }: RegExp): string => /^\^((?:[\w :-](?![?*]))*)/.exec(source)?.[1] ?? '';
@@ -56,31 +57,16 @@ export function openingsOf(patterns: readonly LogPattern[], others: RegExp): (te
   };
 }
 
-/** Longer messages hold a patch, an error or a clock, and seldom come twice. */
-const LONGEST_REMEMBERED = 120;
-
-type Reader = (entry: LogEntry) => LogFact | null | undefined;
-
-/** Sync after sync says the same, so a message is matched once, and its lines share their fact. */
 export function matcher(patterns: readonly LogPattern[]): Matcher {
   const byStart = groupBy(patterns, ({ pattern }) => keyAt(pattern.source, 1));
-
-  function readerOf(message: string): Reader {
-    for (const known of byStart.get(keyAt(message, 0)) ?? []) {
-      const groups = known.pattern.exec(message)?.slice(1);
-      if (!groups) continue;
-      const read: Reader = (entry) => {
-        const fact = known.read(groups, entry);
-        if (fact && known.versions) fact.versions ??= known.versions;
-        return fact;
-      };
-      if (known.read.length > 1) return read;
-      const shared = read({ message, field: () => null });
-      return () => shared;
+  return (message, entry) => {
+    for (const { pattern, read, versions } of byStart.get(keyAt(message, 0)) ?? []) {
+      const match = pattern.exec(message);
+      if (!match) continue;
+      const fact = read(match.slice(1), entry);
+      if (fact && versions) fact.versions ??= versions;
+      return fact;
     }
-    return () => undefined;
-  }
-
-  const remembered = memoizeBounded(readerOf);
-  return { read: (message, entry) => (message.length > LONGEST_REMEMBERED ? readerOf : remembered)(message)(entry) };
+    return undefined;
+  };
 }

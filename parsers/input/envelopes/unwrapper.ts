@@ -45,6 +45,11 @@ const HAS_TRACE = /panic|\s(?:error|fatal)\s+\S+\.go:/;
 const QUOTES_REQUEST = /"(?:operation|allowed|auditID)\\*"|Admission(?:Review|Request)(?:\{|\\*")/;
 const isRequest = (shape: Shape | null): boolean => shape === 'admission' || shape === 'audit-event';
 
+function someValue(object: JsonObject, test: (value: unknown) => boolean): boolean {
+  for (const key in object) if (test(object[key])) return true;
+  return false;
+}
+
 /** The lines in an envelope's field. One that ends within its message goes on in the others. */
 function linesOf(text: string): string | string[] {
   const lines = text.split(/\n+/);
@@ -195,7 +200,7 @@ export class Unwrapper {
   private logEntry(entry: JsonObject, meta: EnvelopeMeta): boolean {
     const holdsMore = (value: unknown): boolean =>
       typeof value === 'string' ? value.includes('{') && QUOTES_REQUEST.test(value) : typeof value === 'object';
-    if (!Object.values(entry).some(holdsMore)) return this.deliver(entry, 'log-entry', meta);
+    if (!someValue(entry, holdsMore)) return this.deliver(entry, 'log-entry', meta);
     return (
       this.withinLog(() => this.fields(entry, metaOfFields(entry, meta))) ||
       this.deliver(entry, 'log-entry', metaOfFields({ ...entry, time: null }, meta))

@@ -48,7 +48,7 @@ export async function gather<T>(
   try {
     const sources: Source[] = [];
     for await (const { source, items, last } of readInputs(inputs, options)) {
-      for (const { observations } of items) for (const observation of observations) buffer.add(observation);
+      items.forEach(({ observations }) => observations.forEach((observation) => buffer.add(observation)));
       if (options.onItem) items.forEach(options.onItem);
       if (last) sources.push(source);
     }

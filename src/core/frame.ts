@@ -302,18 +302,12 @@ export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & P
   blocker: fields.blocker ?? null,
 });
 
-const UNEVENTFUL: Partial<Frame> = {
-  losses: NONE,
-  decisions: NONE,
-  events: NONE,
-  remarks: NONE,
-  violations: NONE,
-  statusWrites: NONE,
-  advance: null,
-  checked: false,
-  sync: undefined,
-};
-
 /** The state of a frame at another place in the record, with only what `changes` gives happening there. */
-export const frameAfter = (frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame =>
-  Object.assign(createFrame(frame), UNEVENTFUL, changes);
+export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame {
+  const after = createFrame(frame);
+  after.losses = after.decisions = after.events = after.remarks = after.violations = after.statusWrites = NONE;
+  after.advance = null;
+  after.checked = false;
+  after.sync = undefined;
+  return Object.assign(after, changes);
+}

@@ -17,7 +17,7 @@ export function loopWritesIn({ decisions, statusWrites, sync }: Frame): readonly
     seen: { kind, target, to },
   } of decisions)
     if (kind !== 'status') writes.push({ kind, name: target, value: String(to) });
-  return writes.concat(statusWrites);
+  return writes.length ? writes.concat(statusWrites) : statusWrites;
 }
 
 const TARGETS: Record<LoopWrite['kind'], (name: string) => string> = {

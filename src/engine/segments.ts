@@ -15,10 +15,11 @@ import { UNKNOWN_HEALTH } from './health.js';
 /** How many of the last things that happened a report tells. */
 const LATEST = 8;
 
-const noDecisions = (): Workload['replay'] =>
-  Object.fromEntries(
-    DECISION_KINDS.map((kind) => [kind, { reproduced: 0, diverged: 0, undetermined: 0 }]),
-  ) as Workload['replay'];
+function noDecisions(): Workload['replay'] {
+  const replay = {} as Workload['replay'];
+  for (const kind of DECISION_KINDS) replay[kind] = { reproduced: 0, diverged: 0, undetermined: 0 };
+  return replay;
+}
 
 /** The last few in order of time, and of those that say the same only the last. */
 export const lastFew = (notes: readonly SourceNote[]): SourceNote[] =>
@@ -30,7 +31,11 @@ function latestIn(frames: readonly Frame[]): SourceNote[] {
   const latest: SourceNote[] = [];
   for (let i = frames.length - 1; i >= 0 && latest.length < 8 * LATEST; i--) {
     const frame = frames[i] as Frame;
-    const listed = isEventful(frame) ? listEvents(frame) : [];
+    if (!frame.remarks.length && !isEventful(frame)) continue;
+    // A note is no later than its frame, so this one can displace none of these.
+    const ahead = latest.filter(({ at }) => at !== null && frame.at !== null && at >= frame.at);
+    if (ahead.length >= LATEST && uniqueBy(ahead, ({ text }) => text).length >= LATEST) break;
+    const listed = listEvents(frame);
     const isNews = ({ type, ref }: ListedEvent): boolean =>
       type !== 'loss' &&
       type !== 'violation' &&

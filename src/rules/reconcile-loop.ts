@@ -5,6 +5,7 @@ import type { Thresholds } from '../core/policy.js';
 import { type Instant, formatDuration, secondsBetween } from '../core/time.js';
 import { plural } from '../core/words.js';
 import {
+  MOST_CITED,
   type Origin,
   type RawEvidence,
   type RawFinding,
@@ -23,14 +24,16 @@ interface Cycle extends Omit<LoopWrite, 'value'> {
   last: Instant | null;
   /** No traffic depends on it. */
   harmless: boolean;
-  evidence: RawEvidence[];
-  /** The strategy and the outcome when it began. */
-  tags: string[];
+  triggers: RawEvidence[];
+  /** The first few writes, and the latest. */
+  shown: (Pick<Frame, 'ref' | 'at'> & { value: string })[];
+  /** When it began. */
+  progress: Frame['progress'];
 }
 
 interface Cycles {
-  /** By what is written. */
-  open: Map<string, Cycle>;
+  /** One for each thing that is written. */
+  open: Cycle[];
   updateKey: string | undefined;
   available: number | null | undefined;
 }
@@ -38,7 +41,7 @@ interface Cycles {
 export const reconcileLoop: Rule<Cycles> = {
   id: 'reconcile-loop',
   readsRepeats: true,
-  init: () => ({ open: new Map(), updateKey: undefined, available: undefined }),
+  init: () => ({ open: [], updateKey: undefined, available: undefined }),
   frame(state, frame, context) {
     const { at, capacity, progress, events } = frame;
     const { thresholds } = context.config;
@@ -50,45 +53,33 @@ export const reconcileLoop: Rule<Cycles> = {
     const hasEnded = (cycle: Cycle): boolean =>
       secondsBetween(cycle.last, at) >= thresholds.loopQuietSeconds ||
       (disturbed && cycle.kind !== 'resize' && !isLoop(cycle, thresholds));
-    close(state.open, hasEnded, context);
-    if (events.some((event) => event.type === 'action')) close(state.open, () => true, context);
+    close(state, hasEnded, context);
+    if (events.some((event) => event.type === 'action')) close(state, () => true, context);
     for (const write of loopWritesIn(frame)) count(state.open, write, frame, context);
   },
-  tick: ({ open }, now, context) => reportLoop([...open.values()], now, context),
+  tick: ({ open }, now, context) => reportLoop(open, now, context),
 };
 
-function count(open: Cycles['open'], { kind, name, value }: LoopWrite, frame: Frame, context: RuleContext): void {
+function count(open: Cycle[], { kind, name, value }: LoopWrite, frame: Frame, context: RuleContext): void {
   const { at, ref, progress, routes } = frame;
-  const key = kind + name;
-  const cycle = open.get(key) ?? {
-    kind,
-    name,
-    began: originOf(frame),
-    values: [],
-    repeats: 0,
-    last: at,
-    harmless: true,
-    evidence: context.triggers(frame),
-    tags: [`${progress?.strategy}`, `${progress?.outcome}`],
-  };
-  open.set(key, cycle);
+  let cycle = open.find((each) => each.kind === kind && each.name === name);
+  if (!cycle) {
+    const began = originOf(frame);
+    const triggers = context.triggers(frame);
+    cycle = { kind, name, began, values: [], repeats: 0, last: at, harmless: true, triggers, shown: [], progress };
+    open.push(cycle);
+  }
   if (cycle.values.includes(value)) cycle.repeats++;
-  cycle.values.push(value);
-  if (cycle.values.length > 4) cycle.values.shift();
+  if (cycle.values.push(value) > 4) cycle.values.shift();
   cycle.last = at;
   cycle.harmless = kind === 'traffic' && routes.find((route) => route.name === 'canary')?.share === 0;
-  const text = kind === 'idle' ? 'a sync changes nothing' : `${describeTarget(cycle)}: ${value}`;
-  keepFew(cycle.evidence, cite('symptom', { ref, at, text }));
+  keepFew(cycle.shown, { ref, at, value }, MOST_CITED - cycle.triggers.length);
 }
 
-function close(open: Cycles['open'], hasEnded: (cycle: Cycle) => boolean, context: RuleContext): void {
-  const ended: Cycle[] = [];
-  for (const [key, cycle] of open) {
-    if (!hasEnded(cycle)) continue;
-    ended.push(cycle);
-    open.delete(key);
-  }
-  if (ended.length) reportLoop(ended, null, context);
+function close(state: Cycles, hasEnded: (cycle: Cycle) => boolean, context: RuleContext): void {
+  if (!state.open.some(hasEnded)) return;
+  reportLoop(state.open.filter(hasEnded), null, context);
+  state.open = state.open.filter((cycle) => !hasEnded(cycle));
 }
 
 /** What flaps together is one loop, and the idle syncs in between are part of it. */
@@ -112,7 +103,7 @@ const isStillTurning = ({ began, last, repeats }: Cycle, end: Instant): boolean 
   secondsBetween(last, end) <= 1 + (3 * secondsBetween(began.at, last)) / repeats;
 
 function findingOf(loop: Cycle, ongoing: boolean): RawFinding {
-  const { kind, began, values, repeats, last, harmless, evidence, tags } = loop;
+  const { kind, began, values, repeats, last, harmless, triggers, shown, progress } = loop;
   const seconds = secondsBetween(began.at, last);
   const perSecond = Number((repeats / Math.max(seconds, 1)).toPrecision(2));
   const rate = `${plural(repeats, 'time')}${seconds ? ` in ${formatDuration(seconds)} (${perSecond} a second)` : ''}`;
@@ -138,7 +129,11 @@ function findingOf(loop: Cycle, ongoing: boolean): RawFinding {
     to: ongoing ? null : last,
     ongoing,
     facts: { target, cycle: idle ? null : cycle, writes: repeats, seconds, perSecond },
-    evidence,
-    tags: [kind, ...values, ...tags],
+    evidence: triggers.concat(
+      shown.map(({ ref, at, value }) =>
+        cite('symptom', { ref, at, text: idle ? 'a sync changes nothing' : `${target}: ${value}` }),
+      ),
+    ),
+    tags: [kind, ...values, `${progress?.strategy}`, `${progress?.outcome}`],
   };
 }

@@ -102,8 +102,10 @@ export const cite = (role: RawEvidence['role'], { ref, at, text }: SourceNote): 
   text,
 });
 
+export const MOST_CITED = 6;
+
 /** Keeps the first few and the latest, so that a finding cites a handful of lines however long it lasts. */
-export function keepFew<T>(kept: T[], item: T, most = 6): void {
+export function keepFew<T>(kept: T[], item: T, most = MOST_CITED): void {
   if (kept.length < most) kept.push(item);
   else kept[most - 1] = item;
 }

@@ -23,7 +23,7 @@ import { syncDirection } from './log/direction.js';
 import type { LogFact } from './log/facts.js';
 import { withoutResent } from './log/resent.js';
 import { type LogState, logSnapshots } from './log/snapshots.js';
-import type { SyncLine } from './log/syncs.js';
+import type { SyncLine } from './log/sync.js';
 import type { Rollout } from './objects.js';
 import type { RolloutSpec } from './rollout.js';
 import type { RolloutSnapshot } from './snapshot.js';

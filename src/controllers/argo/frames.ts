@@ -66,11 +66,11 @@ function withCause(event: FrameEvent, { capacity }: RolloutSnapshot): FrameEvent
 /** The snapshot's own events, and the actions that its status shows and they do not. */
 function eventsOf(before: RolloutSnapshot | null, snapshot: RolloutSnapshot): readonly FrameEvent[] {
   const { events, template, basis } = snapshot;
+  const actions = before && basis !== 'refused' ? actionsBetween(before, snapshot) : [];
+  if (!events.length) return actions;
   const isNews = ({ action }: Action): boolean =>
     !events.some((other) => other.type === 'action' && other.action === action);
-  const actions = before && basis !== 'refused' ? actionsBetween(before, snapshot).filter(isNews) : [];
-  const told = events.map((event) => withGate(withCause(event, snapshot), template));
-  return told.length || actions.length ? [...told, ...actions] : events;
+  return [...events.map((event) => withGate(withCause(event, snapshot), template)), ...actions.filter(isNews)];
 }
 
 function advanceIn(
@@ -95,7 +95,8 @@ function updateProgress(state: FrameState, snapshot: RolloutSnapshot, events: re
   const isUnseen = snapshot.standing?.state === 'unseen' && state.progress === null;
   // Once an update has settled, nothing that happens at rest changes how it ended.
   if (update && !update.settled && !isUnseen) state.progress = progressOf(snapshot, update, state.wait);
-  state.update = update && state.progress?.settled && !update.settled ? { ...update, settled: true } : update;
+  if (update && state.progress?.settled) update.settled = true;
+  state.update = update;
 }
 
 export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
@@ -107,7 +108,8 @@ export function frameOf(state: FrameState, snapshot: RolloutSnapshot): Frame {
   const events = eventsOf(before, snapshot);
   if (basis !== 'refused') updateProgress(state, snapshot, events);
   const stable = stableHash(status);
-  if (stable && !state.stable.includes(stable)) state.stable = [...state.stable, stable].slice(-STABLE_KEPT);
+  if (stable && stable !== state.stable.at(-1) && !state.stable.includes(stable))
+    state.stable = [...state.stable, stable].slice(-STABLE_KEPT);
   if (basis !== 'refused') state.before = snapshot;
 
   const broken: Violation[] = before ? checkInvariants(state.invariants, before, snapshot) : [];

@@ -1,5 +1,5 @@
 // Which update a Rollout is in, how it stands, and why.
-import { describeWait } from '../../core/describe.js';
+import { waitSentence } from '../../core/describe.js';
 import type { Frame, UpdateProgress, Wait } from '../../core/frame.js';
 import type { Outcome } from '../../core/report.js';
 import { plural, sentence } from '../../core/words.js';
@@ -75,7 +75,7 @@ function standingOf(
 ): [Outcome, string, settled?: boolean] {
   const { status, template, standing } = snapshot;
   const said = standing?.state;
-  const waiting = wait ? ` ${sentence(describeWait(wait))}` : '';
+  const waiting = (): string => (wait ? ` ${waitSentence(wait)}` : '');
   if (said === 'deleted') return ['unknown', 'The Rollout was deleted.'];
 
   if (snapshot.unobserved && update.kind === 'inherited') return ['in-progress', NOT_TAKEN_UP.reason];
@@ -85,7 +85,7 @@ function standingOf(
   const current = status.currentPodHash === template;
   if ((status.abort && current) || said === 'aborted') {
     const restored = status.abortedAt !== undefined && isCarried(snapshot, stableHash(status));
-    return ['aborted', abortReason(snapshot, update) + (restored ? '' : waiting), restored];
+    return ['aborted', abortReason(snapshot, update) + (restored ? '' : waiting()), restored];
   }
   if (invalid?.status === 'True' || said === 'invalid')
     return [
@@ -94,17 +94,18 @@ function standingOf(
     ];
   if (progressReason(status) === 'ProgressDeadlineExceeded' || said === 'timed-out') {
     const last = update.lastProgress ? `; its last progress was at ${update.lastProgress}` : '';
-    return ['failed', `Its progress deadline passed${last}.${waiting}`];
+    return ['failed', `Its progress deadline passed${last}.${waiting()}`];
   }
   if (said === 'unseen' || said === 'unknown')
-    return ['unknown', `The lines do not show how the update stands.${waiting}`];
+    return ['unknown', `The lines do not show how the update stands.${waiting()}`];
   const isPromoted = said === 'promoted' || (isFullyPromoted(status) && current && said !== 'paused');
   if (isPromoted && isCarried(snapshot, template ?? undefined)) {
     return [update.kind === 'rollback' ? 'rolled-back' : 'completed', completionReason(snapshot, update), true];
   }
+  const underWay = update.kind === 'rollback' ? 'It is rolling back to an earlier revision.' : 'It is under way.';
   return [
     (standing ? said === 'paused' : status.pauseConditions?.length) || snapshot.paused ? 'paused' : 'in-progress',
-    waiting.trim() || (update.kind === 'rollback' ? 'It is rolling back to an earlier revision.' : 'It is under way.'),
+    wait ? waitSentence(wait) : underWay,
   ];
 }
 

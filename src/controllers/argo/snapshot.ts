@@ -92,16 +92,18 @@ export interface RolloutSnapshot extends Pick<
   replicaSets: readonly Sized[];
 }
 
+const NONE: readonly never[] = [];
+
 /** The same state at another moment, with nothing happening in it. */
 export const carryForward = (snapshot: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot => ({
   ...snapshot,
   at,
   ref,
-  losses: [],
-  decisions: [],
-  events: [],
-  violations: [],
-  statusWrites: [],
+  losses: NONE,
+  decisions: NONE,
+  events: NONE,
+  violations: NONE,
+  statusWrites: NONE,
   remarks: undefined,
   sync: undefined,
 });

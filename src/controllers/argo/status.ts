@@ -19,13 +19,16 @@ export const recordedWeight = ({ canary }: RolloutStatus): number | undefined =>
 /** The current runs that the status names. */
 export function runsNamedIn({ canary, blueGreen }: RolloutStatus): [RunRole, RunStatus][] {
   const experiment = canary?.currentExperiment ? { name: canary.currentExperiment } : undefined;
-  const all: [RunRole, RunStatus | undefined][] = [
-    ['step', canary?.currentStepAnalysisRunStatus ?? experiment],
-    ['background', canary?.currentBackgroundAnalysisRunStatus],
-    ['pre-promotion', blueGreen?.prePromotionAnalysisRunStatus],
-    ['post-promotion', blueGreen?.postPromotionAnalysisRunStatus],
-  ];
-  return all.filter((entry): entry is [RunRole, RunStatus] => entry[1]?.name !== undefined);
+  const step = canary?.currentStepAnalysisRunStatus ?? experiment;
+  const background = canary?.currentBackgroundAnalysisRunStatus;
+  const before = blueGreen?.prePromotionAnalysisRunStatus;
+  const after = blueGreen?.postPromotionAnalysisRunStatus;
+  const runs: [RunRole, RunStatus][] = [];
+  if (step?.name !== undefined) runs.push(['step', step]);
+  if (background?.name !== undefined) runs.push(['background', background]);
+  if (before?.name !== undefined) runs.push(['pre-promotion', before]);
+  if (after?.name !== undefined) runs.push(['post-promotion', after]);
+  return runs;
 }
 
 /** Their phases. `phaseOf` gives what the runs themselves say, which the status lags behind. */

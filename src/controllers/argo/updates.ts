@@ -28,32 +28,32 @@ export interface RolloutUpdate {
   settled: boolean;
 }
 
+/** Notes on the update what a snapshot adds to it. */
 function continued(
   update: RolloutUpdate,
   { status, stepCount, standing, withinWindow }: RolloutSnapshot,
   before: RolloutSnapshot | null,
   events: readonly FrameEvent[],
 ): RolloutUpdate {
-  const next = { ...update };
-  next.aborted = status.abort === true && !isFullyPromoted(status);
+  update.aborted = status.abort === true && !isFullyPromoted(status);
   for (const event of events) {
     if (event.type === 'analysis' && event.level === 'measurement' && event.phase === 'Error')
-      next.providerError = event.detail;
+      update.providerError = event.detail;
     if (event.type === 'analysis' && event.phase === 'Failed' && event.value)
-      next.failedMetric = { metric: event.metric, value: event.value, detail: event.detail };
+      update.failedMetric = { metric: event.metric, value: event.value, detail: event.detail };
     if (event.type !== 'action' || (event.action !== 'abort' && event.action !== 'promote-full')) continue;
-    next.intervention = { action: event.action, automatic: event.automatic, actor: event.actor };
+    update.intervention = { action: event.action, automatic: event.automatic, actor: event.actor };
   }
   const progressing = conditionOf(status, 'Progressing');
-  if (withinWindow) next.fastTrack = 'window';
-  if (progressing?.reason === 'ProgressDeadlineExceeded' || standing?.state === 'timed-out') next.timedOut = true;
-  else if (!status.abort && progressing?.status === 'True') next.timedOut = false;
-  if (progressing?.status === 'True') next.lastProgress = progressing.lastUpdateTime ?? null;
-  next.skipped ||=
+  if (withinWindow) update.fastTrack = 'window';
+  if (progressing?.reason === 'ProgressDeadlineExceeded' || standing?.state === 'timed-out') update.timedOut = true;
+  else if (!status.abort && progressing?.status === 'True') update.timedOut = false;
+  if (progressing?.status === 'True') update.lastProgress = progressing.lastUpdateTime ?? null;
+  update.skipped ||=
     Boolean(stepCount) &&
     status.currentStepIndex === stepCount &&
     status.currentPodHash !== before?.status.currentPodHash;
-  return next;
+  return update;
 }
 
 function kindOf(
@@ -93,7 +93,7 @@ export function nextUpdate(
     snapshot.strategy === 'blue-green' &&
     before?.replicaSets.some(({ hash, size, scaleDownAt }) => hash === template && size > 0 && scaleDownAt !== null);
   const key = `${template}@${at ?? snapshot.revision}${revived ? '+' : ''}`;
-  const blank = {
+  const blank: RolloutUpdate = {
     key,
     template,
     kind,
@@ -107,6 +107,6 @@ export function nextUpdate(
     lastProgress: null,
     aborted: false,
     settled: false,
-  } as const;
+  };
   return continued(blank, snapshot, before, events);
 }

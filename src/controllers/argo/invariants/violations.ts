@@ -1,4 +1,5 @@
 // What a Rollout's own rules forbid, from one snapshot to the next.
+import { flatten } from '../../../core/collections.js';
 import type { Violation } from '../../../core/frame.js';
 import { formatVersion } from '../../../core/release.js';
 import { END_OF_TIME, formatDuration, secondsBetween } from '../../../core/time.js';
@@ -21,12 +22,20 @@ const illegal = (key: string, message: string, { ref, basis }: Pick<RolloutSnaps
   ref,
 });
 
-const MOVE_CHECKS = Object.entries(ILLEGAL_MOVES);
-const STATUS_CHECKS = Object.entries(CONTRADICTIONS);
+interface Check<T> {
+  key: string;
+  check: (subject: T) => string | false;
+}
 
-function failures<T>(checks: [string, (subject: T) => string | false][], subject: T): [key: string, message: string][] {
+const listOf = <T>(checks: Record<string, Check<T>['check']>): Check<T>[] =>
+  Object.entries(checks).map(([key, check]) => ({ key, check }));
+
+const MOVE_CHECKS = listOf(ILLEGAL_MOVES);
+const STATUS_CHECKS = listOf(CONTRADICTIONS);
+
+function failures<T>(checks: readonly Check<T>[], subject: T): [key: string, message: string][] {
   const failed: [string, string][] = [];
-  for (const [key, check] of checks) {
+  for (const { key, check } of checks) {
     const message = check(subject);
     if (message) failed.push([key, message]);
   }
@@ -62,7 +71,7 @@ function contradictions(before: RolloutSnapshot, after: RolloutSnapshot): Violat
 
 /** With several ReplicaSets waiting, `scaleDownDelayRevisionLimit` may cut the wait short. */
 function earlyScaleDowns(before: RolloutSnapshot, after: RolloutSnapshot): Violation[] {
-  if (!after.decisions.length) return [];
+  if (after.decisions.every(({ result }) => result !== 'diverged')) return [];
   const [waiting, ...others] = before.replicaSets.filter(({ scaleDownAt, size }) => scaleDownAt !== null && size > 0);
   const cut = after.decisions.find(
     ({ seen, result }) => seen.target === waiting?.hash && seen.to === 0 && result === 'diverged',
@@ -126,7 +135,7 @@ function changedResults(
   before: RolloutSnapshot,
   { events, basis, template }: RolloutSnapshot,
 ): Violation[] {
-  if (before.template !== template) endings.clear();
+  if (endings.size && before.template !== template) endings.clear();
   if (!events.length) return [];
   return events.flatMap((event) => {
     if (event.type !== 'analysis' || event.level !== 'run') return [];
@@ -149,13 +158,14 @@ function newerRelease(state: InvariantState, { versions, ref, basis }: RolloutSn
 }
 
 export function checkInvariants(state: InvariantState, before: RolloutSnapshot, after: RolloutSnapshot): Violation[] {
-  return illegalMoves(before, after).concat(
+  return flatten([
+    illegalMoves(before, after),
     contradictions(before, after),
     earlyScaleDowns(before, after),
     rewrittenAbortTime(state, before, after),
     changedResults(state, before, after),
     newerRelease(state, after),
-  );
+  ]);
 }
 
 export const unknownFieldsNote = (fields: readonly string[], { ref, basis }: RolloutSnapshot): Violation => ({

@@ -14,7 +14,7 @@ import { decisionsIn, isSelectorChange } from './decisions.js';
 import type { SyncState } from './estimate.js';
 import { type SpecTemplate, conceivableSpecs, specTemplateOf } from './spec-template.js';
 import { type SyncRead, conceivableReads, likeliestRead, otherReads } from './states.js';
-import { lineOf } from './syncs.js';
+import { says } from './sync.js';
 import { type Test, trialsOf } from './trials.js';
 import type { Variables } from './variables.js';
 
@@ -36,9 +36,9 @@ const heldStill = ({ sync, sizing, whole }: SyncState): boolean =>
   whole &&
   !sizing.writes.length &&
   sync.start !== null &&
-  !lineOf(sync, 'template') &&
-  !lineOf(sync, 'revision') &&
-  !sync.markers.includes('steps-changed');
+  !sync.template &&
+  !sync.revision &&
+  !says(sync, 'steps-changed');
 
 const sameSizes = (a: readonly Sized[], b: readonly Sized[]): boolean =>
   a === b || (a.length === b.length && a.every(({ hash, size }, i) => hash === b[i]?.hash && size === b[i].size));

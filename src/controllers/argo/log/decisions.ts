@@ -6,7 +6,6 @@ import type { ServiceRole } from '../model/state.js';
 import type { RolloutSpec } from '../rollout.js';
 import { recordedWeight } from '../status.js';
 import type { SyncState } from './estimate.js';
-import { lineOf, linesOf } from './syncs.js';
 
 export function decisionsIn({ sync, read, status, sizing }: SyncState): ObservedDecision[] {
   const decisions = sizing.writes.map(({ hash, from, to, ref }): ObservedDecision => ({
@@ -14,20 +13,20 @@ export function decisionsIn({ sync, read, status, sizing }: SyncState): Observed
     ref,
   }));
 
-  const done = lineOf(sync, 'step-done');
+  const done = sync.stepDone;
   if (done && !sync.error && done.fact.index !== read.currentStepIndex)
     decisions.push({ seen: stepDecision(done.fact.index), ref: done });
 
   // The router's own line is preferred, since the status only follows it.
-  const weight = linesOf(sync, 'weight').find(({ fact }) => fact.router) ?? lineOf(sync, 'weight');
+  const weight = sync.weights.find(({ fact }) => fact.router) ?? sync.weights[0];
   const from = weight && recordedWeight(read);
   if (weight && (weight.fact.router || weight.fact.to !== (from ?? 0)))
     decisions.push({ seen: trafficDecision('weight', from ?? null, weight.fact.to), ref: weight });
 
-  for (const ref of linesOf(sync, 'selector'))
+  for (const ref of sync.selectors)
     decisions.push({ seen: trafficDecision(ref.fact.service, ref.fact.from, ref.fact.to), ref });
 
-  const patch = status !== read && linesOf(sync, 'patch').at(-1);
+  const patch = status !== read && sync.patches.at(-1);
   if (patch) for (const seen of statusDecisions(read, status)) decisions.push({ seen, ref: patch });
   return decisions;
 }
@@ -46,7 +45,7 @@ export function serviceRoles(
     const { canary, stable } = status.canary?.weights ?? {};
     roles.set(canary?.serviceName, 'canary').set(stable?.serviceName, 'stable');
 
-    const [switched, another] = linesOf(sync, 'selector');
+    const [switched, another] = sync.selectors;
     const active = status.blueGreen?.activeSelector !== read.blueGreen?.activeSelector;
     const preview = status.blueGreen?.previewSelector !== read.blueGreen?.previewSelector;
     if (switched && !another && active !== preview) roles.set(switched.fact.service, active ? 'active' : 'preview');

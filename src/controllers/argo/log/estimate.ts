@@ -7,6 +7,7 @@ import { type RolloutStrategy, strategyOf } from '../model/spec.js';
 import type { RolloutSpec } from '../rollout.js';
 import type { Sized } from '../snapshot.js';
 import { isFullyPromoted } from '../status.js';
+import type { Marker } from './facts.js';
 import { openedAvailable, openingOf } from './opening.js';
 import { type Allocations, type PodAllocation, beamSearchAllocations } from './pod-allocation.js';
 import { type ReplicaInterval, segmentByReplicas } from './replicas.js';
@@ -14,7 +15,7 @@ import { type RunPhases, trackRunPhases } from './run-phases.js';
 import { type Sizing, openingSets, trackSizes } from './sizes.js';
 import { type InitialState, type SyncStatus, foldStatuses, hidesStatus } from './statuses.js';
 import { type StepList, stepListsOf } from './step-lists.js';
-import { type Sync, lineOf, linesOf } from './syncs.js';
+import { type Sync, says } from './sync.js';
 import { versionsOf } from './versions.js';
 
 export interface SyncState extends SyncStatus {
@@ -52,21 +53,16 @@ export interface Sources {
   writerAt: (at: Instant | null) => string | null;
 }
 
+const SCALES: readonly Marker[] = ['canary', 'new-is-stable', 'resized-stable', 'no-steps-remain'];
+
 function strategyIn({ sync, status }: SyncStatus, last: RolloutStrategy | null): RolloutStrategy | null {
-  const { markers } = sync;
-  if (markers.includes('routed')) return 'routed-canary';
-  if (markers.includes('basic')) return 'canary';
-  if (markers.includes('blue-green') || markers.includes('preview-unready') || lineOf(sync, 'active'))
-    return 'blue-green';
+  if (says(sync, 'routed')) return 'routed-canary';
+  if (says(sync, 'basic')) return 'canary';
+  if (says(sync, 'blue-green') || says(sync, 'preview-unready') || sync.active) return 'blue-green';
   if (last) return last;
   // Up to 1.1 nothing says that a canary is basic, except a sync that gets as far as scaling with no word of routing.
-  const scaled =
-    ['canary', 'new-is-stable', 'resized-stable', 'no-steps-remain'].some((marker) =>
-      (markers as string[]).includes(marker),
-    ) ||
-    lineOf(sync, 'on-step') !== undefined ||
-    lineOf(sync, 'resizing') !== undefined;
-  if (scaled && sync.start && !markers.includes('scaling-event') && !markers.includes('user-paused')) return 'canary';
+  const scaled = SCALES.some((marker) => says(sync, marker)) || sync.onStep !== null || sync.resizing !== null;
+  if (scaled && sync.start && !says(sync, 'scaling-event') && !says(sync, 'user-paused')) return 'canary';
   return status.blueGreen?.previewSelector ? 'blue-green' : null;
 }
 
@@ -86,7 +82,7 @@ function restingSize(readings: readonly SyncStatus[], intervals: readonly Replic
   if (!isFullyPromoted(opening) || !openedAvailable(readings.map(({ sync }) => sync))) return null;
   for (const { sync, status, whole } of readings.filter((_, i) => intervals[i] === intervals[0])) {
     const { replicas, updatedReplicas = NaN, currentPodHash } = status;
-    const resize = linesOf(sync, 'resized').find(({ fact }) => fact.hash === opening.stableRS);
+    const resize = sync.resizes.find(({ fact }) => fact.hash === opening.stableRS);
     if (resize) return resize.fact.from;
     // Until then, it has all the pods that are not the new revision's.
     if (whole && replicas !== undefined && updatedReplicas > 0 && currentPodHash !== opening.stableRS)
@@ -128,7 +124,7 @@ export function estimateState(
   const full = !start.sets.length || (atRest && openedAvailable(syncs));
   const atFullSize = full ? start.sets.map(({ hash, size }) => ({ hash, pods: size })) : null;
   const opening = carried ? carried.allocation : atFullSize;
-  const hidden = syncs.some(hidesStatus) && !syncs.some((sync) => lineOf(sync, 'patch'));
+  const hidden = syncs.some(hidesStatus) && !syncs.some((sync) => sync.patches[0]);
   const allocations = hidden ? [] : beamSearchAllocations(readings, sizings, opening);
   const steps = stepListsOf(
     readings,
@@ -136,7 +132,7 @@ export function estimateState(
     carried?.steps ?? null,
   );
   const resets = isFullyPromoted(readings[0]?.read ?? {})
-    ? ({ sync }: SyncStatus) => lineOf(sync, 'template')
+    ? ({ sync }: SyncStatus) => sync.template
     : ({ status }: SyncStatus, i: number) => isFullyPromoted(status) && sizings[i]?.known;
   const firstWhole = carried || full ? 0 : readings.findIndex(resets);
   const runPhases = trackRunPhases(readings, carried?.runPhases ?? {});

@@ -5,7 +5,7 @@ import { BLUE_GREEN_PAUSE } from '../model/state.js';
 import type { BlueGreenStrategy, RolloutSpec } from '../rollout.js';
 import type { SyncState } from './estimate.js';
 import { MOST_STEPS } from './spec-template.js';
-import { linesOf, markerLine } from './syncs.js';
+import { markerLine } from './sync.js';
 import type { Variables } from './variables.js';
 
 /** The settings that need no search, since the log shows them at work: a pause, an analysis, a delay. */
@@ -17,7 +17,7 @@ export function settingsShown(views: readonly SyncState[]): BlueGreenStrategy {
     if (status.pauseConditions?.some(({ reason }) => reason === BLUE_GREEN_PAUSE)) shown.autoPromotionEnabled ??= false;
     if (status.blueGreen?.prePromotionAnalysisRunStatus) shown.prePromotionAnalysis = {};
     if (status.blueGreen?.postPromotionAnalysisRunStatus) shown.postPromotionAnalysis = {};
-    for (const { fact, at } of linesOf(sync, 'deadline')) {
+    for (const { fact, at } of sync.deadlines) {
       if (fact.change !== 'set' || fact.at === null || at === null) continue;
       const delay = fact.hash === template ? 'abortScaleDownDelaySeconds' : 'scaleDownDelaySeconds';
       shown[delay] = Math.max(1, secondsBetween(wholeSecond(at), fact.at));

@@ -5,7 +5,7 @@ import { type Range, intersect } from '../../../core/range.js';
 import { refOf } from '../../../core/record.js';
 import { releases } from '../../../core/release.js';
 import type { SyncState } from './estimate.js';
-import { type Sync, type SyncLine, linesOf, markerLine } from './syncs.js';
+import { type Sync, type SyncLine, markerLine, says } from './sync.js';
 
 export interface Flaw {
   /** `status`: the sync's own patch is lost. `hole`: syncs before it are. `order`: its lines are not its own. */
@@ -24,13 +24,12 @@ const LOGS_STATUS = releases('0.9.1');
 const STOPS_EARLY = releases('1.10');
 
 const hasStatusLine = (sync: Sync): boolean =>
-  sync.markers.includes('status-unchanged') || linesOf(sync, 'patch').some(({ fact }) => !fact.conditionsOnly);
+  says(sync, 'status-unchanged') || sync.patches.some(({ fact }) => !fact.conditionsOnly);
 
 function owesStatus(sync: Sync, versions: Range): boolean {
-  const { markers, types } = sync;
-  if (types.includes('panic') || !intersect(versions, LOGS_STATUS)) return false;
-  if (markers.includes('pod-restarted') || markers.includes('deleted')) return false;
-  const stoppedEarly = types.includes('created') || types.includes('revision') || types.includes('patch');
+  if (sync.panic !== null || !intersect(versions, LOGS_STATUS)) return false;
+  if (says(sync, 'pod-restarted') || says(sync, 'deleted')) return false;
+  const stoppedEarly = sync.created !== null || sync.revision !== null || sync.patches.length > 0;
   const setsDefault = sync.start?.fact.generation === 1 && sync.end !== null && !sync.lines.some(isOwnWork);
   return !setsDefault && !(stoppedEarly && intersect(versions, STOPS_EARLY));
 }
@@ -75,7 +74,7 @@ export function markFlaws(syncs: readonly Sync[], versionsOfAll: () => readonly 
     return;
   }
   // People filter this line out, and it then promises nothing.
-  if (!own.some(({ markers }) => markers.includes('status-unchanged'))) return;
+  if (!own.some((sync) => says(sync, 'status-unchanged'))) return;
   const versions = once(() => new Map(versionsOfAll().map((range, i) => [syncs[i], range])));
   for (const [i, sync] of own.entries()) {
     const isCut = (i === 0 && !sync.start) || (i === own.length - 1 && !sync.end);
@@ -96,7 +95,7 @@ export function damageIn(views: readonly SyncState[]): (readonly Damage[])[] {
     if (!last.length && !sync.flaw && !sizing.untold && !resent) return last;
     const stated: Record<Aspect, boolean> = {
       pods: status.availableReplicas !== undefined,
-      status: linesOf(sync, 'patch').length > 0,
+      status: sync.patches.length > 0,
       sizes: sizing.known,
     };
     const standing = last

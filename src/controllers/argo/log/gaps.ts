@@ -8,7 +8,7 @@ import { waitIn } from '../waits.js';
 import type { SyncState } from './estimate.js';
 import { FETCH_WHOLE_LOG } from './flaws.js';
 import type { Inference } from './inference.js';
-import { lineOf, linesOf, markerLine } from './syncs.js';
+import { markerLine, only } from './sync.js';
 
 const gap = (key: string, message: string, advice: string, ref: SourceRef): Violation => ({
   rule: 'record-gap',
@@ -33,7 +33,7 @@ export interface KindsOfLine {
 export function gapsIn({ sync, read, partial, runPhases }: SyncState, { analyses }: KindsOfLine): Violation[] {
   const gaps: Violation[] = [];
   const hidden = markerLine(sync, 'status-hidden');
-  if (hidden && !lineOf(sync, 'patch')) {
+  if (hidden && !sync.patches[0]) {
     const advice = 'Run the controller with --loglevel debug, or add an audit log or a watch.';
     gaps.push(
       gap(
@@ -45,12 +45,12 @@ export function gapsIn({ sync, read, partial, runPhases }: SyncState, { analyses
     );
   }
   const event = markerLine(sync, 'event-only');
-  const unrecorded = [...linesOf(sync, 'run'), ...linesOf(sync, 'run-replaced')].find(
+  const unrecorded = [...only('run', sync.analyses), ...only('run-replaced', sync.analyses)].find(
     ({ fact }) => hasEnded(fact.phase ?? '') && !analyses.has(fact.run),
   );
-  const done = lineOf(sync, 'step-done');
+  const done = sync.stepDone;
   const result = runPhases[read.canary?.currentStepAnalysisRunStatus?.name ?? ''];
-  if (done?.fact.step?.analysis && !result && !partial && !event && !lineOf(sync, 'run')?.fact.phase) {
+  if (done?.fact.step?.analysis && !result && !partial && !event && !only('run', sync.analyses)[0]?.fact.phase) {
     const message = `The analysis of step ${done.fact.index} was passed, and the log lacks the lines with its result.`;
     gaps.push({ ...gap('analysis-missing', message, FETCH_WHOLE_LOG, done), shows: 'the analysis step is done' });
   }

@@ -4,114 +4,19 @@ import type { Damage } from '../../../core/damage.js';
 import type { CheckedDecision } from '../../../core/frame.js';
 import { refOf } from '../../../core/record.js';
 import { secondsBetween } from '../../../core/time.js';
-import type { RolloutStatus } from '../rollout.js';
+
 import { FETCH_WHOLE_LOG } from './flaws.js';
+import {
+  type Contradiction,
+  type Statements,
+  contradictionIn,
+  endWindow,
+  forgetAll,
+  forgetStatus,
+  note,
+} from './statements.js';
 import type { SyncStatus } from './statuses.js';
-import type { Sync, SyncLine } from './syncs.js';
-
-/** The last that the log has stated of something, and in which of this window's syncs: -1 for an earlier window. */
-interface Statement {
-  value: number | string;
-  index: number;
-}
-
-/** By subject: `template`, `revision`, `step`, `active`, a field of the status, `size HASH` or `deadline HASH`. */
-export type Statements = Map<string, Statement>;
-
-/** A line that contradicts the last statement about a subject. */
-interface Contradiction {
-  subject: string;
-  text: string;
-  /** A stale cache cannot explain it, so it counts even if the log shows no place for a hole. */
-  certain: boolean;
-}
-
-/** Only the controller writes these, so they change only by its patches. */
-const OWN_FIELDS = ['availableReplicas', 'updatedReplicas', 'controllerPause'] as const;
-
-type ValueOf = (subject: string) => Statement['value'] | undefined;
-
-const likely = (subject: string, text: string): Contradiction => ({ subject, text, certain: false });
-
-/** A patch holds only what differs from the status that the sync read. */
-function inPatch(patch: RolloutStatus, valueOf: ValueOf): Contradiction | null {
-  const same = OWN_FIELDS.find((name) => patch[name] !== undefined && Number(patch[name]) === valueOf(name));
-  if (same) return likely(same, `a patch changes ${same} to what it was already`);
-  const size = `size ${patch.currentPodHash ?? valueOf('template')}`;
-  const most = Math.max(Number(valueOf(size) ?? Infinity), Number(valueOf('updatedReplicas') ?? Infinity));
-  return (patch.updatedReplicas ?? 0) > most
-    ? likely(size, 'the new ReplicaSet has more pods than any line gave it')
-    : null;
-}
-
-function contradictionIn({ fact }: SyncLine, valueOf: ValueOf): Contradiction | null {
-  const isOther = (subject: string, value: Statement['value'] | null): boolean =>
-    value !== null && (valueOf(subject) ?? value) !== value;
-  const next = (subject: string): number => Number(valueOf(subject) ?? Infinity) + 1;
-  const skipped = (): Contradiction => ({
-    subject: 'revision',
-    text: `no line begins revision ${next('revision')}`,
-    certain: true,
-  });
-  switch (fact.type) {
-    case 'patch':
-      return fact.conditionsOnly ? null : inPatch(fact.status, valueOf);
-    case 'revision':
-      return fact.revision > next('revision') ? skipped() : null;
-    case 'resized': {
-      if ((fact.revision ?? 0) >= next('revision')) return skipped();
-      const subject = `size ${fact.hash}`;
-      const text = `no line takes ReplicaSet ${fact.hash} from ${valueOf(subject)} to ${fact.from}`;
-      return isOther(subject, fact.from) ? { subject, text, certain: true } : null;
-    }
-    case 'resizing':
-    case 'promoted':
-      return isOther('template', fact.hash) ? likely('template', `no line changes the template to ${fact.hash}`) : null;
-    case 'active':
-      return isOther('active', fact.hash) ? likely('active', `no line promotes ${fact.hash}`) : null;
-    case 'on-step':
-    case 'step-done': {
-      // A person can skip one step without a line.
-      const index = fact.index - Number(fact.type === 'step-done');
-      return index > next('step') ? likely('step', `no line ends step ${next('step')}`) : null;
-    }
-    case 'deadline': {
-      const isDue = fact.change === 'pending' || fact.change === 'reached';
-      const subject = `deadline ${fact.hash}`;
-      return isDue && isOther(subject, 'set')
-        ? likely(subject, `no line sets the scale-down deadline of ${fact.hash}`)
-        : null;
-    }
-    default:
-      return null;
-  }
-}
-
-function note({ fact }: SyncLine, stated: Statements, index: number): void {
-  const state = (subject: string, value: Statement['value']): void => void stated.set(subject, { value, index });
-  // Revision 1 begins a new Rollout, even if the log lacks the deletion of the one that had its name.
-  if (fact.type === 'revision' && fact.revision === 1) stated.clear();
-  if (fact.type === 'template' || fact.type === 'revision') state('template', fact.hash);
-  if (fact.type === 'revision') {
-    state('revision', fact.revision);
-    if (fact.revision === 1) state('controllerPause', 0);
-  } else if (fact.type === 'resized') state(`size ${fact.hash}`, fact.to);
-  else if (fact.type === 'created') {
-    stated.delete(`size ${fact.hash}`);
-    state(`deadline ${fact.hash}`, 'removed');
-  } else if (fact.type === 'deadline') state(`deadline ${fact.hash}`, fact.change === 'removed' ? 'removed' : 'set');
-  else if (fact.type === 'on-step' || fact.type === 'step-done') state('step', fact.index);
-  else if (fact.type === 'active') state('active', fact.hash);
-  else if (fact.type === 'selector' || fact.type === 'promoted') stated.delete('active');
-  else if (fact.type === 'marker' && fact.marker === 'deleted') stated.clear();
-  else if (fact.type === 'patch') {
-    const { currentPodHash, currentStepIndex } = fact.status;
-    if (fact.status.stableRS ?? fact.status.blueGreen?.activeSelector) stated.delete('active');
-    if (currentPodHash) state('template', currentPodHash);
-    if (currentStepIndex !== undefined) state('step', currentStepIndex ?? 0);
-    for (const name of OWN_FIELDS) if (fact.status[name] !== undefined) state(name, Number(fact.status[name]));
-  }
-}
+import { type Sync, type SyncLine, says } from './sync.js';
 
 /** Lines that are lost together leave at least this long a silence. */
 const SILENCE_SECONDS = 2;
@@ -147,42 +52,37 @@ function markHoleBeside(syncs: readonly Sync[], index: number): void {
     };
 }
 
+/** Returns whether there is a place for the hole that a line of the sync at `index` gives away. */
+function markHoleBefore(
+  syncs: readonly Sync[],
+  index: number,
+  line: SyncLine,
+  { text, since, certain }: Contradiction,
+): boolean {
+  const sync = syncs[index] as Sync;
+  const silences = silencesIn(syncs, since, index);
+  // 1.7 patches over a conflict, and so may write from a size that is a sync old.
+  if (!silences.length && !(certain && since < index - 1)) return false;
+  const damage = { text, ref: refOf(line), at: sync.at, touches: EVERYTHING, advice: FETCH_WHOLE_LOG };
+  for (const place of silences.length ? silences : [sync]) place.flaw = { kind: 'hole', damage };
+  return true;
+}
+
 /** Sets the `flaw` of the syncs that follow a hole, and leaves in `stated` what the next window needs. */
 export function markHoles(syncs: readonly Sync[], stated: Statements): void {
-  const valueOf: ValueOf = (subject) => stated.get(subject)?.value;
-  for (const [index, sync] of syncs.entries()) {
-    if (sync.flaw?.kind === 'order') continue;
+  syncs.forEach((sync, index) => {
+    if (sync.flaw?.kind === 'order') return;
     markHoleBeside(syncs, index);
-    if (sync.flaw?.kind === 'hole') stated.clear();
-    else if (sync.flaw) for (const name of [...OWN_FIELDS, 'step', 'active']) stated.delete(name);
+    if (sync.flaw?.kind === 'hole') forgetAll(stated);
+    else if (sync.flaw) forgetStatus(stated);
     for (const line of sync.lines) {
-      const found = contradictionIn(line, valueOf);
-      const since = (found && stated.get(found.subject)?.index) ?? -1;
-      const silences = found ? silencesIn(syncs, since, index) : [];
-      // 1.7 patches over a conflict, and so may write from a size that is a sync old.
-      if (found && (silences.length || (found.certain && since < index - 1))) {
-        const places = silences.length ? silences : [sync];
-        const { text } = found;
-        const damage: Damage = {
-          text,
-          ref: refOf(line),
-          at: sync.at,
-          touches: EVERYTHING,
-          advice: FETCH_WHOLE_LOG,
-        };
-        for (const place of places) place.flaw = { kind: 'hole', damage };
-        stated.clear();
-      }
-      note(line, stated, index);
+      if (line === sync.start || line === sync.end) continue;
+      const found = contradictionIn(line.fact, stated);
+      if (found && markHoleBefore(syncs, index, line, found)) forgetAll(stated);
+      note(line.fact, stated, index);
     }
-  }
-  for (const [subject, statement] of stated) {
-    statement.index = -1;
-    if (!subject.startsWith('size ') || statement.value !== 0) continue;
-    // A long history has many empty ReplicaSets.
-    stated.delete(subject);
-    stated.delete(subject.replace('size', 'deadline'));
-  }
+  });
+  endWindow(stated);
 }
 
 /** A retry shows only in a patch, so what follows a patch that is lost in an abort starts anew. Returns whether any does. */
@@ -204,10 +104,7 @@ const lacksLines = ({ flaw, start, end, lines }: Sync): boolean =>
 
 /** The Rollout changed in a silence, and the next sync does not begin by taking up an edit. */
 const followsUnseenWrite = (sync: Sync): boolean =>
-  Boolean(sync.start?.fact.resourceVersion) &&
-  !sync.types.includes('template') &&
-  !sync.types.includes('revision') &&
-  !sync.markers.includes('scaling-event');
+  Boolean(sync.start?.fact.resourceVersion) && !sync.template && !sync.revision && !says(sync, 'scaling-event');
 
 /**
  * A resize that the model does not give marks a hole if the log is known to lose lines, or if it is the first after a

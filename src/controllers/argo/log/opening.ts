@@ -6,7 +6,7 @@ import { UNNAMED, UNNAMED_STABLE } from '../snapshot.js';
 import { progressReason, stableHash } from '../status.js';
 import { saysAborted } from './standing.js';
 import { BLANK, type InitialState } from './statuses.js';
-import { type Sync, lineOf, linesOf, markerLine } from './syncs.js';
+import { type Sync, markerLine, only, says } from './sync.js';
 
 function firstOf<T>(
   syncs: readonly Sync[],
@@ -21,36 +21,31 @@ function firstOf<T>(
   return undefined;
 }
 
-const changesTemplate = (sync: Sync): boolean =>
-  (lineOf(sync, 'template') ?? lineOf(sync, 'revision') ?? lineOf(sync, 'created')) !== undefined;
+const changesTemplate = (sync: Sync): boolean => (sync.template ?? sync.revision ?? sync.created) !== null;
 const promotes = (sync: Sync): boolean =>
-  lineOf(sync, 'promoted') !== undefined || linesOf(sync, 'patch').some(({ fact }) => stableHash(fact.status));
+  sync.promoted !== null || sync.patches.some(({ fact }) => stableHash(fact.status));
 
 function namedNew(sync: Sync): string | undefined {
-  const messages = linesOf(sync, 'patch').map(({ fact }) => conditionOf(fact.status, 'Progressing')?.message ?? '');
+  const messages = sync.patches.map(({ fact }) => conditionOf(fact.status, 'Progressing')?.message ?? '');
   return (
-    lineOf(sync, 'resizing')?.fact.hash ??
-    lineOf(sync, 'promoted')?.fact.hash ??
+    sync.resizing?.fact.hash ??
+    sync.promoted?.fact.hash ??
     (markerLine(sync, 'abort-delay') ?? markerLine(sync, 'preview-unready'))?.fact.detail ??
-    linesOf(sync, 'patch')
-      .map(({ fact }) => stableHash(fact.status))
-      .find(Boolean) ??
+    sync.patches.map(({ fact }) => stableHash(fact.status)).find(Boolean) ??
     messages.map((message) => /^ReplicaSet "[^"]*-(\w+)"/.exec(message)?.[1]).find(Boolean)
   );
 }
 
 function namedStable(sync: Sync): string | undefined {
-  if (sync.markers.includes('resized-stable')) return linesOf(sync, 'resized').at(-1)?.fact.hash;
-  return (
-    linesOf(sync, 'available').find(({ fact }) => fact.awaited !== null)?.fact.hash ?? lineOf(sync, 'active')?.fact.hash
-  );
+  if (says(sync, 'resized-stable')) return sync.resizes.at(-1)?.fact.hash;
+  return sync.available.find(({ fact }) => fact.awaited !== null)?.fact.hash ?? sync.active?.fact.hash;
 }
 
 /** The template that the log opens with was not the stable one: it is treated as old, or another is returned to. */
 function wasSuperseded(syncs: readonly Sync[], template: string): boolean {
   const began = wholeSecond(syncs[0]?.at ?? 0n);
   const shows = (sync: Sync): true | null =>
-    (sync.markers.includes('steps-skipped') && sync === syncs.find(changesTemplate)) ||
+    (says(sync, 'steps-skipped') && sync === syncs.find(changesTemplate)) ||
     sync.lines.some(({ fact }) => {
       if (fact.type === 'available' || fact.type === 'referenced')
         return fact.hash === template && !('awaited' in fact && fact.awaited !== null);
@@ -67,13 +62,12 @@ function wasSuperseded(syncs: readonly Sync[], template: string): boolean {
 /** An abort changes the conditions and sets `abortedAt` at once. Any other word of one is of an earlier abort. */
 function opensAborted(before: readonly Sync[]): boolean {
   const verdict = (sync: Sync): boolean | null => {
-    const patches = linesOf(sync, 'patch').map(({ fact }) => fact.status);
-    if (lineOf(sync, 'aborted') || patches.some((patch) => patch.abort || (patch.abortedAt && patch.conditions)))
-      return false;
+    const patches = sync.patches.map(({ fact }) => fact.status);
+    if (sync.aborted || patches.some((patch) => patch.abort || (patch.abortedAt && patch.conditions))) return false;
     const isSaid = patches.some((patch) => patch.abortedAt || progressReason(patch) === 'RolloutAborted');
     if (isSaid || (saysAborted(sync) && sync.end && !sync.error)) return true;
 
-    return (lineOf(sync, 'step-done') ?? promotes(sync)) || sync.markers.includes('new-is-stable') ? false : null;
+    return (sync.stepDone ?? promotes(sync)) || says(sync, 'new-is-stable') ? false : null;
   };
   return firstOf(before, verdict) ?? false;
 }
@@ -81,34 +75,31 @@ function opensAborted(before: readonly Sync[]): boolean {
 /** The stable template, where the first change of template is said to be a return to it. */
 function returnedTo(syncs: readonly Sync[]): string | undefined {
   const first = syncs.find(changesTemplate);
-  return first && markerLine(first, 'steps-skipped')?.fact.detail === 'stable'
-    ? lineOf(first, 'template')?.fact.hash
-    : undefined;
+  return first && markerLine(first, 'steps-skipped')?.fact.detail === 'stable' ? first.template?.fact.hash : undefined;
 }
 
 export function openingOf(syncs: readonly Sync[]): InitialState {
-  const revision = firstOf(syncs, (sync) => (lineOf(sync, 'revision') ?? lineOf(sync, 'created'))?.fact.revision);
-  const earlier = firstOf(syncs, (sync) => linesOf(sync, 'template').find(({ fact }) => fact.old)?.fact.old, promotes);
+  const revision = firstOf(syncs, (sync) => (sync.revision ?? sync.created)?.fact.revision);
+  const earlier = firstOf(
+    syncs,
+    (sync) => only('template', sync.lines).find(({ fact }) => fact.old)?.fact.old,
+    promotes,
+  );
   if (revision === 1 && earlier === undefined) return { template: null, status: BLANK };
 
   const template =
     earlier ?? firstOf(syncs, (sync) => (changesTemplate(sync) ? null : namedNew(sync)), changesTemplate) ?? UNNAMED;
   const before = syncs.slice(0, (syncs.findIndex(changesTemplate) + 1 || syncs.length + 1) - 1);
-  const midUpdate = before.some(
-    (sync) => lineOf(sync, 'on-step') ?? lineOf(sync, 'step-done') ?? lineOf(sync, 'aborted') ?? promotes(sync),
-  );
-  const atRest = firstOf(before, (sync) => sync.markers.includes('new-is-stable') || null, promotes) ?? false;
+  const midUpdate = before.some((sync) => sync.onStep ?? sync.stepDone ?? sync.aborted ?? promotes(sync));
+  const atRest = firstOf(before, (sync) => says(sync, 'new-is-stable') || null, promotes) ?? false;
   const named = firstOf(syncs, namedStable, promotes) ?? (before.some(promotes) ? undefined : returnedTo(syncs));
   const assumed = !midUpdate && !wasSuperseded(syncs, template) && (earlier !== undefined || before.length === 0);
   const stableRS = atRest ? template : (named ?? (assumed ? template : UNNAMED_STABLE));
-  const active = firstOf(syncs, (sync) => lineOf(sync, 'active'), promotes)?.fact.hash;
+  const active = firstOf(syncs, (sync) => sync.active, promotes)?.fact.hash;
   const status: RolloutStatus = { currentPodHash: template, stableRS };
   if (opensAborted(before)) Object.assign(status, { abort: true, abortedAt: 'unknown' });
   if (active) status.blueGreen = { activeSelector: active };
-  if (
-    stableRS === template &&
-    syncs.some((sync) => linesOf(sync, 'patch').some(({ fact }) => fact.status.canary?.weights))
-  ) {
+  if (stableRS === template && syncs.some((sync) => sync.patches.some(({ fact }) => fact.status.canary?.weights))) {
     status.canary = { weights: { canary: { weight: 0 }, stable: { weight: 100, podTemplateHash: template } } };
   }
   return { template, status };
@@ -119,7 +110,7 @@ const CREATION_SECONDS = 2;
 
 /** The first conditions in the log say since when all replicas have been available, or when they ceased to be. */
 export function openedAvailable(syncs: readonly Sync[]): boolean {
-  const patches = syncs.flatMap((sync) => linesOf(sync, 'patch'));
+  const patches = syncs.flatMap((sync) => sync.patches);
   const first = patches.findIndex(({ fact }) => conditionOf(fact.status, 'Available'));
   const patch = patches[first];
   const began = syncs[0]?.at;

@@ -4,7 +4,6 @@ import { sum } from '../../../core/collections.js';
 import type { Sized } from '../snapshot.js';
 import type { Sizing } from './sizes.js';
 import type { SyncStatus } from './statuses.js';
-import { linesOf } from './syncs.js';
 
 /** The available pods of each ReplicaSet, as cached. */
 export type PodAllocation = readonly { hash: string; pods: number }[];
@@ -49,7 +48,7 @@ function boundsOf(
   const { replicas, updatedReplicas: updated } = status;
   const counted = whole && updated !== undefined && status.currentPodHash === template;
   const others = counted && replicas !== undefined ? replicas - updated : Infinity;
-  const stated = linesOf(sync, 'available');
+  const stated = sync.available;
   const boundsFor = (hash: string, size: number): PodBounds => {
     const was = podsIn(last, hash) ?? 0;
     const exact = stated.find(({ fact }) => fact.hash === hash)?.fact.pods;
@@ -65,24 +64,25 @@ function boundsOf(
   return bounds;
 }
 
+/** How far pods are given or taken, pass by pass. Doomed ones go first, and the sum is right even where the bounds cannot be. */
+const GIVEN_UP_TO: readonly ((bounds: PodBounds) => number)[] = [({ max }) => max, ({ size }) => size, () => Infinity];
+const TAKEN_DOWN_TO: typeof GIVEN_UP_TO = [({ size, min }) => Math.max(size, min), ({ min }) => min, () => 0];
+
 /** Brings the last allocation to the new sum, giving or taking first at `bounds[first]`. */
 function shifted(bounds: readonly PodBounds[], total: number, first: number): PodAllocation {
-  const pods = bounds.map(({ was, min, max }) => Math.max(min, Math.min(was, max)));
-  let missing = total - sum(pods, (count) => count);
-  const pass = (limit: (bound: PodBounds) => number): void => {
-    for (let n = 0; n < bounds.length && missing; n++) {
-      const i = (first + n) % bounds.length;
-      const room = limit(bounds[i] as PodBounds) - (pods[i] ?? 0);
+  const parts = bounds.map(({ hash, was, min, max }) => ({ hash, pods: Math.max(min, Math.min(was, max)) }));
+  let missing = total - totalOf(parts);
+  for (const limit of missing > 0 ? GIVEN_UP_TO : TAKEN_DOWN_TO) {
+    for (let n = 0; n < parts.length && missing; n++) {
+      const i = (first + n) % parts.length;
+      const part = parts[i] as (typeof parts)[number];
+      const room = limit(bounds[i] as PodBounds) - part.pods;
       const step = missing > 0 ? Math.min(missing, Math.max(0, room)) : Math.max(missing, Math.min(0, room));
-      pods[i] = (pods[i] ?? 0) + step;
+      part.pods += step;
       missing -= step;
     }
-  };
-  // Pods that a cut has already doomed go first; and the sum is right even where the bounds cannot be.
-  pass(({ size, min, max }) => (missing > 0 ? max : Math.max(size, min)));
-  pass(({ size, min }) => (missing > 0 ? size : min));
-  pass(() => (missing > 0 ? Infinity : 0));
-  return bounds.map(({ hash }, i) => ({ hash, pods: pods[i] ?? 0 }));
+  }
+  return parts;
 }
 
 /** Pods that go with no cut to explain it, or that appear beyond the ReplicaSet's size. */
@@ -120,14 +120,12 @@ function advance(
   return next.length > 1 ? next.sort((a, b) => a.lost - b.lost).slice(0, BEAM) : next;
 }
 
-const statedPods = ({ sync }: SyncStatus): string =>
-  linesOf(sync, 'available').reduce((text, { fact }) => `${text} ${fact.pods}`, '');
-
 const countsTheSame = (a: SyncStatus, b: SyncStatus): boolean =>
   a.status.replicas === b.status.replicas &&
   a.status.updatedReplicas === b.status.updatedReplicas &&
   a.whole === b.whole &&
-  statedPods(a) === statedPods(b);
+  a.sync.available.length === b.sync.available.length &&
+  a.sync.available.every(({ fact }, i) => fact.pods === b.sync.available[i]?.fact.pods);
 
 /** Null until the log shows how many pods are available. */
 export function beamSearchAllocations(

@@ -9,7 +9,7 @@ import { stableHash } from '../status.js';
 import type { SyncState } from './estimate.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
 import type { Sizing } from './sizes.js';
-import { lineOf, linesOf } from './syncs.js';
+import { only, says } from './sync.js';
 
 export interface AvailablePods {
   available: number | null;
@@ -77,7 +77,7 @@ function vanished({ available, restarts }: PodState, { sync }: SyncState, left: 
   const { at } = sync;
   const losses = restarts.splice(0, gone).map((ref) => restartLoss('a pod is restarted', 1, ref, at));
   const pods = gone - losses.length;
-  const ref = lineOf(sync, 'patch') ?? (sync.lines[0] as SourceRef);
+  const ref = sync.patches[0] ?? (sync.lines[0] as SourceRef);
   const text = `${plural(pods, 'pod')} no longer available: leaves ${left}`;
   return pods > 0 ? [...losses, { pods, cause, how: 'unknown', text, actor: null, ref, at }] : losses;
 }
@@ -96,15 +96,15 @@ function scaleDown(
   state.capped.set(hash, to);
   if (active !== null && active !== hash) return null;
   const left = totalOf(counted(state.serving, active));
-  const rescaling = sync.markers.includes('scaling-event');
+  const rescaling = says(sync, 'scaling-event');
   return scaleDownLoss({ hash, from, to, ref, pods, left, at: sync.at, groups, status, strategy, rescaling });
 }
 
 export function trackPods(state: PodState, view: SyncState): AvailablePods {
   const { sync, sizing, status, strategy, interval } = view;
   state.scaledDown ||= sizing.untold;
-  if (sync.markers.includes('pod-restarted'))
-    state.restarts.push(...linesOf(sync, 'marker').filter(({ fact }) => fact.marker === 'pod-restarted'));
+  if (says(sync, 'pod-restarted'))
+    state.restarts.push(...only('marker', sync.lines).filter(({ fact }) => fact.marker === 'pod-restarted'));
   state.restarting ||= state.restarts.length > 0;
   if (sync.flaw?.kind === 'status') state.available = null;
   const allocation = cached(state, view);
@@ -124,14 +124,13 @@ export function trackPods(state: PodState, view: SyncState): AvailablePods {
   for (const write of sizing.writes) {
     state.scaledDown ||= write.to < (write.from ?? Infinity);
     // A sync that the log cuts off never showed the counters that it read.
-    const loss = exact && (sync.end ?? lineOf(sync, 'patch')) && scaleDown(state, view, write, active);
+    const loss = exact && (sync.end ?? sync.patches[0]) && scaleDown(state, view, write, active);
     if (loss) losses.push(loss);
   }
 
   const shown = counted(state.serving, active);
   state.available = totalOf(shown);
-  if (!state.restarts.length && state.available >= interval.replicas.min && !lineOf(sync, 'restarting'))
-    state.restarting = false;
+  if (!state.restarts.length && state.available >= interval.replicas.min && !sync.restarting) state.restarting = false;
   return {
     available: state.available,
     groups: groupsOf(view, sizing.after, shown),

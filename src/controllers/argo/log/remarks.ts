@@ -8,7 +8,7 @@ import type { RolloutSnapshot } from '../snapshot.js';
 import type { SyncState } from './estimate.js';
 import type { Marker } from './facts.js';
 import { saysAborted } from './standing.js';
-import { type Sync, type SyncLine, lineOf } from './syncs.js';
+import type { Sync, SyncLine } from './sync.js';
 
 /** The syncs at the end of a window whose lines are told. */
 export const SYNCS_TOLD = 20;
@@ -54,7 +54,7 @@ function withheld(why: string, service: string | null): string {
 
 function restartIn(sync: Sync): string {
   const pods = plural(sync.markers.filter((marker) => marker === 'pod-restarted').length, 'pod');
-  const { available = null, maxUnavailable } = lineOf(sync, 'restarting')?.fact ?? {};
+  const { available = null, maxUnavailable } = sync.restarting?.fact ?? {};
   const budget = [
     available !== null && `${available} available`,
     maxUnavailable !== undefined && `maxUnavailable ${maxUnavailable}`,
@@ -68,7 +68,7 @@ const isIdle = ({ fact }: SyncLine): boolean =>
 
 /** What a patch or a decision of the same sync tells is left out. */
 function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told): string | false | undefined {
-  const isPatched = sync.types.includes('patch');
+  const isPatched = sync.patches.length > 0;
   switch (fact.type) {
     case 'marker':
       if (fact.marker === 'status-unchanged')
@@ -77,7 +77,7 @@ function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told):
     case 'template':
       return fact.old !== null && `the template changes from ${fact.old} to ${fact.hash}`;
     case 'revision':
-      return !sync.types.includes('created') && `ReplicaSet ${fact.hash} is numbered revision ${fact.revision}`;
+      return !sync.created && `ReplicaSet ${fact.hash} is numbered revision ${fact.revision}`;
     case 'created':
       return `ReplicaSet ${fact.hash} is created${revisionOf(fact)}`;
     case 'resized':

@@ -3,7 +3,7 @@ import { type Range, UNKNOWN, exactly, intersect } from '../../../core/range.js'
 import { conditionOf } from '../../../kubernetes/conditions.js';
 import { progressReason } from '../status.js';
 import type { SyncStatus } from './statuses.js';
-import { lineOf, linesOf } from './syncs.js';
+import { says } from './sync.js';
 
 /** A stretch in which the number of replicas does not change. */
 export interface ReplicaInterval {
@@ -17,14 +17,14 @@ const atMost = (max: number): Range => ({ min: 0, max });
 
 function boundsIn({ sync, read, status, whole }: SyncStatus, blueGreen: boolean): Range[] {
   const bounds: Range[] = [];
-  for (const { fact } of sync.lines) {
+  for (const { fact } of (sync.restarting ?? sync.floor) ? sync.lines : []) {
     if (fact.type === 'restarting') bounds.push(exactly(fact.replicas));
     else if (fact.type === 'floor') bounds.push(atLeast(fact.floor));
   }
   const { availableReplicas: available, updatedReplicas: updated, phase, message } = status;
   const availability = conditionOf(status, 'Available');
   // Before 1.0, a paused Rollout's conditions are not kept up.
-  const frozen = !phase && (status.pauseConditions?.length ?? sync.markers.includes('user-paused'));
+  const frozen = !phase && (status.pauseConditions?.length ?? says(sync, 'user-paused'));
   if (!whole || frozen || !availability) return bounds;
 
   const isAvailable = availability.status === 'True';
@@ -57,25 +57,24 @@ export function segmentByReplicas(
   let newest = -1;
   let wasScaling = false;
 
-  for (const [i, reading] of readings.entries()) {
+  for (let i = 0; i < readings.length; i++) {
+    const reading = readings[i] as SyncStatus;
     const { sync } = reading;
     const generation = sync.start?.fact.generation ?? null;
-    const scaling = sync.markers.includes('scaling-event');
+    const scaling = says(sync, 'scaling-event');
     const stale = generation === null ? undefined : byGeneration.get(generation);
     if (
       stale &&
       stale !== interval &&
       generation !== null &&
       generation < newest &&
-      lineOf(sync, 'revision')?.fact.revision !== 1
+      sync.revision?.fact.revision !== 1
     ) {
       intervals.push(stale);
       continue;
     }
     const isNew =
-      generation === null
-        ? linesOf(sync, 'patch').some(({ fact }) => fact.status.observedGeneration)
-        : generation !== newest;
+      generation === null ? sync.patches.some(({ fact }) => fact.status.observedGeneration) : generation !== newest;
     if (isNew) edited = i;
     if (scaling && (isNew || (generation === null && !wasScaling && !sync.error)))
       interval = { replicas: UNKNOWN, rescaled: true };

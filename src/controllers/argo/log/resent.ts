@@ -1,7 +1,7 @@
 // A collector that delivers at least once sends a batch again. Equal lines are common, so a copy is known by a line
 // that cannot recur.
 import { textOf } from '../../../core/json.js';
-import type { SyncLine } from './syncs.js';
+import type { SyncLine } from './sync.js';
 
 const isSameLine = (a: SyncLine | undefined, b: SyncLine | undefined): boolean =>
   a !== undefined && b !== undefined && a.at === b.at && textOf(a.fact) === textOf(b.fact);

@@ -1,22 +1,19 @@
 import type { SyncState } from './estimate.js';
 import { abortMessageIn } from './standing.js';
-import { type Sync, lineOf, linesOf } from './syncs.js';
+import { type Sync, only } from './sync.js';
 
 function abortedRevision(sync: Sync): number | null {
   const [, revision] = /update to revision (\d+)/.exec(abortMessageIn(sync) ?? '') ?? [];
-  return revision && !lineOf(sync, 'template') ? Number(revision) : null;
+  return revision && !sync.template ? Number(revision) : null;
 }
 
 function namedIn({ sync, template }: SyncState): number | null {
   const line =
-    lineOf(sync, 'revision') ??
-    lineOf(sync, 'promoted') ??
-    linesOf(sync, 'created').find(({ fact }) => fact.revision) ??
-    linesOf(sync, 'resized').find(({ fact }) => fact.hash === template);
-  return (
-    (line?.fact.hash === template ? line.fact.revision : lineOf(sync, 'aborted')?.fact.revision) ??
-    abortedRevision(sync)
-  );
+    sync.revision ??
+    sync.promoted ??
+    only('created', sync.lines).find(({ fact }) => fact.revision) ??
+    sync.resizes.find(({ fact }) => fact.hash === template);
+  return (line?.fact.hash === template ? line.fact.revision : sync.aborted?.fact.revision) ?? abortedRevision(sync);
 }
 
 /** The revision of each sync's template. The log names it only now and then, so a run of syncs shares what any says. */

@@ -5,7 +5,7 @@ import { releaseRangeOf } from '../model/releases.js';
 import { isFullyPromoted } from '../status.js';
 import { UNVERIFIED } from '../waits.js';
 import type { SyncState } from './estimate.js';
-import { type Sync, linesOf } from './syncs.js';
+import { type Sync, says } from './sync.js';
 
 const isWithheld = ({ error }: Sync): boolean => error?.fact.text.includes('delaying destination rule switch') === true;
 
@@ -15,7 +15,7 @@ function followsCommand(views: readonly SyncState[], index: number): boolean {
   for (let i = index - 1; i >= Math.max(0, index - MOST_RETRIES); i--) {
     const { sync } = views[i] as SyncState;
     if (!sync.start) continue;
-    if (!isWithheld(sync) || sync.types.includes('patch') || sync.start.fact.generation !== start?.fact.generation)
+    if (!isWithheld(sync) || sync.patches.length > 0 || sync.start.fact.generation !== start?.fact.generation)
       return false;
     if (sync.start.fact.resourceVersion !== start.fact.resourceVersion) return true;
   }
@@ -26,9 +26,9 @@ const MOST_RETRIES = 200;
 
 export function routerWaitIn(views: readonly SyncState[], index: number, replicas: Range): Wait | null {
   const { sync, versions, status } = views[index] as SyncState;
-  if (sync.markers.includes('unverified')) return UNVERIFIED;
+  if (says(sync, 'unverified')) return UNVERIFIED;
 
-  const awaited = linesOf(sync, 'available').find(({ fact }) => (fact.awaited ?? 0) > replicas.max)?.fact.awaited;
+  const awaited = sync.available.find(({ fact }) => (fact.awaited ?? 0) > replicas.max)?.fact.awaited;
   if (awaited && !isFullyPromoted(status)) {
     const text = `set the canary’s weight, for which it wants ${awaited} stable pods though the replicas are ${replicas.max}`;
     return { kind: 'move', key: 'weight', text, certain: true, tags: ['weight', 'max-weight'] };

@@ -4,6 +4,7 @@ import type { RolloutSpec } from '../rollout.js';
 import type { Routing } from '../snapshot.js';
 import { isFullyPromoted } from '../status.js';
 import type { SyncState } from './estimate.js';
+import { says } from './sync.js';
 
 interface Routed {
   routing: Routing;
@@ -24,7 +25,11 @@ export function trackRouting(state: RoutingState, { sync, read, status }: SyncSt
   const { selectors } = state;
   let switched: Routed['passing'] = null;
   let passing: Routed['passing'] = null;
-  for (const line of sync.lines) {
+  const routes =
+    sync.subsets.length + sync.selectors.length + sync.weights.length > 0 ||
+    says(sync, 'header-route') ||
+    says(sync, 'routes-removed');
+  for (const line of routes ? sync.lines : []) {
     const { fact } = line;
     if (fact.type === 'subsets') {
       state.router = { ...state.router, canary: fact.canary, stable: fact.stable };

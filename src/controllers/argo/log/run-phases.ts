@@ -3,7 +3,7 @@ import { partsOf } from '../../../core/observation.js';
 import { hasEnded } from '../analyses.js';
 import { runsNamedIn } from '../status.js';
 import type { SyncStatus } from './statuses.js';
-import { linesOf } from './syncs.js';
+import { only } from './sync.js';
 
 export type RunPhases = Readonly<Record<string, string>>;
 
@@ -17,9 +17,9 @@ export function trackRunPhases(statuses: readonly SyncStatus[], carried: RunPhas
     phases = Object.fromEntries([...Object.entries(phases).slice(-MOST_RUNS), [run, phase]]);
   }
   return statuses.map(({ sync, read, status }) => {
-    for (const { fact } of linesOf(sync, 'run')) learn(fact.run, fact.phase);
+    for (const { fact } of only('run', sync.analyses)) learn(fact.run, fact.phase);
     if (status !== read) for (const [, run] of runsNamedIn(status)) learn(run.name, run.status);
-    for (const { subject, fact } of linesOf(sync, 'run-ended')) learn(partsOf(subject).name, fact.phase);
+    for (const { subject, fact } of only('run-ended', sync.analyses)) learn(partsOf(subject).name, fact.phase);
     return phases;
   });
 }

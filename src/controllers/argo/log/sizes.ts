@@ -4,7 +4,7 @@ import { END_OF_TIME, SECOND } from '../../../core/time.js';
 import type { Sized } from '../snapshot.js';
 import { isFullyPromoted, progressReason, stableHash } from '../status.js';
 import type { SyncStatus } from './statuses.js';
-import { type SyncLine, lineOf, linesOf } from './syncs.js';
+import { type SyncLine, says } from './sync.js';
 
 export interface Sizing {
   before: readonly Sized[];
@@ -21,9 +21,7 @@ export interface Sizing {
 /** What each ReplicaSet's next resize starts from, as seen from before each reading. */
 function nextSizeOf(readings: readonly SyncStatus[], start: number, hash: string): number | null | undefined {
   for (let i = start; i < readings.length; i++) {
-    for (const { fact } of readings[i]?.sync.lines ?? []) {
-      if (fact.type === 'resized' && fact.hash === hash) return fact.from;
-    }
+    for (const { fact } of readings[i]?.sync.resizes ?? []) if (fact.hash === hash) return fact.from;
   }
   return undefined;
 }
@@ -47,7 +45,7 @@ export function openingSets(
   }
   // One whose creation came just before the log begins.
   for (const { template, sync } of readings)
-    if (template !== null && !made.has(template) && linesOf(sync, 'patch').length) hashes.add(template);
+    if (template !== null && !made.has(template) && sync.patches.length) hashes.add(template);
   let known = true;
   const sets = [...hashes].flatMap((hash) => {
     if (hash === undefined) return [];
@@ -65,8 +63,10 @@ export function trackSizes(
   let { sets, known } = opening;
   const find = (hash: string): Sized | undefined => sets.find((set) => set.hash === hash);
   function change(hash: string, changes: Partial<Sized>): void {
-    const changed = { hash, revision: 0, size: 0, scaleDownAt: null, ...find(hash), ...changes };
-    sets = find(hash) ? sets.map((set) => (set.hash === hash ? changed : set)) : [...sets, changed];
+    const was = find(hash);
+    const { revision = was?.revision ?? 0, size = was?.size ?? 0, scaleDownAt = was?.scaleDownAt ?? null } = changes;
+    const changed = { hash, revision, size, scaleDownAt };
+    sets = was ? sets.map((set) => (set === was ? changed : set)) : [...sets, changed];
   }
 
   return readings.map(({ sync, read, template, status, whole, remade }, i) => {
@@ -80,7 +80,7 @@ export function trackSizes(
       sets = sets.filter(({ hash, size }) => size > 0 || kept.includes(hash) || readings[i - 8]?.template === hash);
 
     // The sync's own words on a deadline are what it read.
-    for (const { fact, at } of linesOf(sync, 'deadline')) {
+    for (const { fact, at } of sync.deadlines) {
       const deadline = find(fact.hash)?.scaleDownAt ?? null;
       if (fact.change === 'reached' && at !== null && (deadline ?? END_OF_TIME) > at)
         change(fact.hash, { scaleDownAt: at });
@@ -88,10 +88,10 @@ export function trackSizes(
         change(fact.hash, { scaleDownAt: deadline === null ? END_OF_TIME : at + SECOND });
     }
     const writes: Sizing['writes'] = [];
-    const resized = linesOf(sync, 'resized');
+    const resized = sync.resizes;
 
-    for (const [n, { fact }] of resized.entries()) {
-      const first = resized.findIndex((other) => other.fact.hash === fact.hash) === n;
+    for (const { fact } of resized) {
+      const first = resized.find((other) => other.fact.hash === fact.hash)?.fact === fact;
       if (!first || fact.from === null || (find(fact.hash)?.size ?? fact.from) === fact.from) continue;
       // 1.7 patches over a conflict, and so may write from a size that is a sync old.
 
@@ -118,9 +118,9 @@ export function trackSizes(
       read.currentPodHash === template &&
       (updatedReplicas ?? 0) > (read.updatedReplicas ?? Infinity);
     const claimed =
-      lineOf(sync, 'resizing') !== undefined ||
-      sync.markers.includes('resized-stable') ||
-      sync.markers.includes('resized-old') ||
+      sync.resizing !== null ||
+      says(sync, 'resized-stable') ||
+      says(sync, 'resized-old') ||
       (known && gainsPodsUnsized);
     const untold = claimed && !resized.length && sync.start !== null && i < readings.length - 3;
     known &&= !untold;
@@ -131,7 +131,8 @@ export function trackSizes(
       if (to !== from) writes.push({ hash, from: known || from > 0 ? from : null, to, ref });
       change(hash, { size: to });
     };
-    for (const line of sync.lines) {
+    const touchesSets = resized.length || sync.deadlines.length || sync.revision || sync.created;
+    for (const line of touchesSets ? sync.lines : []) {
       const { fact } = line;
       if (fact.type === 'revision' && (find(fact.hash) ?? !sync.error)) change(fact.hash, { revision: fact.revision });
       else if (fact.type === 'resized') write(fact.hash, fact.to, line);
@@ -142,7 +143,7 @@ export function trackSizes(
         // A conflict just after the creation loses the event that gives the size; the next resize starts from it.
         const lost = sync.error && !resized.length ? nextSizeOf(readings, i + 1, fact.hash) : undefined;
         write(fact.hash, fact.size ?? lost ?? find(fact.hash)?.size ?? 0, line);
-        change(fact.hash, { revision: lineOf(sync, 'revision')?.fact.revision ?? 0 });
+        change(fact.hash, { revision: sync.revision?.fact.revision ?? 0 });
       }
     }
     return { before, after: sets, writes, known, untold };

@@ -3,7 +3,7 @@
 // A log states little outright. It has no spec, no pods and no users' writes: only what each sync did, and a merge
 // patch of the status. So the replay has three stages, each of which looks at a whole window of the log.
 //
-// 1. Assemble syncs (syncs.ts). Lines are grouped by the sync that wrote them. An Event is logged twice, once in place
+// 1. Assemble syncs (assemble.ts). Lines are grouped by the sync that wrote them. An Event is logged twice, once in place
 //    and once later by another thread, so the copies are paired and the late one is dropped. A sync that
 //    only repeats the one before is folded into it (repeats.ts). A sync that lacks its status is marked (flaws.ts), and
 //    the log is cut wherever whole syncs are missing (holes.ts). Each part then goes through the next stages alone.
@@ -47,7 +47,7 @@ import {
 } from './estimate.js';
 import { damageIn, markFlaws } from './flaws.js';
 import { type KindsOfLine, gapsIn, manifestNote, unseenEnd } from './gaps.js';
-import { type Statements, markHoles, markUnexplained, markUnseenRetries, splitAtHoles } from './holes.js';
+import { markHoles, markUnexplained, markUnseenRetries, splitAtHoles } from './holes.js';
 import { type Inference, inferSpec } from './inference.js';
 import { type PodAllocation, podsIn, totalOf } from './pod-allocation.js';
 import { type AvailablePods, type PodState, initPods, trackPods } from './pods.js';
@@ -57,8 +57,10 @@ import { revisionsIn } from './revisions.js';
 import { routerWaitIn } from './router-waits.js';
 import { type RoutingState, initRouting, trackRouting } from './routing.js';
 import { type StandingState, initStanding, trackStanding } from './standing.js';
+import { type Statements, noStatements } from './statements.js';
 import { analysesIn, dryRunsIn, statusWritesIn, summaryOf } from './summary.js';
-import { type Sync, type SyncLine, assembleSyncs, lineOf, linesOf } from './syncs.js';
+import { assembleSyncs } from './assemble.js';
+import { type Sync, type SyncLine, says } from './sync.js';
 import { versionsOf } from './versions.js';
 
 function capacityOf(
@@ -142,7 +144,7 @@ function editsIn(
     const from = was ? ` from ${exactValue(was) ?? '?'}` : '';
     edits.push(['scale', `replicas change${from} to ${exactValue(replicas) ?? 'an unknown number'}`]);
   }
-  const due = lineOf(sync, 'restarting') !== undefined;
+  const due = sync.restarting !== null;
   if (due && !state.restartDue) edits.push(['restart', 'a restart is due']);
   state.restartDue = (state.restartDue || due) && read.restartedAt === status.restartedAt;
   state.replicas = replicas;
@@ -171,7 +173,7 @@ export function logSnapshots(
   onSnapshot: (snapshot: RolloutSnapshot) => void,
 ): LogState {
   const { process, release } = sources;
-  const state = carried ?? { stated: new Map(), run: null };
+  const state = carried ?? { stated: noStatements(), run: null };
   const own = lines.filter(({ fact }) => !fact.aside);
   // With no line of its own, the Rollout still needs a frame to tell the others in.
   const syncs = assembleSyncs(own.length ? own : lines.filter(ofType('remark')));
@@ -255,7 +257,7 @@ function emitRun(
     const { routing, passing } = trackRouting(state.routing, view, sources.spec);
     const snapshot: RolloutSnapshot = {
       at: sync.at,
-      ref: refOf(linesOf(sync, 'patch').at(-1) ?? (sync.lines[0] as SyncLine)),
+      ref: refOf(sync.patches.at(-1) ?? (sync.lines[0] as SyncLine)),
       versions: view.versions,
       strategy: view.strategy,
       settings: bounds.settings,
@@ -266,9 +268,7 @@ function emitRun(
       status,
       actor: template === last?.template ? null : sources.writerAt(sync.at),
       basis: 'stored',
-      paused: view.whole
-        ? sync.markers.includes('user-paused') || status.message === 'manually paused'
-        : (last?.paused ?? false),
+      paused: view.whole ? says(sync, 'user-paused') || status.message === 'manually paused' : (last?.paused ?? false),
       restarting: pods.restarting,
       labels: sources.labels,
       spec: bounds.spec,
@@ -285,7 +285,7 @@ function emitRun(
       sync: summaryOf(view, sources.process),
       routing,
       routerWait: routerWaitIn(views, i, bounds.settings.replicas),
-      withinWindow: sync.markers.includes('rollback-window'),
+      withinWindow: says(sync, 'rollback-window'),
       model: inference.modelAt(view),
       remarks: undefined,
     };

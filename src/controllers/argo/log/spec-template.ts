@@ -6,7 +6,7 @@ import { type RolloutState, isPromoted } from '../model/state.js';
 import type { Step } from '../rollout.js';
 import type { SyncState } from './estimate.js';
 import type { Marker } from './facts.js';
-import { lineOf, markerLine } from './syncs.js';
+import { markerLine, says } from './sync.js';
 import type { Variables } from './variables.js';
 
 /** A step that the log does not name is taken to set a weight, which may be the one before. */
@@ -22,10 +22,10 @@ export interface SpecTemplate {
 }
 
 function stepsAt({ sync, steps: { count, steps } }: SyncState, index: number): Step[] {
-  const length = sync.markers.includes('no-steps-remain') ? index : (count ?? Math.max(index + 1, steps.length));
+  const length = says(sync, 'no-steps-remain') ? index : (count ?? Math.max(index + 1, steps.length));
   const known: Step[] = [];
   for (let i = 0; i < Math.min(length, MOST_STEPS); i++) known.push(steps[i] ?? UNKNOWN_STEP);
-  const paused = sync.markers.includes('pause-waited') || sync.markers.includes('unpaused');
+  const paused = says(sync, 'pause-waited') || says(sync, 'unpaused');
   if (paused && known[index] === UNKNOWN_STEP) known[index] = { pause: {} };
   return known;
 }
@@ -44,7 +44,7 @@ function unknownWeights({ sync, strategy }: SyncState, { status }: RolloutState,
   const latest = (at: number): number => steps.findLastIndex((step, i) => i <= at && step.setWeight !== undefined);
   const current = index < steps.length ? latest(index) : -1;
   // A routed canary holds the previous weight until the step's pods are there.
-  const previous = strategy === 'routed-canary' && lineOf(sync, 'weight') ? latest(index - 1) : current;
+  const previous = strategy === 'routed-canary' && sync.weights[0] ? latest(index - 1) : current;
   return (current === previous ? [current] : [current, previous]).filter((i) => steps[i] === UNKNOWN_STEP);
 }
 
@@ -68,18 +68,20 @@ const isAlone = ({ template, sizing }: SyncState, { replicaSets, status }: Rollo
 
 /** The settings that are not searched for: the manifest gives them, or the sync's own lines do. */
 function fixedSettings(view: SyncState, { runs, status }: RolloutState, variables: Variables): ResolvedSpec {
-  const { markers } = view.sync;
+  const { sync } = view;
   const { manifest } = variables;
   const spec = { ...variables.defaults(view.versions) };
   spec.template = view.template ?? '';
   spec.strategy = view.strategy ?? 'canary';
   spec.steps = stepsAt(view, status.stepIndex);
-  spec.paused = markers.includes('user-paused');
-  spec.abortDelaySeconds = markers.includes('abort-delay') ? (spec.abortDelaySeconds ?? DEFAULT_DELAY_SECONDS) : null;
+  spec.paused = says(sync, 'user-paused');
+  spec.abortDelaySeconds = says(sync, 'abort-delay') ? (spec.abortDelaySeconds ?? DEFAULT_DELAY_SECONDS) : null;
   spec.fullWeight = manifest?.strategy?.canary?.trafficRouting?.maxTrafficWeight ?? fullWeightIn(view);
-  spec.rollbackWindow = markers.includes('rollback-window') ? Infinity : 0;
+  spec.rollbackWindow = says(sync, 'rollback-window') ? Infinity : 0;
   // A log does not show whose pods hold up a subset.
   spec.subsets = false;
+  // Nor does it show all that renews the progress deadline.
+  spec.deadlineSeconds = Infinity;
   if (manifest) return spec;
 
   const stated = (marker: Marker): number => Number(markerLine(view.sync, marker)?.fact.detail ?? Infinity);

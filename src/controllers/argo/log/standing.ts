@@ -10,17 +10,16 @@ import { USER_PAUSE, pauseWait } from '../waits.js';
 import type { SyncState } from './estimate.js';
 import type { LogFact, Marker } from './facts.js';
 import { hidesStatus } from './statuses.js';
-import { type Sync, lineOf, linesOf, markerLine } from './syncs.js';
+import { type Sync, markerLine, only, says } from './sync.js';
 
 const UNSEEN: Standing = { state: 'unseen', message: null, wait: null };
 
-export const saysAborted = ({ markers }: Sync): boolean =>
-  markers.includes('is-aborted') || markers.includes('abort-delay');
+export const saysAborted = (sync: Sync): boolean => says(sync, 'is-aborted') || says(sync, 'abort-delay');
 
 export function abortMessageIn(sync: Sync): string | null {
-  const event = lineOf(sync, 'aborted')?.fact;
+  const event = sync.aborted?.fact;
   if (event) return `Rollout aborted update to revision ${event.revision}${event.cause ? `: ${event.cause}` : ''}`;
-  const patch = linesOf(sync, 'patch').find(({ fact }) => progressReason(fact.status) === 'RolloutAborted');
+  const patch = sync.patches.find(({ fact }) => progressReason(fact.status) === 'RolloutAborted');
   return (patch && conditionOf(patch.fact.status, 'Progressing')?.message) ?? null;
 }
 
@@ -40,29 +39,26 @@ const PAUSES: readonly Marker[] = ['pause-added', 'paused', 'user-paused', 'inco
 
 /** What one sync says, strongest word first. */
 function stateIn({ sync }: SyncState): Standing['state'] | null {
-  const has = (markers: readonly Marker[]): boolean => markers.some((marker) => sync.markers.includes(marker));
-  const patched = linesOf(sync, 'patch')
-    .map(({ fact }) => stateInPatch(fact.status))
-    .findLast(Boolean);
-  const step = lineOf(sync, 'on-step')?.fact.step;
+  const has = (markers: readonly Marker[]): boolean => markers.some((marker) => says(sync, marker));
+  const patched = sync.patches.map(({ fact }) => stateInPatch(fact.status)).findLast(Boolean);
+  const step = sync.onStep?.fact.step;
   if (has(['deleted'])) return 'deleted';
   if (sync.error?.fact.text.startsWith('is invalid')) return 'invalid';
   if (patched && patched !== 'moving') return patched;
-  if (lineOf(sync, 'aborted') ?? (saysAborted(sync) && !patched)) return 'aborted';
+  if (sync.aborted ?? (saysAborted(sync) && !patched)) return 'aborted';
   if (has(['timed-out'])) return 'timed-out';
-  if (lineOf(sync, 'promoted') ?? (has(['new-is-stable', 'new-is-complete']) && !lineOf(sync, 'template')))
-    return 'promoted';
-  if (lineOf(sync, 'step-done') ?? has(ENDS_PAUSE)) return 'moving';
+  if (sync.promoted ?? (has(['new-is-stable', 'new-is-complete']) && !sync.template)) return 'promoted';
+  if (sync.stepDone ?? has(ENDS_PAUSE)) return 'moving';
   if (has(PAUSES) || step?.pause) return 'paused';
-  const startsRun = linesOf(sync, 'run').some(({ fact }) => fact.role && !hasEnded(fact.phase ?? ''));
+  const startsRun = only('run', sync.analyses).some(({ fact }) => fact.role && !hasEnded(fact.phase ?? ''));
   if (patched || step || startsRun || has(['weight-reached', 'fast-rollback', 'rollback-window'])) return 'moving';
   // A whole sync of a canary says so if it is fully promoted.
   const isUpdate = has(['basic', 'routed', 'canary']) && sync.end !== null && !sync.error;
-  const growsNew = linesOf(sync, 'resized').some(
-    ({ fact }) => fact.up && fact.hash === lineOf(sync, 'resizing')?.fact.hash,
-  );
+  const growsNew = sync.resizes.some(({ fact }) => fact.up && fact.hash === sync.resizing?.fact.hash);
   if (isUpdate && growsNew) return 'moving';
-  return isUpdate || has(['resized-stable', 'preview-unready']) || SIGNS.some((type) => sync.types.includes(type))
+  return isUpdate ||
+    has(['resized-stable', 'preview-unready']) ||
+    sync.lines.some(({ fact }) => SIGNS.includes(fact.type))
     ? 'unknown'
     : null;
 }
@@ -78,17 +74,16 @@ function holds(was: Standing['state'], now: Standing['state'], sync: Sync): bool
   return (
     was === 'aborted' &&
     (now === 'paused' || now === 'moving') &&
-    !sync.types.includes('step-done') &&
-    !linesOf(sync, 'patch').some(({ fact }) => fact.status.abortedAt === null || fact.status.abort === null)
+    !sync.stepDone &&
+    !sync.patches.some(({ fact }) => fact.status.abortedAt === null || fact.status.abort === null)
   );
 }
 
 function pauseIn({ sync, status }: SyncState): Wait {
-  const { markers } = sync;
-  const step = lineOf(sync, 'on-step')?.fact;
+  const step = sync.onStep?.fact;
   const named = (markerLine(sync, 'pause-added') ?? markerLine(sync, 'paused'))?.fact.detail;
-  const stated = markers.includes('inconclusive') ? 'InconclusiveAnalysisRun' : named;
-  const reason = markers.includes('user-paused') ? USER_PAUSE : (stated ?? status.pauseConditions?.[0]?.reason);
+  const stated = says(sync, 'inconclusive') ? 'InconclusiveAnalysisRun' : named;
+  const reason = says(sync, 'user-paused') ? USER_PAUSE : (stated ?? status.pauseConditions?.[0]?.reason);
   const pause = pauseWait(reason ?? '', step?.index ?? status.currentStepIndex);
   const left = markerLine(sync, 'pause-timed')?.fact.detail;
   return left ? { ...pause, kind: 'timer', text: `${pause.text}, with ${left} left` } : pause;
@@ -96,7 +91,7 @@ function pauseIn({ sync, status }: SyncState): Wait {
 
 function podsAwaitedIn(sync: Sync): Wait | null {
   const preview = markerLine(sync, 'preview-unready')?.fact.detail;
-  const short = linesOf(sync, 'available').find(({ fact }) => fact.awaited !== null)?.fact;
+  const short = sync.available.find(({ fact }) => fact.awaited !== null)?.fact;
   const text = short
     ? `ReplicaSet ${short.hash}, which has ${short.pods} of ${plural(short.awaited ?? 0, 'pod')} available`
     : preview && `the pods of the new ReplicaSet ${preview}`;
@@ -139,9 +134,8 @@ export function trackStanding(state: StandingState, views: readonly SyncState[],
   const begins = remade || template !== (index ? views[index - 1]?.template : (read.currentPodHash ?? null));
   if (begins) Object.assign(state, { inherited: false, standing: { ...UNSEEN, state: 'moving' } });
 
-  const showsStatus = !hidesStatus(sync) && (sync.end !== null || sync.types.includes('patch'));
-  const isDeleted =
-    sync.markers.includes('deleted') || (state.standing?.state === 'deleted' && !sync.types.includes('patch'));
+  const showsStatus = !hidesStatus(sync) && (sync.end !== null || sync.patches.length > 0);
+  const isDeleted = says(sync, 'deleted') || (state.standing?.state === 'deleted' && !sync.patches.length);
   if (!state.inherited && showsStatus && !isDeleted) {
     state.standing = undefined;
     return undefined;
@@ -154,8 +148,7 @@ export function trackStanding(state: StandingState, views: readonly SyncState[],
   if (!last && (said === null || said === 'unknown' || said === 'moving')) return undefined;
   const was = last ?? UNSEEN;
   const now = said === null || holds(was.state, said, sync) ? was.state : said;
-  const isSilent =
-    now === was.state && (now === 'paused' ? said !== now || !sync.types.includes('on-step') : !sync.end);
+  const isSilent = now === was.state && (now === 'paused' ? said !== now || !sync.onStep : !sync.end);
   const wait = waitAfter(now, view, isSilent ? was : null);
   const message =
     now === was.state && (was.message ?? !abortMessageIn(sync)) ? was.message : messageAt(now, views, index);

@@ -8,7 +8,7 @@ import type { Sized } from '../snapshot.js';
 import { modelStatus, runsOf } from '../status.js';
 import type { SyncState } from './estimate.js';
 import { type PodAllocation, podsIn } from './pod-allocation.js';
-import { lineOf, linesOf } from './syncs.js';
+import { says } from './sync.js';
 
 /** The state that a sync read, and the time at which it did. */
 export type SyncRead = Omit<SyncInput, 'spec'>;
@@ -21,9 +21,9 @@ function withPods(
   sets: readonly Sized[],
   allocation: PodAllocation | undefined,
 ): ReplicaSetState[] {
-  const sizedFor = sync.markers.includes('scaling-event') ? OTHER_REPLICAS : null;
+  const sizedFor = says(sync, 'scaling-event') ? OTHER_REPLICAS : null;
   // A blue-green status counts only the active pods, but the sync says so if the preview is not ready.
-  const preview = strategy === 'blue-green' && !sync.markers.includes('preview-unready') ? template : null;
+  const preview = strategy === 'blue-green' && !says(sync, 'preview-unready') ? template : null;
   return sets.map(({ hash, revision, size, scaleDownAt }) => ({
     hash,
     revision,
@@ -38,15 +38,14 @@ function withPods(
 /** The logged status, with what the sync's other lines add to it. */
 function statusIn({ sync, steps, status: left }: SyncState, logged: RolloutStatus): Status {
   const status = modelStatus(logged);
-  const { markers } = sync;
-  if (markers.includes('no-steps-remain') || (logged.currentStepIndex === undefined && isPromoted(status)))
+  if (says(sync, 'no-steps-remain') || (logged.currentStepIndex === undefined && isPromoted(status)))
     status.stepIndex = steps.count ?? Math.max(status.stepIndex, steps.steps.length);
   // The preview Service is switched before the sizes are set.
   if (logged.blueGreen) status.previewSelector = left.blueGreen?.previewSelector ?? null;
   if (logged === left) return status;
   // If the log lacks the start or the length of a pause, the sync's word that it is over stands.
   const isTimed = pauseEnd(steps.steps[status.stepIndex] ?? {}, status) !== null;
-  if (markers.includes('unpaused') || (markers.includes('pause-waited') && !isTimed)) {
+  if (says(sync, 'unpaused') || (says(sync, 'pause-waited') && !isTimed)) {
     status.controllerPause = true;
     status.pauses = [];
   }
@@ -68,11 +67,11 @@ function stateWith(
     status,
     replicaSets: withPods(
       view,
-      view.sync.markers.includes('rollback-window') ? templateFirst(sets, view.template) : sets,
+      says(view.sync, 'rollback-window') ? templateFirst(sets, view.template) : sets,
       allocation,
     ),
     selectors: view.strategy === 'blue-green' ? { active: status.activeSelector } : {},
-    selectedElsewhere: linesOf(view.sync, 'referenced').map(({ fact }) => fact.hash),
+    selectedElsewhere: view.sync.referenced.map(({ fact }) => fact.hash),
     weight: status.weights?.weight ?? 0,
     headerRoute: false,
     runs: runsOf(logged, (run) => view.runPhases[run]),
@@ -96,8 +95,8 @@ export function otherReads(view: SyncState, previous: SyncState | undefined, { s
   // Times in the log are whole seconds, and before 1.0 a deadline's time is not logged at all.
   const waiting = state.replicaSets.some(({ scaleDownAt }) => scaleDownAt !== null);
   if (now !== null && (waiting || state.status.pauses.length)) reads.push({ state, now: now + SECOND });
-  const untimed = now === null && sync.markers.includes('pause-waited');
-  if (untimed || (waiting && !lineOf(sync, 'deadline'))) reads.push({ state, now: END_OF_TIME });
+  const untimed = now === null && says(sync, 'pause-waited');
+  if (untimed || (waiting && !sync.deadlines[0])) reads.push({ state, now: END_OF_TIME });
 
   if (!previous?.sync.start) return reads;
   if (previous.sizing.writes.length)

@@ -4,7 +4,7 @@ import { pauseEnd } from '../model/steps.js';
 import type { Step } from '../rollout.js';
 import { isFullyPromoted, modelStatus } from '../status.js';
 import type { SyncStatus } from './statuses.js';
-import { lineOf, linesOf } from './syncs.js';
+import { only, says } from './sync.js';
 
 export interface StepList {
   /** Null while the log does not show how many there are. */
@@ -16,14 +16,16 @@ export interface StepList {
 }
 
 function learn(list: StepList, { sync, read, status }: SyncStatus): void {
-  const on = lineOf(sync, 'on-step')?.fact;
-  const done = lineOf(sync, 'step-done')?.fact;
+  const on = sync.onStep?.fact;
+  const done = sync.stepDone?.fact;
   if (on) list.steps[on.index] ??= on.step;
-  const analysed = linesOf(sync, 'run').some(({ fact }) => fact.role === 'step' && fact.phase === null && !fact.copy);
+  const analysed = only('run', sync.analyses).some(
+    ({ fact }) => fact.role === 'step' && fact.phase === null && !fact.copy,
+  );
   if (analysed && read.currentStepIndex !== undefined) list.steps[read.currentStepIndex] ??= { analysis: {} };
   if (done?.step) list.steps[done.index - 1] = done.step;
   if (
-    sync.markers.includes('pause-added') &&
+    says(sync, 'pause-added') &&
     !done &&
     read.currentStepIndex !== undefined &&
     status.pauseConditions?.[0]?.reason === 'CanaryPauseStep'
@@ -36,7 +38,7 @@ function learn(list: StepList, { sync, read, status }: SyncStatus): void {
     done?.count ??
     list.count ??
     (justPromoted && read.currentStepIndex !== status.currentStepIndex ? (status.currentStepIndex ?? null) : null);
-  if (sync.markers.includes('no-steps-remain') && !isFullyPromoted(read) && !read.promoteFull)
+  if (says(sync, 'no-steps-remain') && !isFullyPromoted(read) && !read.promoteFull)
     list.count ??= read.currentStepIndex ?? null;
   if (done && done.index > (list.count ?? Infinity) && done.count === null) list.count = null;
 }
@@ -46,7 +48,7 @@ const lastsAsLong = ({ pause: seen }: Step, { pause: given }: Step): boolean =>
 
 /** Before 1.0 a pause's length is not logged. The controller's word that it is over counts for more than a manifest. */
 function endsPauseSooner({ sync, read }: SyncStatus, given: readonly Step[]): boolean {
-  if (!sync.markers.includes('pause-waited') || lineOf(sync, 'step-done')?.fact.step) return false;
+  if (!says(sync, 'pause-waited') || sync.stepDone?.fact.step) return false;
   const status = modelStatus(read);
   return secondsBetween(sync.at, pauseEnd(given[status.stepIndex] ?? {}, status)) > 1;
 }
@@ -75,7 +77,7 @@ export function stepListsOf(
   const lists = readings.map((reading) => {
     const before = reading.read.currentStepHash;
     const after = reading.status.currentStepHash;
-    if (after !== before && (before !== undefined || reading.sync.markers.includes('steps-changed'))) {
+    if (after !== before && (before !== undefined || says(reading.sync, 'steps-changed'))) {
       byHash.set(before, list);
       list = byHash.get(after) ?? blank();
     }

@@ -8,9 +8,7 @@ import { secondsBetween } from '../../../core/time.js';
 import { analysisEvent, runChange } from '../analyses.js';
 import { conditionStatusWrites, deadlineStatusWrite } from '../status-writes.js';
 import type { SyncState } from './estimate.js';
-import { type Sync, type SyncLine, lineOf, linesOf } from './syncs.js';
-
-const ANALYSIS_TYPES = new Set(['run', 'run-cancelled', 'measured', 'metric-ended', 'run-ended']);
+import { type Sync, type SyncLine, only, says } from './sync.js';
 
 /** Whether two lines were written one soon after the other, with at most `records` of other workers between. */
 const areNear = (a: Observation, b: Observation, records: number): boolean =>
@@ -24,7 +22,7 @@ export function dryRunsIn(syncs: readonly Sync[], process: readonly Observation[
   const dry = new Set<string>();
   if (!said.size) return dry;
   for (const sync of syncs) {
-    for (const line of [...linesOf(sync, 'measured'), ...linesOf(sync, 'metric-ended')]) {
+    for (const line of [...only('measured', sync.analyses), ...only('metric-ended', sync.analyses)]) {
       const key = metricKey(line);
       if (!dry.has(key) && said.get(line.fact.metric)?.some((other) => areNear(line, other, 20))) dry.add(key);
     }
@@ -35,8 +33,8 @@ export function dryRunsIn(syncs: readonly Sync[], process: readonly Observation[
 /** `dryRuns` are the runs' metrics that are only tried out. */
 export function analysesIn({ sync }: SyncState, dryRuns: ReadonlySet<string>): FrameEvent[] {
   const { at } = sync;
-  if (!sync.types.some((type) => ANALYSIS_TYPES.has(type))) return [];
-  return sync.lines.flatMap((line): FrameEvent[] => {
+  if (!sync.analyses.length) return [];
+  return sync.analyses.flatMap((line): FrameEvent[] => {
     const { fact } = line;
     if (fact.type === 'run-cancelled') return [runChange('cancelled', fact.run, refOf(line), at)];
     if (fact.type === 'run')
@@ -62,7 +60,7 @@ export function analysesIn({ sync }: SyncState, dryRuns: ReadonlySet<string>): F
 export function statusWritesIn({ sync, read }: SyncState): StatusWrite[] {
   const statusWrites: StatusWrite[] = [];
   let last = read;
-  for (const { fact } of sync.lines) {
+  for (const { fact } of sync.deadlines.length ? sync.lines : sync.patches) {
     if (fact.type === 'deadline' && (fact.change === 'set' || fact.change === 'removed'))
       statusWrites.push(deadlineStatusWrite(fact.hash, fact.change === 'set'));
     if (fact.type !== 'patch' || !fact.status.conditions) continue;
@@ -93,10 +91,10 @@ function kindOf(text: string): Pick<SyncError, 'text' | 'kind' | 'tags'> {
 }
 
 function errorIn(sync: Sync, process: readonly Observation[]): SyncSummary['error'] {
-  const panic = lineOf(sync, 'panic');
+  const panic = sync.panic;
   if (panic) return { text: panic.fact.text, ref: refOf(panic), kind: 'panic' };
   if (!sync.error) return null;
-  const lines = linesOf(sync, 'sync-error');
+  const lines = only('sync-error', sync.lines);
   const text = lines.find(({ fact }) => fact.text)?.fact.text ?? copyAfter(sync.error, process);
   return { ...kindOf(text), ref: refOf(sync.error), retries: lines.findLast(({ fact }) => fact.retries)?.fact.retries };
 }
@@ -104,6 +102,6 @@ function errorIn(sync: Sync, process: readonly Observation[]): SyncSummary['erro
 export function summaryOf({ sync, sizing }: SyncState, process: readonly Observation[]): SyncSummary | undefined {
   const error = errorIn(sync, process);
   if (!sync.start && !error) return undefined;
-  const wrote = sizing.writes.length > 0 || linesOf(sync, 'patch').length > 0 || sync.markers.includes('status-hidden');
+  const wrote = sizing.writes.length > 0 || sync.patches.length > 0 || says(sync, 'status-hidden');
   return { ms: sync.end?.fact.ms ?? null, error, idle: !wrote, repeat: false };
 }

@@ -12,7 +12,6 @@ import { isFullyPromoted } from '../status.js';
 import { serviceRoles } from './decisions.js';
 import type { SyncState } from './estimate.js';
 import { podsIn } from './pod-allocation.js';
-import { lineOf } from './syncs.js';
 
 /** Null stands for the release's default. */
 export interface BudgetVariables {
@@ -46,15 +45,22 @@ const EVERY_COUNT = 24;
 
 const SPARE_PODS = 3;
 
-const upTo = (min: number, max: number): number[] =>
-  Array.from({ length: Math.max(0, max - min + 1) }, (_, i) => min + i);
+/** A range's ends may be Infinity, so V8 holds them as floats, and so too all that is derived from them, unless rounded. */
+function upTo(min: number, max: number): number[] {
+  const counts: number[] = [];
+  for (let count = Math.round(min); count <= max; count++) counts.push(count);
+  return counts;
+}
+
 const PERCENTAGES = [25, ...upTo(1, 20).map((i) => i * 5), 1, 2, 33, 34, 66, 67].map((percent) => `${percent}%`);
 
 const resizes = ({ sizing }: SyncState): boolean => sizing.writes.length > 0;
 
-const sizesIn = (views: readonly SyncState[]): number[] => [
-  ...new Set(views.filter(resizes).flatMap(({ sizing }) => sizing.writes.map(({ to }) => to))),
-];
+function sizesIn(views: readonly SyncState[]): number[] {
+  const sizes = new Set<number>();
+  for (const { sizing } of views) for (const { to } of sizing.writes) sizes.add(to);
+  return [...sizes];
+}
 
 /** Up to this many candidates for the replicas are all tried. */
 const EVERY_REPLICAS = 6;
@@ -83,9 +89,7 @@ function replicaCounts({ min, max }: Range, views: readonly SyncState[]): number
   if (all.length <= MOST_REPLICAS) return all;
   const resting = near(largest(views.flatMap(restingSize)));
   // No ReplicaSet is larger than the replicas, and at each step all of them together come back to that.
-  const atSteps = views
-    .filter(({ sync }) => lineOf(sync, 'step-done'))
-    .map(({ sizing }) => sum(sizing.after, ({ size }) => size));
+  const atSteps = views.filter(({ sync }) => sync.stepDone).map(({ sizing }) => sum(sizing.after, ({ size }) => size));
   return resting.length ? resting : near([min, ...largest(singles), ...largest(atSteps), ...largest(totals)]);
 }
 
@@ -100,7 +104,9 @@ function budgetForms(
   // A budget that held a resize back was used up by it. Those well above what was used are all alike, so one stands for them.
   const reach = Math.max(0, ...suggested) + SPARE_PODS;
   const fewest = Math.min(...counts.filter((replicas) => replicas > 0), most);
-  const likely = [...upTo(0, Math.min(most, EVERY_COUNT)), ...near, ...PERCENTAGES].filter(
+  // While the replicas stay the same, and each count is tried, no other form can differ.
+  const others = counts.length === 1 && most <= EVERY_COUNT ? [] : [...near, ...PERCENTAGES];
+  const likely = [...upTo(0, Math.min(most, EVERY_COUNT)), ...others].filter(
     (form) => podsOf(form, fewest, round) <= reach,
   );
   const forms = ['25%', ...likely, '100%'];
@@ -139,9 +145,9 @@ function freeBudgets(views: readonly SyncState[], replicasOf: Variables['replica
 
 /** (replicas, maxUnavailable), where a line states them. */
 export function statedUnavailable({ sync, interval }: SyncState): [number, number] | null {
-  const restart = lineOf(sync, 'restarting')?.fact;
+  const restart = sync.restarting?.fact;
   if (restart) return [restart.replicas, restart.maxUnavailable];
-  const floor = lineOf(sync, 'floor')?.fact.floor;
+  const floor = sync.floor?.fact.floor;
   const replicas = exactValue(interval.replicas);
   return floor !== undefined && replicas !== null ? [replicas, replicas - floor] : null;
 }
@@ -194,7 +200,7 @@ export function variablesOf(
   const weights = memoize((list: SyncState['steps']) => {
     const own = views.filter(({ steps }) => steps === list);
     const key = [...new Set([...new Set(own.map(replicas))].flatMap(({ values }) => values))].slice(0, 8).join();
-    const routed = own.flatMap(({ sync }) => lineOf(sync, 'weight')?.fact.to ?? []);
+    const routed = own.flatMap(({ sync }) => sync.weights[0]?.fact.to ?? []);
     return memoize<number, Variable<number>>(() => variable([...new Set([...routed, ...distinctWeights(key)])]));
   });
   const knownRoles = once(() => serviceRoles(views, spec));

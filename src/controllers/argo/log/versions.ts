@@ -3,7 +3,7 @@ import type { Observation } from '../../../core/observation.js';
 import { type Range, UNKNOWN, exactly, intersect } from '../../../core/range.js';
 import { releases } from '../../../core/release.js';
 import { releasesOfStatus } from '../fingerprints.js';
-import { type Sync, linesOf } from './syncs.js';
+import type { Sync } from './sync.js';
 
 /** Only releases up to 0.9.1 write a third `abortedAt` in one abort; a stale cache can give a second. */
 const REWRITES_ABORTED_AT = releases(null, '0.9.1');
@@ -36,7 +36,7 @@ export function versionsOf(syncs: readonly Sync[], controller: readonly Observat
     }
     for (const { fact } of sync.lines) learn(fact.versions);
     for (const { lines } of sync.repeats) for (const { fact } of lines) learn(fact.versions);
-    for (const { fact } of linesOf(sync, 'patch')) {
+    for (const { fact } of sync.patches) {
       learn(releasesOfStatus(fact.status));
       if (fact.status.abortedAt !== undefined) abortTimes = fact.status.abortedAt ? abortTimes + 1 : 0;
       if (abortTimes > 2 && intersect(run, REWRITES_ABORTED_AT)) learn(REWRITES_ABORTED_AT);

@@ -27,17 +27,17 @@ export function canaryTargets({ replicas, weight, maxSurge }: Share, behaviours:
   const up = Math.ceil(exact);
   const down = Math.floor(exact);
   const mayEmpty = weight === 0 || weight === 100 || (replicas === 1 && maxSurge === 0);
-  let best = { new: 0, stable: replicas };
+  const best = { new: 0, stable: replicas };
   let nearest = Infinity;
-  function consider(canary: number, total: number): void {
-    const error = Math.abs((100 * canary) / total - weight);
-    if (error < nearest) best = { new: canary, stable: total - canary };
-    nearest = Math.min(nearest, error);
-  }
-  for (let extra = 0; replicas > 0 && extra <= Math.min(maxSurge, 1); extra++) {
-    const total = replicas + extra;
-    if (mayEmpty || up < total) consider(up, total);
-    if ((mayEmpty || down > 0) && (total * (weight / 100)) % 1 !== 0.5) consider(down, total);
+  for (let total = replicas; replicas > 0 && total <= replicas + Math.min(maxSurge, 1); total++) {
+    const mayRoundUp = mayEmpty || up < total;
+    const mayRoundDown = (mayEmpty || down > 0) && (total * (weight / 100)) % 1 !== 0.5;
+    const upError = mayRoundUp ? Math.abs((100 * up) / total - weight) : Infinity;
+    const downError = mayRoundDown ? Math.abs((100 * down) / total - weight) : Infinity;
+    if (Math.min(upError, downError) >= nearest) continue;
+    nearest = Math.min(upError, downError);
+    best.new = upError <= downError ? up : down;
+    best.stable = total - best.new;
   }
   return best;
 }

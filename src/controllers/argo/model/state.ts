@@ -105,10 +105,15 @@ export const copyOf = (state: RolloutState, status = state.status, runs = state.
   runs,
 });
 
-export const changed = (set: ReplicaSetState, changes: Partial<ReplicaSetState>): ReplicaSetState => {
-  const { hash, revision, size, available, outdated, sizedFor, scaleDownAt } = set;
-  return Object.assign({ hash, revision, size, available, outdated, sizedFor, scaleDownAt }, changes);
-};
+export const changed = (set: ReplicaSetState, changes: Partial<ReplicaSetState>): ReplicaSetState => ({
+  hash: set.hash,
+  revision: changes.revision ?? set.revision,
+  size: changes.size ?? set.size,
+  available: changes.available ?? set.available,
+  outdated: changes.outdated ?? set.outdated,
+  sizedFor: changes.sizedFor ?? set.sizedFor,
+  scaleDownAt: changes.scaleDownAt === undefined ? set.scaleDownAt : changes.scaleDownAt,
+});
 
 export const isPromoted = ({ stableRS, currentPodHash }: Status): boolean =>
   stableRS !== null && stableRS === currentPodHash;

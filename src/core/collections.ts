@@ -27,6 +27,12 @@ export function flatten<T>(lists: readonly T[][]): T[] {
   return all;
 }
 
+/** As `concat`, which is slow in V8 even where a list is empty, as most are. */
+export function joined<T>(first: readonly T[], second: readonly T[]): readonly T[] {
+  if (!first.length) return second;
+  return second.length ? [...first, ...second] : first;
+}
+
 /** The items that fail the test. If all do, the list itself, which may be too long to copy lightly. */
 export const without = <T>(items: readonly T[], test: (item: T) => boolean): readonly T[] =>
   items.some(test) ? items.filter((item) => !test(item)) : items;

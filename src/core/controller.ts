@@ -98,8 +98,8 @@ export interface WorkloadController<State = unknown> {
   related(own: readonly Observation[]): string[];
   /** Into the order in which things happened, each fact once, with a time wherever one can be had. */
   order(observations: readonly Observation[]): Observation[];
-  /** True if a glance shows that the workload is not at rest after a window, which spares a replay to find that out. */
-  isUnderWay?(window: readonly Observation[]): boolean;
+  /** Whether the workload is at rest after a window, if a glance shows that. Null leaves it to a trial replay. */
+  isAtRest?(window: readonly Observation[]): boolean | null;
   /** Whether a long window may end before `next`, though the workload is not at rest. By default it may. */
   mayCut?(window: readonly Observation[], next: Observation): boolean;
   /** How far the clock of a file is behind that of the frames, as the last replay found it. */

@@ -3,7 +3,6 @@ import type { FrameEvent, SourceNote } from './events.js';
 import type { CheckedDecision, Decision, Frame, Group, SyncError, Violation, Wait } from './frame.js';
 import { formatVersion } from './release.js';
 import type { Controller } from './report.js';
-import { withFullStop } from './words.js';
 
 function describeStatusChange(target: string, to: string): string {
   if (target === 'pause') return `the controller pauses it (${to})`;
@@ -24,7 +23,7 @@ export const describeWait = ({ kind, text }: Wait): string =>
   kind === 'move' ? `the controller has yet to ${text}` : `it is waiting for ${text}`;
 
 export const waitSentence = ({ kind, text }: Wait): string =>
-  `${kind === 'move' ? 'The controller has yet to' : 'It is waiting for'} ${withFullStop(text)}`;
+  `${kind === 'move' ? 'The controller has yet to' : 'It is waiting for'} ${text}.`;
 
 export type ListedEvent = SourceNote &
   (

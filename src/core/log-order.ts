@@ -36,7 +36,8 @@ const startOf = (run: readonly Logged[]): Instant | null => run.find(({ at }) =>
 
 /** One file's lines, oldest first. */
 function orderFile<L extends Logged>(unordered: readonly L[], directionOf: LogDirection): L[] {
-  const lines = unordered.toSorted((a, b) => a.record - b.record);
+  const isSorted = unordered.every(({ record }, i) => i === 0 || record >= (unordered[i - 1] as L).record);
+  const lines = isSorted ? unordered.slice() : unordered.toSorted((a, b) => a.record - b.record);
   let rises = 0;
   let falls = 0;
   for (let i = 1; i < lines.length; i++) {
@@ -86,7 +87,10 @@ function joinPieces<L extends Logged>(first: L[], second: L[], atBoundary: boole
 }
 
 export function orderLog<L extends Logged>(lines: readonly L[], directionOf: LogDirection = () => 0): L[] {
-  const files = [...groupBy(lines, ({ source }) => source).values()].map((file) => orderFile(file, directionOf));
+  const isOneFile = lines.every(({ source }) => source === lines[0]?.source);
+  const files = (isOneFile ? [lines] : [...groupBy(lines, ({ source }) => source).values()]).map((file) =>
+    orderFile(file, directionOf),
+  );
   if (files.length < 2) return files[0] ?? [];
 
   // Ties are broken by content, so that neither paths nor the order of arguments matter.

@@ -1,4 +1,5 @@
 // The writes of which a reconcile loop can consist.
+import { joined } from './collections.js';
 import type { DecisionKind, Frame, StatusWrite } from './frame.js';
 
 /** `idle` stands for a sync that writes nothing. */
@@ -17,7 +18,7 @@ export function loopWritesIn({ decisions, statusWrites, sync }: Frame): readonly
     seen: { kind, target, to },
   } of decisions)
     if (kind !== 'status') writes.push({ kind, name: target, value: String(to) });
-  return writes.length ? writes.concat(statusWrites) : statusWrites;
+  return joined(writes, statusWrites);
 }
 
 const TARGETS: Record<LoopWrite['kind'], (name: string) => string> = {

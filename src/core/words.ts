@@ -9,10 +9,9 @@ export const plural = (count: number, noun: string, many = `${noun}s`): string =
 export const listed = (items: readonly string[]): string =>
   items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 
-export const withFullStop = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
-
 /** With a capital and a full stop. */
-export const sentence = (text: string): string => withFullStop(text.charAt(0).toUpperCase() + text.slice(1));
+export const sentence = (text: string): string =>
+  `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? '' : '.'}`;
 
 /** For a command that the reader may paste. */
 export const shellWord = (text: string): string =>

@@ -25,11 +25,12 @@ export function* orderedSlices(
   history: History,
   known: Iterable<string> | undefined,
 ): Generator<OrderedSlice> {
+  const types = history.typesAbout(workload);
   const fetched = new Set<string>();
   let waiting: Observation[] = [];
 
   function sliceOf(all: Observation[], until: Instant): OrderedSlice {
-    const own = without(all, isManifest);
+    const own = types.includes('manifest') ? without(all, isManifest) : all;
     const subjects = [...(known ?? relatedTo(workload, history, own))].filter((subject) => !fetched.has(subject));
     for (const subject of subjects) fetched.add(subject);
     const related = waiting.concat(
@@ -37,6 +38,8 @@ export function* orderedSlices(
     );
     const isLater = ({ at }: Observation): boolean => at !== null && at >= until;
     waiting = related.filter(isLater);
+    // Only the API's records have listings and gaps to be ordered across.
+    if (!related.length && !types.some((type) => DOCUMENTS.has(type))) return { own, ordered: controller.order(own) };
     return { own, ordered: orderAcrossListings(controller, own.concat(without(related, isLater))) };
   }
 

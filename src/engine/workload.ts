@@ -70,20 +70,24 @@ function mayEndBefore({ window, since, latest, retryAt }: WorkloadState, next: O
 
 /** Takes the next observation in order. Returns the segment that ends before it, if one does. */
 export function push(state: WorkloadState, observation: Observation, run: WorkloadRun): Segment | null {
-  const segment = endWindow(state, observation, run);
+  const { at } = observation;
+  const isLater = at !== null && at !== state.latest;
+  const segment = isLater ? endWindow(state, observation, run) : null;
   state.window.push(observation);
-  state.since ??= observation.at;
-  state.latest = later(state.latest, observation.at);
+  state.since ??= at;
+  if (isLater) state.latest = later(state.latest, at);
   return segment;
 }
 
 function endWindow(state: WorkloadState, next: Observation, run: WorkloadRun): Segment | null {
   const { window, latest } = state;
   const { at } = next;
-  if (at === null || at === latest || latest === null) return null;
+  if (at === null || latest === null) return null;
   if (window.length >= LONG && at > latest && (run.controller.mayCut?.(window, next) ?? true))
     return close(state, framesOf(state.controller, window, run), at, run);
-  if (!mayEndBefore(state, next) || run.controller.isUnderWay?.(window)) return null;
+  if (!mayEndBefore(state, next)) return null;
+  const isAtRest = run.controller.isAtRest?.(window) ?? null;
+  if (isAtRest !== null) return isAtRest ? close(state, framesOf(state.controller, window, run), at, run) : null;
 
   const saved = serialize(state.controller);
   const frames = framesOf(state.controller, window, run);
@@ -111,7 +115,9 @@ export function flush(state: WorkloadState, end: () => Instant | null, run: Work
   const now = frames.reduce((latest, { at }) => later(latest, at), later(end(), lastEventIn(state.window)));
   const open = tickRules(state.rules, now, run.config);
   const results = { updates: [...closed.updates, ...open.updates], findings: [...closed.findings, ...open.findings] };
-  return { ...segmentOf(frames, results, run), health: healthAt(state.rules.health, now) };
+  const segment = segmentOf(frames, results, run);
+  segment.health = healthAt(state.rules.health, now);
+  return segment;
 }
 
 /** What is open at a later time, with no new record. `state` is as `flush` left it, and does not change. */
@@ -136,10 +142,13 @@ function framesOf(state: GapState, window: readonly Observation[], { controller,
 function segmentOf(frames: Frame[], { updates, findings }: RuleResults, run: WorkloadRun): Segment {
   const { controller, context, cluster, pathOf, detailed } = run;
   const simulated = findings.map((finding) => withFixSimulated(controller, finding, frames));
-  return {
-    ...summarize(frames, pathOf),
-    updates,
-    findings: finishFindings({ workload: context.workload, cluster, faults: controller.faults }, simulated, pathOf),
-    frames: detailed ? frames : [],
-  };
+  const segment = summarize(frames, pathOf);
+  segment.updates = updates;
+  segment.findings = finishFindings(
+    { workload: context.workload, cluster, faults: controller.faults },
+    simulated,
+    pathOf,
+  );
+  if (detailed) segment.frames = frames;
+  return segment;
 }

@@ -7,12 +7,21 @@ import type { Cause } from '../core/report.js';
 import { type Instant, formatDuration, later, secondsBetween } from '../core/time.js';
 import { type Origin, type RawEvidence, type RawFinding, type Rule, type RuleContext, cite, originOf } from './rule.js';
 
+const LIMITS = {
+  move: 'moveWaitSeconds',
+  person: 'personWaitSeconds',
+  analysis: 'analysisWaitSeconds',
+  pods: 'podsWaitSeconds',
+  router: 'routerWaitSeconds',
+  error: 'errorWaitSeconds',
+} as const;
+
 /** How long a wait may last before it is worth a finding. */
 function limitOf({ kind, overdueSeconds = Infinity }: Wait, ongoing: boolean, thresholds: Thresholds): number {
   if (kind === 'timer') return overdueSeconds;
   // An invalid spec counts at once, unless it was soon put right.
   if (kind === 'spec') return ongoing ? 0 : thresholds.moveWaitSeconds;
-  return kind === 'move' && ongoing ? thresholds.stillDueSeconds : thresholds[`${kind}WaitSeconds`];
+  return kind === 'move' && ongoing ? thresholds.stillDueSeconds : thresholds[LIMITS[kind]];
 }
 
 const CAUSES: Partial<Record<Wait['kind'], Cause>> = { move: 'controller', spec: 'configuration', error: 'unknown' };

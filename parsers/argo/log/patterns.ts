@@ -58,12 +58,20 @@ export function openingsOf(patterns: readonly LogPattern[], others: RegExp): (te
 }
 
 export function matcher(patterns: readonly LogPattern[]): Matcher {
-  const byStart = groupBy(patterns, ({ pattern }) => keyAt(pattern.source, 1));
+  const byStart = groupBy(
+    patterns.map(({ pattern, read, versions }) => ({
+      pattern,
+      read,
+      versions,
+      hasGroups: pattern.source.includes('('),
+    })),
+    ({ pattern }) => keyAt(pattern.source, 1),
+  );
   return (message, entry) => {
-    for (const { pattern, read, versions } of byStart.get(keyAt(message, 0)) ?? []) {
-      const match = pattern.exec(message);
-      if (!match) continue;
-      const fact = read(match.slice(1), entry);
+    for (const { pattern, read, versions, hasGroups } of byStart.get(keyAt(message, 0)) ?? []) {
+      const groups = hasGroups ? pattern.exec(message)?.slice(1) : pattern.test(message) && [];
+      if (!groups) continue;
+      const fact = read(groups, entry);
       if (fact && versions) fact.versions ??= versions;
       return fact;
     }

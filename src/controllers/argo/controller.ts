@@ -1,4 +1,3 @@
-import { without } from '../../core/collections.js';
 import { type ReplayContext, type WorkloadController, resource } from '../../core/controller.js';
 import type { Frame } from '../../core/frame.js';
 import { orderLog } from '../../core/log-order.js';
@@ -28,7 +27,7 @@ import type { Rollout } from './objects.js';
 import type { RolloutSpec } from './rollout.js';
 import type { RolloutSnapshot } from './snapshot.js';
 import { rolloutVerifier } from './verify/verifier.js';
-import { isUnderWay, mayCut } from './windows.js';
+import { isAtRest, mayCut } from './windows.js';
 
 interface RolloutReplayState {
   log: LogState | null;
@@ -39,8 +38,13 @@ interface RolloutReplayState {
   frames: FrameState;
 }
 
-const linesIn = (observations: readonly Observation[]): readonly SyncLine[] =>
-  without(observations, isApiFact) as readonly SyncLine[];
+/** A log's lines, and the API's records. */
+function bySource(observations: readonly Observation[]): { logged: readonly SyncLine[]; records: Observation[] } {
+  const records = observations.filter(isApiFact);
+  const logged = records.length ? observations.filter((each) => !isApiFact(each)) : observations;
+  return { logged: logged as readonly SyncLine[], records };
+}
+
 const isRun = ofType('run');
 
 /** Of a `workloadRef` Deployment only the template counts, and not its own pods. */
@@ -91,15 +95,22 @@ function replay(
   context: ReplayContext,
   emit: (frame: Frame) => void,
 ): void {
-  const records = window.filter(isApiFact);
-  const logged = linesIn(window);
+  const { logged, records } = bySource(window);
   const rollouts = rolloutsIn(records);
   const hasObjects = state.api !== null || rollouts.length > 0;
   const lines = logged.length || hasObjects ? logged : eventsAsLines(records);
   state.skew = null;
   const { labels } =
     rollouts.at(-1) ?? manifestObjects(context.manifests).findLast((object) => object.kind === 'Rollout') ?? {};
-  const sources = { spec: specOf(context, rollouts[0]), labels, writerAt: writersOf(records), ...context };
+  const { process, release, explains } = context;
+  const sources = {
+    spec: specOf(context, rollouts[0]),
+    labels,
+    writerAt: writersOf(records),
+    process,
+    release,
+    explains,
+  };
 
   function replayLog(onSnapshot: (snapshot: RolloutSnapshot) => void): void {
     state.log = logSnapshots(lines, sources, state.log, onSnapshot);
@@ -178,12 +189,14 @@ export const rolloutController: WorkloadController<RolloutReplayState> = {
     return [...runs, ...rolloutsIn(api).flatMap(namedBy), ...relatedSubjects(api)];
   },
   order(observations) {
-    const lines = orderLog<Observation>(withoutResent(linesIn(observations)), syncDirection);
-    const records = order(observations.filter(isApiFact).filter(isOwn));
-    return lines.length && records.length ? byTime([lines, records]) : lines.concat(records);
+    const { logged, records } = bySource(observations);
+    const lines = orderLog<Observation>(withoutResent(logged), syncDirection);
+    if (!records.length) return lines;
+    const ordered = order(records.filter(isOwn));
+    return lines.length && ordered.length ? byTime([lines, ordered]) : lines.concat(ordered);
   },
   mayCut,
-  isUnderWay,
+  isAtRest,
   lagOf: ({ skew }, source) => (skew?.sources.has(source) ? skew.by : 0n),
   init: () => ({ log: null, api: null, replicaSets: noReplicaSets(), skew: null, frames: initFrames() }),
   replay,

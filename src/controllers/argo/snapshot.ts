@@ -94,29 +94,71 @@ export interface RolloutSnapshot extends Pick<
 
 const NONE: readonly never[] = [];
 
-/** The same state at another moment, with nothing happening in it. */
-export const carryForward = (snapshot: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot => ({
-  ...snapshot,
-  at,
-  ref,
-  losses: NONE,
-  decisions: NONE,
-  events: NONE,
-  violations: NONE,
-  statusWrites: NONE,
-  remarks: undefined,
-  sync: undefined,
-});
+/** Every snapshot of a log has the same fields in the same order, which keeps reading and copying them fast. */
+export const createSnapshot = (fields: RolloutSnapshot): RolloutSnapshot =>
+  ({
+    at: fields.at,
+    ref: fields.ref,
+    versions: fields.versions,
+    strategy: fields.strategy,
+    settings: fields.settings,
+    template: fields.template,
+    revision: fields.revision,
+    inherited: fields.inherited,
+    standing: fields.standing,
+    status: fields.status,
+    actor: fields.actor,
+    basis: fields.basis,
+    paused: fields.paused,
+    restarting: fields.restarting,
+    labels: fields.labels,
+    spec: fields.spec,
+    steps: fields.steps,
+    stepCount: fields.stepCount,
+    images: fields.images,
+    replicaSets: fields.replicaSets,
+    capacity: fields.capacity,
+    damage: fields.damage,
+    routing: fields.routing,
+    routerWait: fields.routerWait,
+    withinWindow: fields.withinWindow,
+    model: fields.model,
+    sourceBoundary: fields.sourceBoundary,
+    blocker: fields.blocker,
+    unobserved: fields.unobserved,
+    losses: fields.losses,
+    decisions: fields.decisions,
+    events: fields.events,
+    violations: fields.violations,
+    statusWrites: fields.statusWrites,
+    remarks: fields.remarks,
+    sync: fields.sync,
+  }) satisfies Record<keyof RolloutSnapshot, unknown>;
+
+/** The same state at another moment, with only what `changes` gives happening there. */
+export function carryForward(
+  snapshot: RolloutSnapshot,
+  at: Instant | null,
+  ref: SourceRef,
+  changes?: Partial<RolloutSnapshot>,
+): RolloutSnapshot {
+  const next = createSnapshot(snapshot);
+  next.at = at;
+  next.ref = ref;
+  next.losses = next.decisions = next.events = next.violations = next.statusWrites = NONE;
+  next.remarks = next.sync = undefined;
+  return changes ? Object.assign(next, changes) : next;
+}
 
 /** The Rollout is deleted. One that is created again under its name starts with empty state. */
-export const deletion = (last: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot => ({
-  ...carryForward(last, at, ref),
-  template: null,
-  status: {},
-  standing: undefined,
-  capacity: { ...last.capacity, desired: null, floor: null, ceiling: null },
-  blocker: null,
-  model: null,
-  routing: {},
-  sourceBoundary: true,
-});
+export const deletion = (last: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot =>
+  carryForward(last, at, ref, {
+    template: null,
+    status: {},
+    standing: undefined,
+    capacity: { ...last.capacity, desired: null, floor: null, ceiling: null },
+    blocker: null,
+    model: null,
+    routing: {},
+    sourceBoundary: true,
+  });

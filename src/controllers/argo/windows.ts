@@ -25,8 +25,11 @@ function settles({ fact }: Observation): boolean {
 
 const beginsOrSteps = ofType('template', 'step-done');
 
-/** The last word of the log is that an update has begun or gone on. */
-export function isUnderWay(window: readonly Observation[]): boolean {
+/** Whether the last word of the log is that it is healthy, or that an update has begun or gone on. */
+export function isAtRest(window: readonly Observation[]): boolean | null {
   const last = window.findLast((each) => settles(each) || beginsOrSteps(each) || isApiFact(each));
-  return last !== undefined && beginsOrSteps(last);
+  if (!last || isApiFact(last)) return null;
+  if (beginsOrSteps(last)) return false;
+  const phase = window.findLast(({ fact }) => fact.type === 'patch' && fact.status.phase)?.fact;
+  return (phase?.type === 'patch' && phase.status.phase === 'Healthy') || null;
 }

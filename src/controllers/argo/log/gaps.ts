@@ -1,4 +1,5 @@
 // What a log lacks, and where a manifest does not fit it.
+import { joined } from '../../../core/collections.js';
 import type { Violation } from '../../../core/frame.js';
 import type { SourceRef } from '../../../core/record.js';
 import { hasEnded } from '../analyses.js';
@@ -8,7 +9,7 @@ import { waitIn } from '../waits.js';
 import type { SyncState } from './estimate.js';
 import { FETCH_WHOLE_LOG } from './flaws.js';
 import type { Inference } from './inference.js';
-import { markerLine, only } from './sync.js';
+import { type SyncLine, markerLine, only } from './sync.js';
 
 const gap = (key: string, message: string, advice: string, ref: SourceRef): Violation => ({
   rule: 'record-gap',
@@ -45,9 +46,10 @@ export function gapsIn({ sync, read, partial, runPhases }: SyncState, { analyses
     );
   }
   const event = markerLine(sync, 'event-only');
-  const unrecorded = [...only('run', sync.analyses), ...only('run-replaced', sync.analyses)].find(
-    ({ fact }) => hasEnded(fact.phase ?? '') && !analyses.has(fact.run),
-  );
+  const unrecorded = joined<SyncLine<'run' | 'run-replaced'>>(
+    only('run', sync.analyses),
+    only('run-replaced', sync.analyses),
+  ).find(({ fact }) => hasEnded(fact.phase ?? '') && !analyses.has(fact.run));
   const done = sync.stepDone;
   const result = runPhases[read.canary?.currentStepAnalysisRunStatus?.name ?? ''];
   if (done?.fact.step?.analysis && !result && !partial && !event && !only('run', sync.analyses)[0]?.fact.phase) {

@@ -1,6 +1,6 @@
 // What the controller states outright in a log's last syncs, in words. Much of a short excerpt is nothing else.
 import type { SourceNote } from '../../../core/events.js';
-import { ofType, partsOf } from '../../../core/observation.js';
+import { partsOf } from '../../../core/observation.js';
 import { refOf } from '../../../core/record.js';
 import { plural } from '../../../core/words.js';
 import { resultInWords } from '../analyses.js';
@@ -63,8 +63,9 @@ function restartIn(sync: Sync): string {
 }
 
 const isIdle = ({ fact }: SyncLine): boolean =>
-  ['sync-start', 'sync-end', 'active', 'marker'].includes(fact.type) &&
-  !(fact.type === 'marker' && fact.marker in MARKERS);
+  fact.type === 'marker'
+    ? !(fact.marker in MARKERS)
+    : fact.type === 'sync-start' || fact.type === 'sync-end' || fact.type === 'active';
 
 /** What a patch or a decision of the same sync tells is left out. */
 function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told): string | false | undefined {
@@ -72,7 +73,7 @@ function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told):
   switch (fact.type) {
     case 'marker':
       if (fact.marker === 'status-unchanged')
-        return !decided.size && sync.lines.every(isIdle) && 'a sync finds nothing to do';
+        return !decided.length && sync.lines.every(isIdle) && 'a sync finds nothing to do';
       return fact.marker === 'pod-restarted' ? restartIn(sync) : MARKERS[fact.marker]?.(fact.detail);
     case 'template':
       return fact.old !== null && `the template changes from ${fact.old} to ${fact.hash}`;
@@ -82,7 +83,8 @@ function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told):
       return `ReplicaSet ${fact.hash} is created${revisionOf(fact)}`;
     case 'resized':
       return (
-        !decided.has(fact.hash) && `ReplicaSet ${fact.hash} ${fact.from === null ? 'to ' : `${fact.from}→`}${fact.to}`
+        !decided.includes(fact.hash) &&
+        `ReplicaSet ${fact.hash} ${fact.from === null ? 'to ' : `${fact.from}→`}${fact.to}`
       );
     case 'available':
       return fact.awaited === null
@@ -98,7 +100,7 @@ function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told):
     case 'subsets':
       return `the DestinationRule selects canary ${fact.canary ?? 'any'} and stable ${fact.stable ?? 'any'}`;
     case 'step-done':
-      return !decided.has('step') && `step ${fact.index} is done`;
+      return !decided.includes('step') && `step ${fact.index} is done`;
     case 'promoted':
       return !isPatched && `${fact.hash} becomes the stable revision: ${fact.why}`;
     case 'aborted':
@@ -119,12 +121,12 @@ function wordsFor({ fact, subject }: SyncLine, { sync, status, decided }: Told):
 
 interface Told extends Pick<SyncState, 'sync' | 'status'> {
   /** The targets of the decisions that are told in their own words. */
-  decided: ReadonlySet<string>;
+  decided: readonly string[];
 }
 
 export function remarksIn({ sync, status }: SyncState, { decisions, standing }: RolloutSnapshot): SourceNote[] {
   // Where the status is not known, a decision's words would give a ReplicaSet a role that is only a guess.
-  const told = { sync, status, decided: new Set(standing ? [] : decisions.map(({ seen }) => seen.target)) };
+  const told = { sync, status, decided: standing ? [] : decisions.map(({ seen }) => seen.target) };
   const remarks: SourceNote[] = [];
   for (const line of sync.lines) {
     const text = wordsFor(line, told);
@@ -134,8 +136,5 @@ export function remarksIn({ sync, status }: SyncState, { decisions, standing }: 
 }
 
 /** The last few lines that bear on the Rollout from outside its syncs. */
-export const asidesIn = (lines: readonly SyncLine[]): SourceNote[] =>
-  lines
-    .filter(ofType('remark'))
-    .slice(-SYNCS_TOLD)
-    .map((line) => ({ text: line.fact.text, ref: refOf(line), at: line.at }));
+export const asidesIn = (remarks: readonly SyncLine<'remark'>[]): SourceNote[] =>
+  remarks.slice(-SYNCS_TOLD).map((line) => ({ text: line.fact.text, ref: refOf(line), at: line.at }));

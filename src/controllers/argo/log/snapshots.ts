@@ -28,13 +28,14 @@
 //
 // Stage 2 is kept apart from stage 3 because a faithful model explains a faulty release perfectly: the pods that a
 // scale-down cost (pods.ts) have to be counted without asking whether the model approves of it.
+import { joined } from '../../../core/collections.js';
 import type { Action, SourceNote } from '../../../core/events.js';
 import { type Capacity, NO_CAPACITY } from '../../../core/frame.js';
-import { ofType, partsOf } from '../../../core/observation.js';
+import { partsOf } from '../../../core/observation.js';
 import { type Range, UNKNOWN, exactValue } from '../../../core/range.js';
 import { refOf } from '../../../core/record.js';
 import { roleOf } from '../scale-downs.js';
-import { type RolloutSnapshot, carryForward, deletion } from '../snapshot.js';
+import { type RolloutSnapshot, carryForward, createSnapshot, deletion } from '../snapshot.js';
 import { stableHash } from '../status.js';
 import type { SpecBounds } from './bounds.js';
 import {
@@ -95,8 +96,7 @@ function openingSnapshot(
     size: sizing.known ? size : null,
     available: podsIn(opening, hash) ?? null,
   }));
-  return {
-    ...carryForward(first, first.at, refOf(sync.lines[0] as SyncLine)),
+  return carryForward(first, first.at, refOf(sync.lines[0] as SyncLine), {
     template,
     revision: first.template === template ? first.revision : null,
     inherited: true,
@@ -105,19 +105,19 @@ function openingSnapshot(
     capacity: { ...first.capacity, available: opening && totalOf(opening), groups },
     model: null,
     routing: {},
-  };
+  });
 }
 
 /** Patches that are folded in the wrong order give a state that never was. What single lines tell still stands. */
-const withoutState = (snapshot: RolloutSnapshot): RolloutSnapshot => ({
-  ...carryForward(snapshot, snapshot.at, snapshot.ref),
-  events: snapshot.events.filter(({ type }) => type === 'analysis'),
-  template: null,
-  status: {},
-  paused: false,
-  capacity: NO_CAPACITY,
-  model: null,
-});
+const withoutState = (snapshot: RolloutSnapshot): RolloutSnapshot =>
+  carryForward(snapshot, snapshot.at, snapshot.ref, {
+    events: snapshot.events.filter(({ type }) => type === 'analysis'),
+    template: null,
+    status: {},
+    paused: false,
+    capacity: NO_CAPACITY,
+    model: null,
+  });
 
 /** What an unbroken run of syncs leaves for the next. */
 interface RunState {
@@ -161,6 +161,26 @@ function editsIn(
   }));
 }
 
+/** The lines of the Rollout's syncs, those that are only told, and what kinds there are. */
+function sortLines(lines: readonly SyncLine[]): {
+  own: SyncLine[];
+  remarks: SyncLine<'remark'>[];
+  present: KindsOfLine;
+} {
+  const own: SyncLine[] = [];
+  const remarks: SyncLine<'remark'>[] = [];
+  const analyses = new Set<string>();
+  let echoes = false;
+  for (const line of lines) {
+    const { type, aside, copy } = line.fact;
+    if (!aside) own.push(line);
+    if (type === 'remark') remarks.push(line as SyncLine<'remark'>);
+    else if (type === 'run-synced') analyses.add(partsOf(line.subject).name);
+    echoes ||= copy === 'echo';
+  }
+  return { own, remarks, present: { analyses, echoes } };
+}
+
 export interface LogState {
   stated: Statements;
   run: RunState | null;
@@ -174,32 +194,30 @@ export function logSnapshots(
 ): LogState {
   const { process, release } = sources;
   const state = carried ?? { stated: noStatements(), run: null };
-  const own = lines.filter(({ fact }) => !fact.aside);
+  const { own, remarks, present } = sortLines(lines);
   // With no line of its own, the Rollout still needs a frame to tell the others in.
-  const syncs = assembleSyncs(own.length ? own : lines.filter(ofType('remark')));
+  const syncs = assembleSyncs(own.length ? own : remarks);
   markFlaws(syncs, () =>
     release ? syncs.map(() => release) : versionsOf(syncs, process, state.run?.estimate.versions ?? UNKNOWN),
   );
   markHoles(syncs, state.stated);
-  const recorded = new Set(lines.filter(ofType('run-synced')).map(({ subject }) => partsOf(subject).name));
-  const present = { analyses: recorded, echoes: lines.some(({ fact }) => fact.copy === 'echo') };
 
   const folded = foldRepeats(syncs);
 
   function replay(run: readonly Sync[], mayHaveHoles: boolean): void {
     let followsHole = run[0]?.flaw?.kind === 'hole';
     const before = followsHole ? null : state.run;
-    const estimate = estimateState(run, sources, before?.estimate ?? null);
-    const inference = inferSpec(estimate.views, sources.spec, sources.explains);
+    const { views, opening } = estimateState(run, sources, before?.estimate ?? null);
+    const inference = inferSpec(views, sources.spec, sources.explains);
     if (mayHaveHoles && inference.diverges) {
-      const isPatchLost = markUnseenRetries(estimate.views);
+      const isPatchLost = markUnseenRetries(views);
       if (isPatchLost || markUnexplained(run, inference.decisionsAt)) {
         for (const part of splitAtHoles(run)) replay(part, isPatchLost);
         return;
       }
     }
-    const asides = run.at(-1) === folded.at(-1) ? asidesIn(lines) : [];
-    state.run = emitRun({ ...estimate, inference, present, asides }, sources, before, (snapshot) => {
+    const asides = run.at(-1) === folded.at(-1) ? asidesIn(remarks) : [];
+    state.run = emitRun({ views, opening, inference, present, asides }, sources, before, (snapshot) => {
       onSnapshot(followsHole ? { ...snapshot, sourceBoundary: true } : snapshot);
       followsHole = false;
     });
@@ -255,7 +273,7 @@ function emitRun(
     if (remade) Object.assign(state, { pods: initPods([]), routing: initRouting() });
     const pods = trackPods(state.pods, view);
     const { routing, passing } = trackRouting(state.routing, view, sources.spec);
-    const snapshot: RolloutSnapshot = {
+    const snapshot = createSnapshot({
       at: sync.at,
       ref: refOf(sync.patches.at(-1) ?? (sync.lines[0] as SyncLine)),
       versions: view.versions,
@@ -278,8 +296,8 @@ function emitRun(
       capacity: capacityOf(view, bounds, pods),
       losses: pods.losses,
       decisions: inference.decisionsAt(i),
-      events: analysesIn(view, dryRuns).concat(editsIn(state, view, previous, bounds.settings.replicas, sources)),
-      violations: gapsIn(view, present).concat(note?.view === view ? note.violation : []),
+      events: joined(analysesIn(view, dryRuns), editsIn(state, view, previous, bounds.settings.replicas, sources)),
+      violations: joined(gapsIn(view, present), note?.view === view ? [note.violation] : []),
       damage: damage[i] ?? [],
       statusWrites: statusWritesIn(view),
       sync: summaryOf(view, sources.process),
@@ -287,16 +305,15 @@ function emitRun(
       routerWait: routerWaitIn(views, i, bounds.settings.replicas),
       withinWindow: says(sync, 'rollback-window'),
       model: inference.modelAt(view),
-      remarks: undefined,
-    };
+    });
     if (i === views.length - 1) snapshot.violations = snapshot.violations.concat(unseenEnd(snapshot, present));
     if (i >= views.length - SYNCS_TOLD)
       snapshot.remarks = remarksIn(view, snapshot).concat(i === views.length - 1 ? asides : []);
     if (remade) last = emit(deletion(snapshot, sync.at, snapshot.ref));
     else if (!last && !carried && inherited !== undefined) last = emit(openingSnapshot(view, snapshot, opening));
     if (last && !remade && read !== last.status)
-      emit({ ...carryForward(last, sync.at, snapshot.ref), status: read, actor: sources.writerAt(sync.at) });
-    if (last && passing) emit({ ...carryForward(last, sync.at, passing.ref), status: read, routing: passing.routing });
+      emit(carryForward(last, sync.at, snapshot.ref, { status: read, actor: sources.writerAt(sync.at) }));
+    if (last && passing) emit(carryForward(last, sync.at, passing.ref, { status: read, routing: passing.routing }));
     last = emit(snapshot);
     for (const { at, start, end } of sync.repeats) {
       const again = carryForward(snapshot, at, refOf(start as SyncLine));
@@ -305,5 +322,5 @@ function emitRun(
     }
   }
   const final = views.at(-1);
-  return final ? { ...state, estimate: stateAfter(final) } : carried;
+  return final ? Object.assign(state, { estimate: stateAfter(final) }) : carried;
 }

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { getHeapStatistics, serialize } from 'node:v8';
+import { getHeapStatistics } from 'node:v8';
 import { flatten, sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { History } from '../core/history.js';
+import { textOf } from '../core/json.js';
 import type { Fact, Observation } from '../core/observation.js';
 import { END_OF_TIME, type Instant, compareTimes, wholeSecond } from '../core/time.js';
 import {
@@ -72,7 +73,7 @@ export class ObservationBuffer implements History {
     bucket.count++;
     bucket.types.add(observation.fact.type);
     if (++this.#added % SAMPLE) return;
-    this.#heldBytes += SAMPLE * serialize(observation.fact).length;
+    this.#heldBytes += SAMPLE * textOf(observation.fact).length;
     // Once the disk is needed, little is gained by holding much.
     if (this.#heldBytes > (this.#file === null ? this.#budget : this.#budget / 3)) this.#spill();
   }

@@ -274,40 +274,38 @@ export const NO_CAPACITY: Capacity = {
 
 const NONE: readonly never[] = [];
 
+type FrameFields = Pick<Frame, 'at' | 'ref' | 'controller'> & Partial<Frame>;
+
 /** Every frame has the same fields in the same order, which keeps reading them fast. */
-export const createFrame = (fields: Pick<Frame, 'at' | 'ref' | 'controller'> & Partial<Frame>): Frame => ({
-  at: fields.at,
-  ref: fields.ref,
-  controller: fields.controller,
+const frameFrom = (state: FrameFields, happened: Partial<Frame>): Frame => ({
+  at: state.at,
+  ref: state.ref,
+  controller: state.controller,
   update: null,
   health: 'unknown',
-  progress: fields.progress ?? null,
-  capacity: fields.capacity ?? NO_CAPACITY,
-  losses: fields.losses ?? NONE,
-  decisions: fields.decisions ?? NONE,
-  events: fields.events ?? NONE,
-  remarks: fields.remarks ?? NONE,
-  violations: fields.violations ?? NONE,
-  damage: fields.damage ?? NONE,
-  statusWrites: fields.statusWrites ?? NONE,
-  advance: fields.advance ?? null,
-  checked: fields.checked ?? false,
-  sync: fields.sync,
-  labels: fields.labels,
-  spec: fields.spec,
-  modelVersion: fields.modelVersion,
-  routes: fields.routes ?? NONE,
-  wait: fields.wait ?? null,
-  condition: fields.condition ?? null,
-  blocker: fields.blocker ?? null,
+  progress: state.progress ?? null,
+  capacity: state.capacity ?? NO_CAPACITY,
+  losses: happened.losses ?? NONE,
+  decisions: happened.decisions ?? NONE,
+  events: happened.events ?? NONE,
+  remarks: happened.remarks ?? NONE,
+  violations: happened.violations ?? NONE,
+  damage: state.damage ?? NONE,
+  statusWrites: happened.statusWrites ?? NONE,
+  advance: happened.advance ?? null,
+  checked: happened.checked ?? false,
+  sync: happened.sync,
+  labels: state.labels,
+  spec: state.spec,
+  modelVersion: state.modelVersion,
+  routes: state.routes ?? NONE,
+  wait: state.wait ?? null,
+  condition: state.condition ?? null,
+  blocker: state.blocker ?? null,
 });
 
+export const createFrame = (fields: FrameFields): Frame => frameFrom(fields, fields);
+
 /** The state of a frame at another place in the record, with only what `changes` gives happening there. */
-export function frameAfter(frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame {
-  const after = createFrame(frame);
-  after.losses = after.decisions = after.events = after.remarks = after.violations = after.statusWrites = NONE;
-  after.advance = null;
-  after.checked = false;
-  after.sync = undefined;
-  return Object.assign(after, changes);
-}
+export const frameAfter = (frame: Frame, changes: Pick<Frame, 'ref'> & Partial<Frame>): Frame =>
+  Object.assign(frameFrom(frame, {}), changes);

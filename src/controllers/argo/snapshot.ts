@@ -94,61 +94,58 @@ export interface RolloutSnapshot extends Pick<
 
 const NONE: readonly never[] = [];
 
+type Moment = Pick<RolloutSnapshot, 'at' | 'ref'> & Partial<RolloutSnapshot>;
+
 /** Every snapshot of a log has the same fields in the same order, which keeps reading and copying them fast. */
-export const createSnapshot = (fields: RolloutSnapshot): RolloutSnapshot =>
+const snapshotFrom = (state: RolloutSnapshot, moment: Moment): RolloutSnapshot =>
   ({
-    at: fields.at,
-    ref: fields.ref,
-    versions: fields.versions,
-    strategy: fields.strategy,
-    settings: fields.settings,
-    template: fields.template,
-    revision: fields.revision,
-    inherited: fields.inherited,
-    standing: fields.standing,
-    status: fields.status,
-    actor: fields.actor,
-    basis: fields.basis,
-    paused: fields.paused,
-    restarting: fields.restarting,
-    labels: fields.labels,
-    spec: fields.spec,
-    steps: fields.steps,
-    stepCount: fields.stepCount,
-    images: fields.images,
-    replicaSets: fields.replicaSets,
-    capacity: fields.capacity,
-    damage: fields.damage,
-    routing: fields.routing,
-    routerWait: fields.routerWait,
-    withinWindow: fields.withinWindow,
-    model: fields.model,
-    sourceBoundary: fields.sourceBoundary,
-    blocker: fields.blocker,
-    unobserved: fields.unobserved,
-    losses: fields.losses,
-    decisions: fields.decisions,
-    events: fields.events,
-    violations: fields.violations,
-    statusWrites: fields.statusWrites,
-    remarks: fields.remarks,
-    sync: fields.sync,
+    at: moment.at,
+    ref: moment.ref,
+    versions: state.versions,
+    strategy: state.strategy,
+    settings: state.settings,
+    template: state.template,
+    revision: state.revision,
+    inherited: state.inherited,
+    standing: state.standing,
+    status: state.status,
+    actor: state.actor,
+    basis: state.basis,
+    paused: state.paused,
+    restarting: state.restarting,
+    labels: state.labels,
+    spec: state.spec,
+    steps: state.steps,
+    stepCount: state.stepCount,
+    images: state.images,
+    replicaSets: state.replicaSets,
+    capacity: state.capacity,
+    damage: state.damage,
+    routing: state.routing,
+    routerWait: state.routerWait,
+    withinWindow: state.withinWindow,
+    model: state.model,
+    sourceBoundary: state.sourceBoundary,
+    blocker: state.blocker,
+    unobserved: state.unobserved,
+    losses: moment.losses ?? NONE,
+    decisions: moment.decisions ?? NONE,
+    events: moment.events ?? NONE,
+    violations: moment.violations ?? NONE,
+    statusWrites: moment.statusWrites ?? NONE,
+    remarks: moment.remarks,
+    sync: moment.sync,
   }) satisfies Record<keyof RolloutSnapshot, unknown>;
 
+export const createSnapshot = (fields: RolloutSnapshot): RolloutSnapshot => snapshotFrom(fields, fields);
+
 /** The same state at another moment, with only what `changes` gives happening there. */
-export function carryForward(
+export const carryForward = (
   snapshot: RolloutSnapshot,
   at: Instant | null,
   ref: SourceRef,
   changes?: Partial<RolloutSnapshot>,
-): RolloutSnapshot {
-  const next = createSnapshot(snapshot);
-  next.at = at;
-  next.ref = ref;
-  next.losses = next.decisions = next.events = next.violations = next.statusWrites = NONE;
-  next.remarks = next.sync = undefined;
-  return changes ? Object.assign(next, changes) : next;
-}
+): RolloutSnapshot => Object.assign(snapshotFrom(snapshot, { at, ref }), changes);
 
 /** The Rollout is deleted. One that is created again under its name starts with empty state. */
 export const deletion = (last: RolloutSnapshot, at: Instant | null, ref: SourceRef): RolloutSnapshot =>

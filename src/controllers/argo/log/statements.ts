@@ -37,9 +37,14 @@ export const noStatements = (): Statements => ({
 export const forgetAll = (stated: Statements): void => void Object.assign(stated, noStatements());
 
 /** All that a lost patch may have changed. */
-export function forgetStatus(stated: Statements): void {
-  stated.step = stated.active = stated.availableReplicas = stated.updatedReplicas = stated.controllerPause = null;
-}
+export const forgetStatus = (stated: Statements): void =>
+  void Object.assign(stated, {
+    step: null,
+    active: null,
+    availableReplicas: null,
+    updatedReplicas: null,
+    controllerPause: null,
+  });
 
 export interface Contradiction {
   text: string;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { SAMPLES, writeLoop } from '../../../../bench/inputs.js';
 import { foldRepeats } from '../../../../src/controllers/argo/log/repeats.js';
+import { addLine, emptySync } from '../../../../src/controllers/argo/log/sync.js';
 import { check } from '../../../../src/index.js';
 import { fileOf } from '../../../recordings.js';
 
@@ -19,15 +20,15 @@ test('the settings of 2,000 replicas are inferred well enough to reproduce every
 });
 
 test('only an idle sync that says the same in the same second is folded into the one before', () => {
-  const sync = (second: number, ...markers: string[]): any => {
+  const sync = (second: number, ...markers: string[]) => {
     const facts = [
       { type: 'sync-start' },
       ...markers.map((marker) => ({ type: 'marker', marker })),
       { type: 'sync-end' },
     ];
-    const lines = facts.map((fact) => ({ fact }));
-    const types = facts.map(({ type }) => type);
-    return { at: BigInt(second) * 10n ** 9n, start: lines[0], end: lines.at(-1), markers, lines, types, repeats: [] };
+    const record = emptySync(BigInt(second) * 10n ** 9n);
+    for (const fact of facts) addLine(record, { fact } as any);
+    return record;
   };
   const syncs = [
     sync(1, 'basic'),

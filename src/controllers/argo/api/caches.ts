@@ -3,7 +3,7 @@ import { flatten } from '../../../core/collections.js';
 import { sameJson } from '../../../core/same-json.js';
 import { compareTimes } from '../../../core/time.js';
 import type { ReplicaSet } from '../../../kubernetes/objects.js';
-import type { RolloutState } from '../model/state.js';
+import type { ReplicaSetState, RolloutState, Status } from '../model/state.js';
 import type { Rollout } from '../objects.js';
 import type { RolloutSpec } from '../rollout.js';
 import type { Routing } from '../snapshot.js';
@@ -14,10 +14,14 @@ export interface RolloutVersion {
   template: string;
 }
 
-/** The latest versions first. */
+interface CachedRollout extends RolloutVersion {
+  status: Status;
+}
+
+/** The latest versions first, as the model takes them. */
 export interface Caches {
-  rollouts: RolloutVersion[];
-  replicaSets: (readonly ReplicaSet[])[];
+  rollouts: CachedRollout[];
+  replicaSets: (readonly ReplicaSetState[])[];
 }
 
 /** What a sync could have had in its caches. */
@@ -60,11 +64,25 @@ const inputsOf = ({ rollout: { generation, spec, status }, template }: RolloutVe
 export function cacheRollout(caches: Caches, version: RolloutVersion): void {
   const [latest, ...older] = caches.rollouts;
   const replaces = latest && sameJson(inputsOf(latest), inputsOf(version));
-  caches.rollouts = [version, ...(replaces ? older : caches.rollouts)].slice(0, VERSIONS);
+  const { rollout, template } = version;
+  caches.rollouts = [
+    { rollout, template, status: modelStatus(rollout.status) },
+    ...(replaces ? older : caches.rollouts),
+  ].slice(0, VERSIONS);
 }
 
 export function cacheReplicaSets(caches: Caches, replicaSets: Iterable<ReplicaSet>): void {
-  const oldestFirst = [...replicaSets].sort((a, b) => compareTimes(a.createdAt, b.createdAt));
+  const oldestFirst = [...replicaSets]
+    .sort((a, b) => compareTimes(a.createdAt, b.createdAt))
+    .map(({ hash, revision, size, available, desiredReplicas, scaleDownAt }) => ({
+      hash,
+      revision: revision ?? 0,
+      size,
+      available,
+      outdated: 0,
+      sizedFor: desiredReplicas,
+      scaleDownAt,
+    }));
   caches.replicaSets = [oldestFirst, ...caches.replicaSets].slice(0, MOST_VERSIONS);
 }
 
@@ -74,20 +92,10 @@ export function noteControllerWrite(caches: Caches): void {
 }
 
 function cachedOf(
-  { rollout, template }: RolloutVersion,
-  sets: readonly ReplicaSet[],
+  { rollout, template, status }: CachedRollout,
+  replicaSets: readonly ReplicaSetState[],
   { routing, phaseOf }: Surroundings,
 ): Cached {
-  const status = modelStatus(rollout.status);
-  const replicaSets = sets.map(({ hash, revision, size, available, desiredReplicas, scaleDownAt }) => ({
-    hash,
-    revision: revision ?? 0,
-    size,
-    available,
-    outdated: 0,
-    sizedFor: desiredReplicas,
-    scaleDownAt,
-  }));
   // The status follows the Services, so it stands in for those that are not on record.
   const { stable, canary, active = status.activeSelector, preview, weight = status.weights?.weight ?? 0 } = routing;
   const state = {
@@ -113,7 +121,8 @@ export function candidatesIn(
   around: Surroundings,
   written: string | null,
 ): Cached[] {
-  const sizeIn = (sets: readonly ReplicaSet[] = []): number => sets.find(({ hash }) => hash === written)?.size ?? 0;
+  const sizeIn = (sets: readonly ReplicaSetState[] = []): number =>
+    sets.find(({ hash }) => hash === written)?.size ?? 0;
   const possible = replicaSets.filter((sets) => sizeIn(sets) === sizeIn(replicaSets[0]));
   return flatten(rollouts.map((version) => possible.map((sets) => cachedOf(version, sets, around))));
 }

@@ -23,6 +23,9 @@ const HEADERS_BYTES = 3 * 4096;
 /** A writer shares the process with a replay, and each of DuckDB's threads needs memory of its own. */
 const BESIDE_REPLAY = `SET memory_limit = '384MiB'; SET threads = ${Math.min(4, availableParallelism())}`;
 
+/** A row group is compressed as soon as it is full, while the next is being read, and not at the commit. */
+const COMPRESS_EARLY = 'SET write_buffer_row_group_count = 1';
+
 /** The format of a database with nothing in it. */
 const BLANK = 0;
 
@@ -60,7 +63,7 @@ export const writing = <T>(path: string, work: Work<T>): Promise<T> =>
     if (found === 'stub') await rm(path, { force: true });
     // Stock 1.4 clients refuse the default storage format.
     await attach(connection, path, "STORAGE_VERSION 'v1.4.0'");
-    await connection.run(`${BESIDE_REPLAY}; USE history; BEGIN`);
+    await connection.run(`${BESIDE_REPLAY}; ${COMPRESS_EARLY}; USE history; BEGIN`);
     // Asked again, as another writer may have come first.
     const format = await formatOf(connection, path);
     if (format < MIGRATIONS.length) {

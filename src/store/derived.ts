@@ -1,22 +1,24 @@
 // Everything in the database but its truth: the relations that users query, and what lets a replay resume.
 import { createHash } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { serialize } from 'node:v8';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { InsertQueue, Rows, insert } from './insert.js';
+import { type EncodedRows, encodeRows } from './encode.js';
+import { type Target, insert, inserting } from './insert.js';
 import { DERIVED, type WorkloadResult } from './relations.js';
 import { type Cluster, RECORDS, SOURCES, SUBJECTS, inCluster, ofCluster } from './schema.js';
 import { LINKS, SEGMENTS } from './segments.js';
 import { SPANS } from './spans.js';
-import { type Table, column, tableOf, viewOf } from './table.js';
+import { column, tableOf, viewOf } from './table.js';
 
 /** Of the source code, set by the build. */
 declare const ENGINE_DIGEST: string | undefined;
 
 const TRUTH = ['meta', ...[SOURCES, RECORDS, SUBJECTS].map(({ name }) => name)];
 
+const REPLAYED = [SEGMENTS, ...DERIVED];
+
 const definitions = (): string =>
-  [...[SPANS, LINKS, SEGMENTS, ...DERIVED].map(tableOf), ...[SOURCES, RECORDS, ...DERIVED].map(viewOf)].join(';\n');
+  [...[SPANS, LINKS, ...REPLAYED].map(tableOf), ...[SOURCES, RECORDS, ...DERIVED].map(viewOf)].join(';\n');
 
 /** Segments are stored in V8's serial form, whose version heads every value. */
 const engine = (): string =>
@@ -52,8 +54,9 @@ export interface Redo {
   kept: number;
 }
 
-const REDONE: Pick<Table<Redo>, 'name' | 'columns'> = {
+const REDONE: Target<Redo> = {
   name: 'redone',
+  temporary: true,
   columns: [
     column('id', 'VARCHAR', null, (redo) => redo.workload),
     column('kept', 'BIGINT', null, (redo) => redo.kept),
@@ -67,8 +70,8 @@ export async function dropDerived(
   redos: readonly Redo[],
 ): Promise<void> {
   await connection.run('CREATE OR REPLACE TEMP TABLE redone (id VARCHAR, kept BIGINT)');
-  await insert(connection, REDONE, redos, 'main');
-  for (const { name } of [SEGMENTS, ...DERIVED]) {
+  await insert(connection, REDONE, redos);
+  for (const { name } of REPLAYED) {
     await connection.run(
       `DELETE FROM _store.${name} old WHERE ${ofCluster(cluster)} AND (workload IS NULL OR EXISTS (
          FROM redone WHERE redone.id = old.workload AND coalesce(old.segment >= redone.kept, true)
@@ -77,34 +80,20 @@ export async function dropDerived(
   }
 }
 
-/**
- * Adds what `dropDerived` made room for. A result has all of its workload's segments, but the kept ones have no
- * frames. Results are taken one at a time, as a year of them need not fit in memory.
- */
-export async function addDerived(
-  connection: DuckDBConnection,
-  cluster: Cluster,
-  results: Iterable<WorkloadResult & { kept: number }>,
-): Promise<void> {
-  const queues = [SEGMENTS, ...DERIVED].map((relation) => ({
-    relation,
-    segmentOf: relation.columns.find(({ name }) => name === 'segment')?.of,
-    rows: new Rows(inCluster(cluster, relation)),
-  }));
-  const inserts = new InsertQueue(connection);
-  try {
-    for (const result of results) {
-      for (const { relation, segmentOf, rows } of queues) {
-        for (const item of relation.itemsOf(result)) {
-          const isKept = Number(segmentOf?.(item) ?? Infinity) < result.kept;
-          if (!isKept && rows.add(item)) await inserts.start(rows);
-        }
-      }
-      // A statement goes through its steps only as the event loop turns.
-      await nextTurn();
-    }
-    for (const { rows } of queues) await inserts.start(rows);
-  } finally {
-    await inserts.done();
-  }
-}
+/** A workload's rows, for each table in turn. */
+export type DerivedRows = EncodedRows[][];
+
+/** The result has all of its workload's segments. The first `kept` have no frames, and give no rows. */
+export const derivedRows = (cluster: Cluster, result: WorkloadResult, kept: number): DerivedRows =>
+  REPLAYED.map((relation) => {
+    const segmentOf = relation.columns.find(({ name }) => name === 'segment')?.of;
+    const items = relation.itemsOf(result);
+    const fresh = kept ? items.filter((item) => Number(segmentOf?.(item) ?? Infinity) >= kept) : items;
+    return fresh.length ? encodeRows(inCluster(cluster, relation).columns, fresh) : [];
+  });
+
+/** Adds what `dropDerived` made room for. Workloads are taken one at a time, as a year of them need not fit in memory. */
+export const addDerived = (connection: DuckDBConnection, workloads: Iterable<DerivedRows>): Promise<void> =>
+  inserting(connection, async (queue) => {
+    for (const rows of workloads) for (const [i, table] of REPLAYED.entries()) await queue.add(table, rows[i] ?? []);
+  });

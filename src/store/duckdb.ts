@@ -1,6 +1,11 @@
+import { createRequire } from 'node:module';
+import type * as DuckDB from '@duckdb/node-api';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { InputError } from '../core/errors.js';
 import { inScratchFolder } from './folder.js';
+
+/** To import it, Node would first search each of its many CommonJS files for the names that it exports. */
+export const duckdb = (): typeof DuckDB => createRequire(import.meta.url)('@duckdb/node-api') as typeof DuckDB;
 
 /** An empty DuckDB, within a memory budget and with nothing to download. `explain` puts its failures into words. */
 export const withEngine = <T>(
@@ -8,8 +13,7 @@ export const withEngine = <T>(
   explain: (error: unknown) => unknown,
 ): Promise<T> =>
   inScratchFolder(async (scratch) => {
-    const { DuckDBInstance } = await import('@duckdb/node-api');
-    const instance = await DuckDBInstance.create(':memory:', {
+    const instance = await duckdb().DuckDBInstance.create(':memory:', {
       memory_limit: '512MiB',
       temp_directory: scratch,
       autoinstall_known_extensions: 'false',

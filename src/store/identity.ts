@@ -3,20 +3,23 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import { groupBy } from '../core/collections.js';
 import type { Source } from '../core/record.js';
 import { SECOND } from '../core/time.js';
-import { insert } from './insert.js';
+import { type Target, insert } from './insert.js';
 import { type Cluster, ofCluster } from './schema.js';
 import { type Piece, sharedLines } from './shared-lines.js';
-import { type Table, column } from './table.js';
+import { column } from './table.js';
 
 /** Flags the incoming records that are stored already, and deletes those of them that the replay can do without. */
-export async function markRepeats(connection: DuckDBConnection, cluster: Cluster, role: Source['role']): Promise<void> {
+export async function markRepeats(
+  connection: DuckDBConnection,
+  cluster: Cluster,
+  role: Source['role'],
+  newestFirst: boolean,
+): Promise<void> {
   await dropKnownDocuments(connection, cluster, role);
-  const newestFirst = await isNewestFirst(connection);
-  await placeLines(connection, newestFirst);
   const runs = await knownRuns(connection, cluster);
   if (!runs.length) return;
   await connection.run('CREATE OR REPLACE TEMP TABLE runs (second BIGINT, low BIGINT, high BIGINT, whole BOOLEAN)');
-  await insert(connection, RUNS, runs, 'main');
+  await insert(connection, RUNS, runs);
   // The replay joins the pieces of a second by their overlap, so a second that brings anything new stays whole.
   // It tells a log's direction from its times, so one that is newest first keeps all of its seconds.
   if (!newestFirst) await connection.run('DELETE FROM incoming WHERE second IN (SELECT second FROM runs WHERE whole)');
@@ -48,27 +51,27 @@ async function dropKnownDocuments(connection: DuckDBConnection, cluster: Cluster
   );
 }
 
-async function isNewestFirst(connection: DuckDBConnection): Promise<boolean> {
+/** Settles the second and the position of a new source's log lines. Returns whether they are newest first. */
+export async function placeLines(connection: DuckDBConnection, table: string, source: number): Promise<boolean> {
+  const isLine = `source = ${source} AND log_line`;
   const result = await connection.runAndReadAll(
     `SELECT sum(sign(step)) < 0 FROM (
        SELECT epoch_ns(time) - lag(epoch_ns(time)) OVER (ORDER BY record) AS step
-       FROM incoming WHERE log_line AND time IS NOT NULL
+       FROM ${table} WHERE ${isLine} AND time IS NOT NULL
      )`,
   );
-  return result.value(0, 0) === true;
-}
-
-/** A line with no time, such as a panic's, goes with the line that was written before it. */
-async function placeLines(connection: DuckDBConnection, newestFirst: boolean): Promise<void> {
-  if (newestFirst) await connection.run('UPDATE incoming SET position = -position');
+  const newestFirst = result.value(0, 0) === true;
+  if (newestFirst) await connection.run(`UPDATE ${table} SET position = -position WHERE ${isLine}`);
+  // A line with no time, such as a panic's, goes with the line that was written before it.
   await connection.run(
-    `UPDATE incoming SET second = placed.second FROM (
+    `UPDATE ${table} line SET second = placed.second FROM (
        SELECT record, coalesce(epoch_ns(coalesce(
-         last_value(time IGNORE NULLS) OVER (ORDER BY position), (SELECT min(time) FROM incoming WHERE log_line)
+         last_value(time IGNORE NULLS) OVER (ORDER BY position), (SELECT min(time) FROM ${table} WHERE ${isLine})
        )), 0) // ${SECOND} AS second
-       FROM incoming WHERE log_line QUALIFY time IS NULL
-     ) placed WHERE incoming.record = placed.record`,
+       FROM ${table} WHERE ${isLine} QUALIFY time IS NULL
+     ) placed WHERE ${isLine} AND line.record = placed.record`,
   );
+  return newestFirst;
 }
 
 /** Incoming lines of one second, from one position to another, that a stored source has too. */
@@ -80,8 +83,9 @@ interface Run {
   whole: boolean;
 }
 
-const RUNS: Pick<Table<Run>, 'name' | 'columns'> = {
+const RUNS: Target<Run> = {
   name: 'runs',
+  temporary: true,
   columns: [
     column('second', 'BIGINT', null, (run) => run.second),
     column('low', 'BIGINT', null, (run) => run.low),

@@ -1,144 +1,75 @@
-// Rows go to DuckDB a column at a time, each as one string. An appender takes a native call for every cell.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import type { Column, Table } from './table.js';
+import { duckdb } from './duckdb.js';
+import { BATCH_BYTES, type EncodedRows, bytesOf, encodeRows, queryOf } from './encode.js';
+import type { Table } from './table.js';
 
-type Type = Column<never>['type'];
+/** A table of the `_store` schema, unless it is temporary. */
+export type Target<Item = never> = Pick<Table<Item>, 'name' | 'columns'> & { temporary?: boolean };
 
-/** `JSON.stringify` escapes half a surrogate pair, which DuckDB refuses. */
-function wellFormedJson(value: unknown): string {
-  const json = JSON.stringify(value);
-  return json.includes('\\ud') ? json.replace(/\\(?:\\|(ud[89a-f]..))/g, (all, half) => (half ? '\ufffd' : all)) : json;
-}
+export const nameOf = ({ name, temporary }: Target): string => (temporary ? `temp.${name}` : `_store.${name}`);
 
-/** Whatever a column's `of` gives. Its `type` says what that is. */
-type Cell = unknown;
+/** Enough to go on while DuckDB stops to compress a row group. */
+const MOST_WAITING = 6;
 
-/** A figure that its column cannot hold, such as a time after 2262, is unknown. */
-function asJson(value: Cell, type: Type): unknown {
-  if (typeof value === 'number') return Math.abs(value) < 2 ** 53 ? value : null;
-  if (typeof value === 'bigint') return value < 2n ** 63n - 1n ? String(value) : null;
-  if (value === null) return null;
-  if (type === 'BLOB') return Buffer.from(value as Uint8Array).toString('base64');
-  return type === 'JSON' ? wellFormedJson(value) : value;
-}
-
-/** Both sides take longer over JSON than over text that is only joined. This stands for null there. */
-const NULL_TEXT = '\x1e';
-
-const isPlainText = (cell: Cell): boolean => cell === null || (cell !== NULL_TEXT && !(cell as string).includes('\n'));
-
-/** A column's cells as one string, and the SQL expression that gives them back from a column of that `name`. */
-interface Encoded {
-  value: string;
-  expression: string;
-}
-
-/** One value stands for cells that are all the same, unless this column has to give the number of rows. */
-function encode(cells: readonly Cell[], type: Type, name: string, mayRepeat: boolean): Encoded {
-  if (mayRepeat && cells.every((cell) => cell === cells[0]))
-    return {
-      value: jsonOf(cells.slice(0, 1), type),
-      expression: typed(type, (as) => `from_json(${name}, '["${as}"]')[1]`),
-    };
-  const text =
-    type === 'VARCHAR' && cells.every(isPlainText) && cells.map((cell) => (cell ?? NULL_TEXT) as string).join('\n');
-  if (text && !text.includes('\0'))
-    return { value: text, expression: `nullif(unnest(string_split(${name}, chr(10))), chr(30))` };
-  return { value: jsonOf(cells, type), expression: typed(type, (as) => `unnest(from_json(${name}, '["${as}"]'))`) };
-}
-
-function jsonOf(cells: readonly Cell[], type: Type): string {
-  // One row after another has the same time, and a bigint is slow to print.
-  let last: { cell: Cell; json: unknown } = { cell: null, json: null };
-  return wellFormedJson(
-    cells.map((cell) => {
-      if (cell !== last.cell) last = { cell, json: asJson(cell, type) };
-      return last.json;
-    }),
-  );
-}
-
-/** `read` gives an expression for the cells as a type that JSON can hold. */
-function typed(type: Type, read: (as: Type) => string): string {
-  if (type === 'TIMESTAMP_NS') return `make_timestamp_ns(${read('BIGINT')})`;
-  if (type === 'BLOB') return `from_base64(${read('VARCHAR')})`;
-  return read(type === 'JSON' ? 'VARCHAR' : type);
-}
-
-/** Enough to be worth a statement, and little enough to be read within DuckDB's memory. */
-const BATCH_BYTES = 4 * 2 ** 20;
-const CELL_BYTES = 16;
-
-/** Near enough. */
-function sizeOf(cell: Cell): number {
-  if (typeof cell !== 'object' || cell === null) return typeof cell === 'string' ? cell.length : 0;
-  return 'length' in cell ? Number(cell.length) * (cell instanceof Uint8Array ? 1 : CELL_BYTES) : 16 * CELL_BYTES;
-}
-
-type InsertTarget<Item> = Pick<Table<Item>, 'name' | 'columns'>;
-
-/** Rows that wait for a table. */
-export class Rows<Item> {
-  readonly #columns: (Column<Item> & { cells: Cell[] })[];
-  readonly #table: string;
-  #bytes = 0;
-
-  /** The table is in `schema`; `main` holds the temporary ones. */
-  constructor({ name, columns }: InsertTarget<Item>, schema: '_store' | 'main' = '_store') {
-    this.#columns = columns.map((column) => ({ cells: [], ...column }));
-    this.#table = `${schema}.${name}`;
-  }
-
-  /** Returns whether it is time to insert them. */
-  add(item: Item): boolean {
-    for (const { of, cells } of this.#columns) {
-      const cell = of(item);
-      cells.push(cell);
-      this.#bytes += CELL_BYTES + sizeOf(cell);
-    }
-    return this.#bytes >= BATCH_BYTES;
-  }
-
-  /** Takes the rows at once, so that more may be added while DuckDB works. */
-  async insert(connection: DuckDBConnection): Promise<void> {
-    if (!this.#bytes) return;
-    this.#bytes = 0;
-    const encoded = this.#columns.map(({ cells, type }, i) => encode(cells.splice(0), type, `c${i}`, i > 0));
-    // DuckDB would evaluate an expression of a bare parameter while it plans, which takes twice as long.
-    const parameters = encoded.map((_, i) => `$${i + 1} AS c${i}`).join();
-    await connection.run(
-      `INSERT INTO ${this.#table} SELECT ${encoded.map(({ expression }) => expression).join()} FROM (SELECT ${parameters})`,
-      encoded.map(({ value }) => value),
-    );
-  }
-}
-
-export async function insert<Item>(
-  connection: DuckDBConnection,
-  table: InsertTarget<Item>,
-  items: Iterable<Item>,
-  schema?: '_store' | 'main',
-): Promise<void> {
-  const rows = new Rows(table, schema);
-  for (const item of items) if (rows.add(item)) await rows.insert(connection);
-  await rows.insert(connection);
-}
-
-/** Lets DuckDB take in one batch, on a thread of its own, while the next is made. */
-export class InsertQueue {
-  #running = Promise.resolve();
+/** Gathers rows into batches, which DuckDB takes in on a thread of its own while the next are made. */
+class InsertQueue {
+  readonly #batches = new Map<Target, { rows: EncodedRows[]; bytes: number }>();
+  /** Each begins when the one before it has ended. */
+  readonly #statements: Promise<unknown>[] = [];
 
   constructor(private readonly connection: DuckDBConnection) {}
 
-  /** Waits for the batch before, and starts this one. */
-  async start(rows: Pick<Rows<never>, 'insert'>): Promise<void> {
-    await this.#running;
-    this.#running = rows.insert(this.connection);
-    // A failure is thrown where it is awaited.
-    this.#running.catch(() => undefined);
+  async add(table: Target, pieces: readonly EncodedRows[]): Promise<void> {
+    for (const rows of pieces) {
+      const batch = this.#batches.get(table) ?? { rows: [], bytes: 0 };
+      this.#batches.set(table, batch);
+      batch.rows.push(rows);
+      batch.bytes += bytesOf(rows);
+      if (batch.bytes >= BATCH_BYTES) this.#start(table, batch.rows);
+      if (this.#statements.length > MOST_WAITING) await this.#statements.shift();
+    }
+    // A statement goes through its steps only as the event loop turns.
+    if (pieces.length) await nextTurn();
   }
 
-  done(): Promise<void> {
-    return this.#running;
+  /** Waits until every row is in. */
+  async flush(): Promise<void> {
+    for (const [table, { rows }] of this.#batches) this.#start(table, rows);
+    await this.#statements.at(-1);
+  }
+
+  /** Waits until the connection is free, whatever has failed. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#statements);
+  }
+
+  #start(table: Target, rows: readonly EncodedRows[]): void {
+    this.#batches.delete(table);
+    const { sql, values } = queryOf(table.columns, rows);
+    const statement = Promise.resolve(this.#statements.at(-1)).then(async () => {
+      await this.connection.run(`INSERT INTO ${nameOf(table)} ${sql}`, values.map(duckdb().blobValue));
+    });
+    // A failure is thrown where it is awaited.
+    statement.catch(() => undefined);
+    this.#statements.push(statement);
   }
 }
+
+/** Returns when all that `fill` added is in. Until then the connection is not free. */
+export async function inserting<T>(connection: DuckDBConnection, fill: (queue: InsertQueue) => Promise<T>): Promise<T> {
+  const queue = new InsertQueue(connection);
+  try {
+    const result = await fill(queue);
+    await queue.flush();
+    return result;
+  } finally {
+    await queue.settled();
+  }
+}
+
+export const insert = <Item>(
+  connection: DuckDBConnection,
+  table: Target<Item>,
+  items: readonly Item[],
+): Promise<void> => inserting(connection, (queue) => queue.add(table, encodeRows(table.columns, items)));

@@ -1,10 +1,19 @@
 import { createHash } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Source } from '../core/record.js';
-import { markRepeats } from './identity.js';
-import { InsertQueue, Rows, insert } from './insert.js';
-import { type Cluster, RECORDS, type RecordEntry, SOURCES, SUBJECTS, inCluster, ofCluster } from './schema.js';
+import { encodeRows } from './encode.js';
+import { markRepeats, placeLines } from './identity.js';
+import { type Target, insert, inserting, nameOf } from './insert.js';
+import {
+  type Cluster,
+  RECORDS,
+  type RecordEntry,
+  SOURCES,
+  SUBJECTS,
+  inCluster,
+  ofCluster,
+  withCell,
+} from './schema.js';
 
 /** Some records of one source. A source's parts come together, and its account is complete once `last` is set. */
 export interface Part {
@@ -29,56 +38,56 @@ export const nextSource = async (connection: DuckDBConnection): Promise<number> 
   1 + (await numberFrom(connection, 'SELECT max(source) FROM _store.sources'));
 
 /** Stores what the cluster lacks. */
-export async function load(
-  connection: DuckDBConnection,
-  cluster: Cluster,
-  parts: AsyncIterable<Part>,
-): Promise<Added[]> {
-  const added: Added[] = [];
-  const clear = 'CREATE OR REPLACE TEMP TABLE incoming AS FROM _store.records LIMIT 0';
-  await connection.run(clear);
-  const incoming = new Rows(inCluster(cluster, { ...RECORDS, name: 'incoming' }), 'main');
-  let content = createHash('sha256');
-  const queue = new InsertQueue(connection);
-  try {
+export const load = (connection: DuckDBConnection, cluster: Cluster, parts: AsyncIterable<Part>): Promise<Added[]> =>
+  inserting(connection, async (queue) => {
+    const added: Added[] = [];
+    let table: Target<RecordEntry> | null = null;
+    let content = createHash('sha256');
     for await (const part of parts) {
       const { source, entries, last } = part;
+      table ??= await tableFor(connection, cluster, source);
       content.update(entries.map(({ text }) => `${text}\n`).join(''));
-      for (const entry of entries) if (incoming.add(entry)) await queue.start(incoming);
-      // A statement goes through its steps only as the event loop turns.
-      await nextTurn();
+      await queue.add(table, encodeRows(table.columns, entries));
       if (!last) continue;
-      await queue.start(incoming);
-      await queue.done();
+      await queue.flush();
       const digest = content.update(`${source.role} ${source.end}`).digest('hex');
       const known = `SELECT count(*) FROM _store.sources WHERE digest = '${digest}' AND ${ofCluster(cluster)}`;
-      if (!(await numberFrom(connection, known))) added.push(await keepIncoming(connection, cluster, part, digest));
-      await connection.run(clear);
+      if (!(await numberFrom(connection, known))) added.push(await keep(connection, cluster, part, digest, table));
+      if (table.temporary) await connection.run('DROP TABLE incoming');
+      table = null;
       content = createHash('sha256');
     }
-  } finally {
-    await Promise.allSettled([queue.done()]);
-  }
-  return added;
+    return added;
+  });
+
+/** A source waits in `incoming` until its repeats are known. A cluster's first can have none. */
+async function tableFor(connection: DuckDBConnection, cluster: Cluster, { id }: Source): Promise<Target<RecordEntry>> {
+  const records = withCell(inCluster(cluster, RECORDS), 'source', id);
+  if (!(await numberFrom(connection, `SELECT count(*) FROM _store.sources WHERE ${ofCluster(cluster)}`)))
+    return records;
+  await connection.run('CREATE TEMP TABLE incoming AS FROM _store.records LIMIT 0');
+  return { ...records, name: 'incoming', temporary: true };
 }
 
-async function keepIncoming(
+async function keep(
   connection: DuckDBConnection,
   cluster: Cluster,
   { source, subjects }: Part,
   digest: string,
+  table: Target,
 ): Promise<Added> {
-  const read = await numberFrom(connection, 'SELECT count(*) FROM incoming');
-  await markRepeats(connection, cluster, source.role);
+  const read = await numberFrom(connection, `SELECT count(*) FROM ${nameOf(table)} WHERE source = ${source.id}`);
+  const newestFirst = await placeLines(connection, nameOf(table), source.id);
+  if (table.temporary) await markRepeats(connection, cluster, source.role, newestFirst);
   await insert(connection, inCluster(cluster, SOURCES), [{ ...source, digest }]);
   await insert(
     connection,
     SUBJECTS,
     [...subjects].map((subject) => ({ source: source.id, subject })),
   );
-  const kept = await connection.run('INSERT INTO _store.records SELECT * REPLACE ($1 AS source) FROM incoming', [
-    source.id,
-  ]);
+  if (!table.temporary) return { source: source.id, records: read, whole: true };
+
+  const kept = await connection.run('INSERT INTO _store.records FROM incoming');
   const records = await numberFrom(connection, 'SELECT count(*) FROM incoming WHERE NOT repeated');
   return { source: source.id, records, whole: kept.rowsChanged === read };
 }

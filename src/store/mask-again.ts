@@ -2,15 +2,16 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { mask } from '../../parsers/input/mask.js';
 import { contentOf, recordText } from '../../parsers/input/record-text.js';
-import { insert } from './insert.js';
-import { type Table, column } from './table.js';
+import { type Target, insert } from './insert.js';
+import { column } from './table.js';
 
 const PAGE_ROWS = 4096;
 
 type Row = [id: number, text: string];
 
-const REMASKED: Pick<Table<Row>, 'name' | 'columns'> = {
+const REMASKED: Target<Row> = {
   name: 'remasked',
+  temporary: true,
   columns: [column('id', 'BIGINT', null, ([id]) => id), column('text', 'VARCHAR', null, ([, text]) => text)],
 };
 
@@ -27,7 +28,7 @@ export async function maskAgain(connection: DuckDBConnection): Promise<void> {
       const masked = maskedText(text);
       return masked === text ? [] : [[id, masked]];
     });
-    if (changed.length) await insert(connection, REMASKED, changed, 'main');
+    if (changed.length) await insert(connection, REMASKED, changed);
   }
   // An UPDATE would hold every text in memory until the commit.
   await connection.run(

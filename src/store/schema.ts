@@ -20,11 +20,18 @@ export type Cluster = string | null;
 
 export const CLUSTER: Column<unknown> = column('cluster', 'VARCHAR', 'As given to ingest --cluster.', () => null);
 
-/** The table, with every row that is inserted in one cluster. */
-export const inCluster = <T extends Pick<Table, 'columns'>>(cluster: Cluster, table: T): T => ({
+/** The table, with the same cell in one column of every row that is inserted. */
+export const withCell = <T extends Pick<Table, 'columns'>>(
+  table: T,
+  name: string,
+  cell: string | number | null,
+): T => ({
   ...table,
-  columns: table.columns.map((each) => (each.name === CLUSTER.name ? { ...each, of: () => cluster } : each)),
+  columns: table.columns.map((each) => (each.name === name ? { ...each, of: () => cell } : each)),
 });
+
+export const inCluster = <T extends Pick<Table, 'columns'>>(cluster: Cluster, table: T): T =>
+  withCell(table, CLUSTER.name, cluster);
 
 /** An SQL condition for the rows of one cluster. */
 export const ofCluster = (cluster: Cluster): string =>

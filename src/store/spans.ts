@@ -6,7 +6,7 @@ import { type Observation, ofType } from '../core/observation.js';
 import type { Source } from '../core/record.js';
 import { DAY, END_OF_TIME, type Instant, later } from '../core/time.js';
 import { isApiFact } from '../kubernetes/facts.js';
-import { insert } from './insert.js';
+import { type Target, insert } from './insert.js';
 import { CLUSTER, type Cluster, ofCluster } from './schema.js';
 import { type Table, column } from './table.js';
 
@@ -64,8 +64,9 @@ export interface RangeRequest {
   below: Instant | null;
 }
 
-const REQUESTS: Pick<Table<RangeRequest>, 'name' | 'columns'> = {
+const REQUESTS: Target<RangeRequest> = {
   name: 'wishes',
+  temporary: true,
   columns: [
     column('subject', 'VARCHAR', null, (request) => request.subject),
     column('low', 'TIMESTAMP_NS', null, (request) => request.from),
@@ -80,7 +81,7 @@ export async function findSpans(
   requests: readonly RangeRequest[],
 ): Promise<{ spans: Omit<RecordSpan, 'records' | 'until'>[]; condition: string }> {
   await connection.run('CREATE OR REPLACE TEMP TABLE wishes (subject VARCHAR, low TIMESTAMP_NS, high TIMESTAMP_NS)');
-  await insert(connection, REQUESTS, requests, 'main');
+  await insert(connection, REQUESTS, requests);
   await connection.run(
     `CREATE OR REPLACE TEMP TABLE wanted AS FROM _store.spans JOIN wishes USING (subject)
      WHERE ${ofCluster(cluster)} AND until >= low AND coalesce(until < high, true)`,

@@ -8,7 +8,11 @@ const stored = (type, values, read = 'value') =>
   withEngine(
     async (connection) => {
       await connection.run(`CREATE TEMP TABLE cells (value ${type})`);
-      await insert(connection, { name: 'cells', columns: [column('value', type, null, (it) => it)] }, values, 'main');
+      await insert(
+        connection,
+        { name: 'cells', temporary: true, columns: [column('value', type, null, (it) => it)] },
+        values,
+      );
       return (await connection.runAndReadAll(`SELECT ${read} FROM cells ORDER BY rowid`)).getRowsJS().flat();
     },
     (error) => error,
@@ -21,6 +25,9 @@ test.each([
   ['VARCHAR', ['half \ud83d', '\\\ude00'], ['half \ufffd', '\\\ufffd']],
   ['VARCHAR', ['a', null, '', 'b'], ['a', null, '', 'b']],
   ['VARCHAR', ['a\0', '\x1e'], ['a\0', '\x1e']],
+  ['VARCHAR', ['\x1en', '\x1ee\n', ''], ['\x1en', '\x1ee\n', '']],
+  ['VARCHAR', ['', ''], ['', '']],
+  ['VARCHAR', [null, null], [null, null]],
   ['BOOLEAN', [true, false, null], [true, false, null]],
   ['BIGINT', [-1, 2 ** 53 - 1, 2 ** 53, Infinity], [-1n, 2n ** 53n - 1n, null, null]],
   ['DOUBLE', [0.1 + 0.2, 1e-9, NaN], [0.1 + 0.2, 1e-9, null]],
@@ -40,4 +47,10 @@ test('keeps a time to the nanosecond, unless it is after 2262', async () => {
 test('keeps the order of more rows than one batch takes', async () => {
   const texts = Array.from({ length: 5000 }, (_, i) => String(i).padEnd(2000));
   expect(await stored('VARCHAR', texts, 'trim(value)::INTEGER')).toEqual(texts.map(Number));
+});
+
+test('keeps long runs of one value among others', async () => {
+  const numbers = Array.from({ length: 4000 }, (_, i) => Math.floor(i / 1500));
+  expect(await stored('DOUBLE', numbers)).toEqual(numbers);
+  expect(await stored('VARCHAR', numbers.map(String))).toEqual(numbers.map(String));
 });

@@ -4,11 +4,10 @@ import type { ReadOptions } from '../../../parsers/read.js';
 import type { History } from '../../core/history.js';
 import { type Engine, createEngine } from '../../engine/engine.js';
 import { joinSegments } from '../../engine/segments.js';
-import { addDerived, dropDerived, markCurrent, resetDerived } from '../derived.js';
+import { type DerivedRows, addDerived, derivedRows, dropDerived, markCurrent, resetDerived } from '../derived.js';
 import { insert } from '../insert.js';
 import type { Added } from '../load.js';
 import { storedClusters, storedEnds, storedSources, storedSubjects } from '../recall.js';
-import type { WorkloadResult } from '../relations.js';
 import { type Cluster, inCluster } from '../schema.js';
 import { type KeptSegments, LINKS, keptSegments, storedReplays } from '../segments.js';
 import { SPANS } from '../spans.js';
@@ -76,23 +75,23 @@ export async function deriveNew(
     // If every source is new, nothing has been derived yet.
     if (sources.length > fresh.length)
       await dropDerived(connection, cluster, [...touched, ...parts.map((workload) => ({ workload, kept: 0 }))]);
-    await addDerived(connection, cluster, results(engine, touched, earlier));
+    await addDerived(connection, replayed(engine, touched, earlier));
   } finally {
     history.close();
   }
 
-  function* results(
+  function* replayed(
     engine: Engine,
     touched: readonly Touched[],
     earlier: ReadonlyMap<string, KeptSegments>,
-  ): Generator<WorkloadResult & { kept: number }> {
+  ): Generator<DerivedRows> {
     for (const [done, { workload: id, kept, related }] of touched.entries()) {
       options.onProgress?.({ stage: 'replaying', done, total: touched.length });
       const before = earlier.get(id) ?? { segments: [], checkpoint: null };
       const segments = before.segments.concat(engine.segments(id, before.checkpoint, related));
       const workload = joinSegments(id, cluster, segments);
-      yield { workload, segments, findings: workload.findings, kept };
+      yield derivedRows(cluster, { workload, segments, findings: workload.findings }, kept);
     }
-    yield { workload: null, segments: [], findings: engine.general(), kept: 0 };
+    yield derivedRows(cluster, { workload: null, segments: [], findings: engine.general() }, 0);
   }
 }

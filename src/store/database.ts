@@ -20,8 +20,8 @@ const LOCK_WAIT_MS = 100;
 /** DuckDB begins a file with three headers of 4 KiB. */
 const HEADERS_BYTES = 3 * 4096;
 
-/** A writer shares the process with a replay, and each of DuckDB's threads needs memory of its own. */
-const BESIDE_REPLAY = `SET memory_limit = '384MiB'; SET threads = ${Math.min(4, availableParallelism())}`;
+/** A writer shares the process with a replay, which needs a core. Each of DuckDB's threads needs memory of its own. */
+const BESIDE_REPLAY = `SET memory_limit = '384MiB'; SET threads = ${Math.min(4, availableParallelism() - 1) || 1}`;
 
 /** A row group is compressed as soon as it is full, while the next is being read, and not at the commit. */
 const COMPRESS_EARLY = 'SET write_buffer_row_group_count = 1';

@@ -5,7 +5,7 @@ import { InputError } from '../core/errors.js';
 import { inScratchFolder } from './folder.js';
 
 /** To import it, Node would first search each of its many CommonJS files for the names that it exports. */
-export const duckdb = (): typeof DuckDB => createRequire(import.meta.url)('@duckdb/node-api') as typeof DuckDB;
+const duckdb = (): typeof DuckDB => createRequire(import.meta.url)('@duckdb/node-api') as typeof DuckDB;
 
 /** An empty DuckDB, within a memory budget and with nothing to download. `explain` puts its failures into words. */
 export const withEngine = <T>(

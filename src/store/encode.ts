@@ -4,11 +4,11 @@ import type { Column } from './table.js';
 
 type Type = Column<never>['type'];
 
-/** A column's cells, joined. If they are all the `same`, one stands for the rest. */
-interface EncodedColumn {
-  text: string;
-  same: boolean;
-}
+/**
+ * A column's cells: one that stands for all, or their joined UTF-8. Bytes wait outside the heap, where they cost the
+ * collector nothing, and DuckDB checks them once, but a text each time that it copies it.
+ */
+type EncodedColumn = string | Uint8Array;
 
 /** Plain data that keeps none of its items alive. */
 export interface EncodedRows {
@@ -23,7 +23,7 @@ export const BATCH_BYTES = 4 * 2 ** 20;
 const MOST_ROWS = 512;
 
 export const bytesOf = ({ count, columns }: EncodedRows): number =>
-  sum(columns, ({ text, same }) => (text.length + 1) * (same ? count : 1));
+  sum(columns, (cells) => (typeof cells === 'string' ? (cells.length + 1) * count : cells.length));
 
 /** In pieces that fit a batch, unless one row is larger. */
 export function encodeRows<Item>(columns: readonly Column<Item>[], items: readonly Item[]): EncodedRows[] {
@@ -52,9 +52,10 @@ function encodeColumn<Item>({ type, of }: Column<Item>, items: readonly Item[]):
     if (runs && cell === last) return text;
     runs++;
     last = cell;
-    return (text = textOf(cell));
+    text = textOf(cell);
+    return text;
   });
-  return runs === 1 ? { text, same: true } : { text: texts.join(separatorOf(type)), same: false };
+  return runs === 1 ? text : Buffer.from(texts.join(separatorOf(type)));
 }
 
 /** A figure that its column cannot hold, such as a time after 2262, is unknown. */
@@ -85,34 +86,54 @@ function asLine(cell: unknown): string {
 export function queryOf(
   columns: readonly Pick<Column<never>, 'type'>[],
   batch: readonly EncodedRows[],
-): { sql: string; values: Buffer[] } {
-  const joined = columns.map(({ type }, i) => {
-    const pieces = batch.map(({ count, columns }) => ({ count, ...(columns[i] as EncodedColumn) }));
-    const first = pieces[0]?.text ?? '';
-    if (pieces.every(({ text, same }) => same && text === first)) return { type, text: first, same: true };
-    const separator = separatorOf(type);
-    const texts = pieces.map(({ text, same, count }) => (same ? (text + separator).repeat(count - 1) + text : text));
-    return { type, text: texts.join(separator), same: false };
-  });
-  const cells = joined.map(({ type, ...column }, i) => cellsOf(type, column, `decode(c${i})`));
-  // DuckDB would evaluate an expression of a bare parameter while it plans, which takes twice as long.
-  const parameters = joined.map((_, i) => `$${i + 1} AS c${i}`);
-  const copies = joined.every(({ same }) => same) ? `, range(${sum(batch, ({ count }) => count)})` : '';
+): { query: string; values: Buffer[] } {
+  const joined = columns.map(({ type }, i) =>
+    joinColumn(
+      type,
+      batch.map(({ count, columns }) => ({ count, cells: columns[i] as EncodedColumn })),
+    ),
+  );
+  // Given a parameter of no stated type, or one within `nullif`, DuckDB plans anew with its value, and copies it often.
+  const cells = joined.map((column, i) => `${splitOf(column, `decode($${i + 1}::BLOB)`)} AS c${i}`);
+  const typed = joined.map((column, i) => typedOf(column, `c${i}`));
+  const copies = joined.every(({ same }) => same) ? ` FROM range(${sum(batch, ({ count }) => count)})` : '';
   return {
-    sql: `SELECT ${cells.join()} FROM (SELECT ${parameters.join()})${copies}`,
-    // DuckDB checks the UTF-8 of a text each time that it copies it, and that of bytes only as it decodes them.
-    values: joined.map(({ type, text }) => Buffer.from(isLines(type) ? text : `[${text}]`)),
+    query: `SELECT ${typed.join()} FROM (SELECT ${cells.join()}${copies})`,
+    values: joined.map(({ bytes }) => bytes),
   };
 }
 
+interface JoinedColumn {
+  type: Type;
+  bytes: Buffer;
+  /** One cell stands for all. */
+  same: boolean;
+}
+
+function joinColumn(type: Type, pieces: readonly { count: number; cells: EncodedColumn }[]): JoinedColumn {
+  const first = pieces[0]?.cells;
+  if (typeof first === 'string' && pieces.every(({ cells }) => cells === first))
+    return { type, bytes: Buffer.from(first), same: true };
+  const separator = Buffer.from(separatorOf(type));
+  const parts = pieces.flatMap(({ count, cells }) =>
+    typeof cells === 'string' ? Buffer.from((cells + separatorOf(type)).repeat(count)) : [cells, separator],
+  );
+  return { type, bytes: Buffer.concat(parts).subarray(0, -1), same: false };
+}
+
 /** An expression for a column's cells, from one for its text. */
-function cellsOf(type: Type, { text, same }: EncodedColumn, source: string): string {
-  const each = (list: string): string => (same ? `${list}[1]` : `unnest(${list})`);
-  if (type === 'TIMESTAMP_NS') return `make_timestamp_ns(${each(`from_json(${source}, '["BIGINT"]')`)})`;
-  if (!isLines(type)) return each(`from_json(${source}, '["${type}"]')`);
-  const line = same ? source : `unnest(string_split(${source}, chr(10)))`;
-  const cell = text.includes(ESCAPE)
-    ? `replace(replace(nullif(${line}, '${ESCAPE}'), '${ESCAPE}n', chr(10)), '${ESCAPE}e', '${ESCAPE}')`
-    : line;
-  return type === 'BLOB' ? `from_base64(${cell})` : cell;
+function splitOf({ type, same }: JoinedColumn, text: string): string {
+  if (isLines(type)) return same ? text : `unnest(string_split(${text}, chr(10)))`;
+  const parsed = type === 'TIMESTAMP_NS' ? 'BIGINT' : type;
+  return same ? `from_json(${text}, '"${parsed}"')` : `unnest(from_json('[' || ${text} || ']', '["${parsed}"]'))`;
+}
+
+/** An expression for the value that a cell stands for. */
+function typedOf({ type, bytes }: JoinedColumn, cell: string): string {
+  if (type === 'TIMESTAMP_NS') return `make_timestamp_ns(${cell})`;
+  const text =
+    isLines(type) && bytes.includes(ESCAPE)
+      ? `replace(replace(nullif(${cell}, '${ESCAPE}'), '${ESCAPE}n', chr(10)), '${ESCAPE}e', '${ESCAPE}')`
+      : cell;
+  return type === 'BLOB' ? `from_base64(${text})` : text;
 }

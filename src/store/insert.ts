@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { DuckDBConnection } from '@duckdb/node-api';
-import { duckdb } from './duckdb.js';
+import type { DuckDBConnection, DuckDBPreparedStatement } from '@duckdb/node-api';
 import { BATCH_BYTES, type EncodedRows, bytesOf, encodeRows, queryOf } from './encode.js';
 import type { Table } from './table.js';
 
@@ -16,7 +15,9 @@ const MOST_WAITING = 6;
 class InsertQueue {
   readonly #batches = new Map<Target, { rows: EncodedRows[]; bytes: number }>();
   /** Each begins when the one before it has ended. */
-  readonly #statements: Promise<unknown>[] = [];
+  readonly #runs: Promise<void>[] = [];
+  /** By their SQL. */
+  readonly #prepared = new Map<string, DuckDBPreparedStatement>();
 
   constructor(private readonly connection: DuckDBConnection) {}
 
@@ -27,7 +28,7 @@ class InsertQueue {
       batch.rows.push(rows);
       batch.bytes += bytesOf(rows);
       if (batch.bytes >= BATCH_BYTES) this.#start(table, batch.rows);
-      if (this.#statements.length > MOST_WAITING) await this.#statements.shift();
+      if (this.#runs.length > MOST_WAITING) await this.#runs.shift();
     }
     // A statement goes through its steps only as the event loop turns.
     if (pieces.length) await nextTurn();
@@ -36,23 +37,32 @@ class InsertQueue {
   /** Waits until every row is in. */
   async flush(): Promise<void> {
     for (const [table, { rows }] of this.#batches) this.#start(table, rows);
-    await this.#statements.at(-1);
+    await this.#runs.at(-1);
+    await this.release();
   }
 
-  /** Waits until the connection is free, whatever has failed. */
-  async settled(): Promise<void> {
-    await Promise.allSettled(this.#statements);
+  /** Waits until the connection is free, whatever has failed. A plan would not outlast a change of the tables. */
+  async release(): Promise<void> {
+    await Promise.allSettled(this.#runs);
+    for (const statement of this.#prepared.values()) statement.destroySync();
+    this.#prepared.clear();
   }
 
   #start(table: Target, rows: readonly EncodedRows[]): void {
     this.#batches.delete(table);
-    const { sql, values } = queryOf(table.columns, rows);
-    const statement = Promise.resolve(this.#statements.at(-1)).then(async () => {
-      await this.connection.run(`INSERT INTO ${nameOf(table)} ${sql}`, values.map(duckdb().blobValue));
-    });
+    const run = Promise.resolve(this.#runs.at(-1)).then(() => this.#insert(table, rows));
     // A failure is thrown where it is awaited.
-    statement.catch(() => undefined);
-    this.#statements.push(statement);
+    run.catch(() => undefined);
+    this.#runs.push(run);
+  }
+
+  async #insert(table: Target, rows: readonly EncodedRows[]): Promise<void> {
+    const { query, values } = queryOf(table.columns, rows);
+    const sql = `INSERT INTO ${nameOf(table)} ${query}`;
+    const statement = this.#prepared.get(sql) ?? (await this.connection.prepare(sql));
+    this.#prepared.set(sql, statement);
+    for (const [i, bytes] of values.entries()) statement.bindBlob(i + 1, bytes);
+    await statement.run();
   }
 }
 
@@ -64,7 +74,7 @@ export async function inserting<T>(connection: DuckDBConnection, fill: (queue: I
     await queue.flush();
     return result;
   } finally {
-    await queue.settled();
+    await queue.release();
   }
 }
 

@@ -46,7 +46,7 @@ export const load = (connection: DuckDBConnection, cluster: Cluster, parts: Asyn
     for await (const part of parts) {
       const { source, entries, last } = part;
       table ??= await tableFor(connection, cluster, source);
-      content.update(entries.map(({ text }) => `${text}\n`).join(''));
+      if (entries.length) content.update(entries.map(({ text }) => text).join('\n')).update('\n');
       await queue.add(table, encodeRows(table.columns, entries));
       if (!last) continue;
       await queue.flush();

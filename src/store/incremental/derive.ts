@@ -85,13 +85,22 @@ export async function deriveNew(
     touched: readonly Touched[],
     earlier: ReadonlyMap<string, KeptSegments>,
   ): Generator<DerivedRows> {
-    for (const [done, { workload: id, kept, related }] of touched.entries()) {
+    for (const [done, each] of touched.entries()) {
       options.onProgress?.({ stage: 'replaying', done, total: touched.length });
-      const before = earlier.get(id) ?? { segments: [], checkpoint: null };
-      const segments = before.segments.concat(engine.segments(id, before.checkpoint, related));
-      const workload = joinSegments(id, cluster, segments);
-      yield derivedRows(cluster, { workload, segments, findings: workload.findings }, kept);
+      yield replayedRows(engine, cluster, each, earlier.get(each.workload));
     }
     yield derivedRows(cluster, { workload: null, segments: [], findings: engine.general() }, 0);
   }
+}
+
+/** The frames end with this call, before anything waits for the database. */
+function replayedRows(
+  engine: Engine,
+  cluster: Cluster,
+  { workload: id, kept, related }: Touched,
+  before: KeptSegments = { segments: [], checkpoint: null },
+): DerivedRows {
+  const segments = before.segments.concat(engine.segments(id, before.checkpoint, related));
+  const workload = joinSegments(id, cluster, segments);
+  return derivedRows(cluster, { workload, segments, findings: workload.findings }, kept);
 }

@@ -8,7 +8,7 @@ export const DAY = 86_400n * SECOND;
 /** Later than anything on record. */
 export const END_OF_TIME = 2n ** 62n;
 
-const RFC_3339 = /^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(?:[.,]\d+)? ?(?:[Zz]|[+-]\d\d:?\d\d)$/;
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:[.,](\d{1,9})\d*)? ?([Zz]|[+-]\d\d:?\d\d)$/;
 
 /** Null for anything but an RFC 3339 time with a zone, and for Go's zero time, which means "unset". */
 export function parseTime(text: unknown): Instant | null {
@@ -20,56 +20,19 @@ export function parseTime(text: unknown): Instant | null {
 /** The stamps in one object, and in one after another, are mostly the same. */
 let lastParsed: { text: string; at: Instant | null } = { text: '', at: null };
 
-/** NaN unless there is a digit. */
-function digitAt(text: string, index: number): number {
-  const digit = text.charCodeAt(index) - 48;
-  return digit >= 0 && digit <= 9 ? digit : NaN;
-}
-
-const pairAt = (text: string, index: number): number => 10 * digitAt(text, index) + digitAt(text, index + 1);
-
-/** The pattern fixes where each field is. Reading them there is several times as fast as `Date.parse`. */
 function parseText(text: string): Instant | null {
-  if (!RFC_3339.test(text)) return null;
-  const seconds = midnightOf(text) + clockOf(text) - offsetOf(text);
-  return seconds > 0 ? BigInt(seconds) * SECOND + BigInt(nanosOf(text)) : null;
+  const match = RFC_3339.exec(text);
+  if (!match) return null;
+  const [, date = '', clock, fraction, zone = ''] = match;
+  const ms = Date.parse(`${date}T${clock}${zone.length === 5 ? `${zone.slice(0, 3)}:${zone.slice(3)}` : zone}`);
+  if (!(ms > 0) || !isRealDay(date)) return null;
+  return BigInt(ms) * 1_000_000n + (fraction ? BigInt(fraction.padEnd(9, '0')) : 0n);
 }
 
-/** In seconds, and NaN if out of range, as are the next two. */
-function midnightOf(text: string): number {
-  const year = 100 * pairAt(text, 0) + pairAt(text, 2);
-  const month = pairAt(text, 5) - 1;
-  const day = pairAt(text, 8);
-  const ms = Date.UTC(year, month, day);
-  // `Date.UTC` takes the year 70 for 1970, and 31 February for a day in March.
-  const isReal = year >= 100 && month >= 0 && month < 12 && day > 0 && (day <= 28 || ms < Date.UTC(year, month + 1));
-  return isReal ? ms / 1000 : NaN;
-}
-
-function clockOf(text: string): number {
-  const minute = pairAt(text, 14);
-  const second = pairAt(text, 17);
-  const clock = 3600 * pairAt(text, 11) + 60 * minute + second;
-  return minute < 60 && second < 60 && clock <= 86_400 ? clock : NaN;
-}
-
-function offsetOf(text: string): number {
-  const minutes = pairAt(text, text.length - 2);
-  if (Number.isNaN(minutes)) return 0;
-  const sign = text.length - (text.at(-3) === ':' ? 6 : 5);
-  const hours = pairAt(text, sign + 1);
-  return hours < 24 && minutes < 60 ? (text[sign] === '-' ? -60 : 60) * (60 * hours + minutes) : NaN;
-}
-
-function nanosOf(text: string): number {
-  if (text[19] !== '.' && text[19] !== ',') return 0;
-  let nanos = 0;
-  let unit = 1e9;
-  for (let i = 20; unit > 1 && digitAt(text, i) >= 0; i++) {
-    unit /= 10;
-    nanos += unit * digitAt(text, i);
-  }
-  return nanos;
+/** `Date.parse` takes 31 February for a day in March. */
+function isRealDay(date: string): boolean {
+  const day = Number(date.slice(8));
+  return day <= 28 || new Date(date).getUTCDate() === day;
 }
 
 const twoDigits = (value: number): string => (value < 10 ? '0' : '') + Math.floor(value);

@@ -60,7 +60,7 @@ function bridged(state: GapState, progress: UpdateProgress): UpdateProgress {
     before?.alias === key || (resumes && (before.revision ?? revision) === revision && sameJson(before.images, images));
   if (!before || !isSame) state.known = { key, alias: key, revision, images, beganAs };
   else if (resumes || before.revision !== revision || before.images !== images)
-    state.known = { ...before, alias: key, revision, images };
+    state.known = { key: before.key, alias: key, revision, images, beganAs: before.beganAs };
 
   let same =
     isSame && before && before.key !== key ? { ...progress, key: before.key, beganAs: before.beganAs } : progress;

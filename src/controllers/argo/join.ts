@@ -26,6 +26,7 @@ const resizesIn = (snapshots: readonly Moment[]): { key: string; at: Instant }[]
 
 /** How far the API server's clock is ahead of the controller's, going by the resizes that both show. */
 export function skewBetween(log: readonly Moment[], api: readonly Moment[]): bigint {
+  if (!log.length) return 0n;
   const logged = groupBy(resizesIn(log), ({ key }) => key);
   const nearest = resizesIn(api).flatMap(({ key, at }) =>
     (logged.get(key) ?? [])

@@ -16,8 +16,8 @@ export interface EncodedRows {
   columns: EncodedColumn[];
 }
 
-/** Enough to be worth a statement, and little enough to be read within DuckDB's memory. */
-export const BATCH_BYTES = 4 * 2 ** 20;
+/** Enough to be worth a statement. DuckDB holds several copies of a batch while it reads it. */
+export const BATCH_BYTES = 2 ** 20;
 
 /** As the size of rows is known only once they are encoded, few are taken at once. */
 const MOST_ROWS = 512;

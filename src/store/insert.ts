@@ -9,7 +9,7 @@ export type Target<Item = never> = Pick<Table<Item>, 'name' | 'columns'> & { tem
 export const nameOf = ({ name, temporary }: Target): string => (temporary ? `temp.${name}` : `_store.${name}`);
 
 /** Enough to go on while DuckDB stops to compress a row group. */
-const MOST_WAITING = 6;
+const MOST_WAITING = 24;
 
 /** Gathers rows into batches, which DuckDB takes in on a thread of its own while the next are made. */
 class InsertQueue {

@@ -29,7 +29,8 @@ const hasStatusLine = (sync: Sync): boolean =>
 function owesStatus(sync: Sync, versions: Range): boolean {
   if (sync.panic !== null || !intersect(versions, LOGS_STATUS)) return false;
   if (says(sync, 'pod-restarted') || says(sync, 'deleted')) return false;
-  const stoppedEarly = sync.created !== null || sync.revision !== null || sync.patches.length > 0;
+  // A changed template is noticed only as the status is worked out.
+  const stoppedEarly = !sync.template && (sync.created !== null || sync.revision !== null || sync.patches.length > 0);
   const setsDefault = sync.start?.fact.generation === 1 && sync.end !== null && !sync.lines.some(isOwnWork);
   return !setsDefault && !(stoppedEarly && intersect(versions, STOPS_EARLY));
 }

@@ -81,6 +81,7 @@ export function markFlaws(syncs: readonly Sync[], versionsOfAll: () => readonly 
     const isCut = (i === 0 && !sync.start) || (i === own.length - 1 && !sync.end);
     if (isCut || hasStatusLine(sync) || sync.error || wroteNothing(sync, own[i + 1])) continue;
     if (!owesStatus(sync, versions().get(sync) as Range)) continue;
+    sync.statusLost = true;
     sync.flaw = {
       kind: 'status',
       damage: damageAt(sync, 'a sync has no status line', FETCH_WHOLE_LOG, ['pods', 'status']),

@@ -138,7 +138,7 @@ export function beamSearchAllocations(
   // A counter that no patch has shown has not changed, unless a patch is lost.
   let unchanged = opening && totalOf(opening);
   const steps = readings.map((reading, i) => {
-    if (reading.sync.flaw?.kind === 'status') unchanged = null;
+    if (reading.sync.statusLost) unchanged = null;
     const total = reading.status.availableReplicas ?? unchanged;
     const { before: sets, known } = sizings[i] as Sizing;
     if (total === null) {

@@ -106,7 +106,11 @@ export function trackPods(state: PodState, view: SyncState): AvailablePods {
   if (says(sync, 'pod-restarted'))
     state.restarts.push(...only('marker', sync.lines).filter(({ fact }) => fact.marker === 'pod-restarted'));
   state.restarting ||= state.restarts.length > 0;
-  if (sync.flaw?.kind === 'status') state.available = null;
+  if (sync.statusLost) {
+    state.available = null;
+    // It may have been the one that showed the cache catching up with a scale-down.
+    state.capped.clear();
+  }
   const allocation = cached(state, view);
   if (!allocation)
     return { available: null, groups: groupsOf(view, sizing.after, null), losses: [], restarting: state.restarting };

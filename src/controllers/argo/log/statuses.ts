@@ -144,7 +144,7 @@ export function foldStatuses(syncs: readonly Sync[], opening: InitialState): Syn
     const { patches } = sync;
     const named = sync.revision ?? sync.template ?? sync.created;
     const hidden = hidesStatus(sync) && !patches.length;
-    const lost = sync.flaw?.kind === 'status';
+    const lost = sync.statusLost;
     // The log has no uid. A Rollout that is made again shows as a new revision 1, or as a whole new status.
     const first =
       sync.revision?.fact.revision === 1 ||

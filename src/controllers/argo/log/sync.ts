@@ -41,6 +41,8 @@ export interface Sync {
   repeats: readonly Sync[];
   /** What the log lacks of it, or before it. */
   flaw: Flaw | null;
+  /** Its patch is missing. That still holds where a hole before it has become its flaw. */
+  statusLost: boolean;
 }
 
 type AnalysisType = 'run' | 'run-cancelled' | 'run-replaced' | 'measured' | 'metric-ended' | 'run-ended';
@@ -77,6 +79,7 @@ export const emptySync = (at: Instant | null): Sync => ({
   analyses: NONE,
   repeats: NONE,
   flaw: null,
+  statusLost: false,
 });
 
 /** Most lists stay empty, and those share one array. */

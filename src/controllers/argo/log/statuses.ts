@@ -118,6 +118,18 @@ function patchFromLines(sync: Sync, template: string | null, last: RolloutStatus
   return patch;
 }
 
+/** Later patches never name the Services again, so the names stay. An abort may move the weight without a line. */
+function withLostWeights(sync: Sync, { canary, abort }: RolloutStatus): RolloutStatus['canary'] {
+  const weight = sync.weights.at(-1)?.fact.to;
+  if (weight === undefined) return abort ? { ...canary, weights: undefined } : canary;
+  const was = canary?.weights;
+  const weights = {
+    canary: { serviceName: was?.canary?.serviceName, weight },
+    stable: { serviceName: was?.stable?.serviceName },
+  };
+  return { ...canary, weights };
+}
+
 /** The sync's other lines tell what it decided. Its counters and conditions are unknown until they next change. */
 function withLostPatch(sync: Sync, template: string | null, last: RolloutStatus): RolloutStatus {
   const status = patched(last, patchFromLines(sync, template, last));
@@ -130,7 +142,7 @@ function withLostPatch(sync: Sync, template: string | null, last: RolloutStatus)
     conditions: undefined,
     phase: undefined,
     message: undefined,
-    canary: sync.weights[0] || status.abort ? { ...status.canary, weights: undefined } : status.canary,
+    canary: withLostWeights(sync, status),
     // A promotion or a return to the stable template jumps to the last step, whose number no line gives.
     currentStepIndex: index ?? (isFullyPromoted(status) ? undefined : status.currentStepIndex),
   };

@@ -56,6 +56,19 @@ describe.each(HEALTHY_LOGS)('%s', (recording) => {
     ));
 });
 
+test.each([
+  ['the patch that begins an update', 'router-ping-pong-v1.10.0-rc1', 233],
+  ['the patch that begins a rollback', 'spec-fast-rollback-v1.10.0-rc1', 431],
+  ['the patch that shows a scale-down', 'fault-786-v0.9.2', 826],
+  ['the patch with a new weight', 'fault-3878-v1.9.1', 513],
+])('the loss of %s is a gap, and no fault', async (_, recording, line) => {
+  const lines = logOf(recording);
+  expect(lines[line - 1]).toContain('Patched: ');
+  const report = await checkLines(lines.toSpliced(line - 1, 1));
+  expect(errorsOf(report)).toEqual([]);
+  expect(gapsOf(report)).toMatchObject([{ severity: 'warning' }]);
+});
+
 test('a repeated batch is dropped, with a note', async () => {
   const lines = logOf(OUTAGE);
   const report = await checkLines(resent(lines, 800));

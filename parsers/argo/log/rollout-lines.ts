@@ -70,7 +70,11 @@ const RUN_ROLES: Record<string, RunRole> = {
 const SYNCS: readonly LogPattern[] = [
   pattern(/^Started syncing rollout at \((\S+ \S+ [+-]\d{4})/, ([clock], entry) => started(clock, entry), V0),
   pattern(/^Started syncing rollout$/, (_, entry) => started(undefined, entry), V1),
-  pattern(/^Reconciliation completed/, (_, entry) => ({ type: 'sync-end', ms: Number(entry.field('time_ms')) || 0 })),
+  pattern(/^Reconciliation completed/, (_, entry) => ({
+    type: 'sync-end',
+    ms: Number(entry.field('time_ms')) || 0,
+    resourceVersion: entry.field('resourceVersion'),
+  })),
   pattern(/^roCtx\.reconcile err (.*)/s, failed(false), releases('1.0.2')),
   pattern(/^newRolloutContext err (.*)/s, failed(false)),
   pattern(/^The Rollout "[^"]*" (is invalid: .*)/s, failed(false)),

@@ -52,7 +52,7 @@ export type Marker =
 
 export type SyncFact =
   | { type: 'sync-start'; clock: Instant | null; generation: number | null; resourceVersion: string | null }
-  | { type: 'sync-end'; ms: number }
+  | { type: 'sync-end'; ms: number; resourceVersion: string | null }
   /** `late`: logged after the sync's closing line. The line that counts the retries has no text. */
   | { type: 'sync-error'; text: string; late: boolean; retries?: number }
   /** A merge patch: null deletes. */

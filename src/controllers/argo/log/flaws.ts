@@ -23,7 +23,7 @@ const LOGS_STATUS = releases('0.9.1');
 /** A sync stops once it has made a ReplicaSet or patched the conditions. */
 const STOPS_EARLY = releases('1.10');
 
-const hasStatusLine = (sync: Sync): boolean =>
+export const hasStatusLine = (sync: Sync): boolean =>
   says(sync, 'status-unchanged') || sync.patches.some(({ fact }) => !fact.conditionsOnly);
 
 function owesStatus(sync: Sync, versions: Range): boolean {
@@ -56,7 +56,7 @@ function isShuffled(syncs: readonly Sync[]): boolean {
   return count(({ start, end }) => start && end) < opened * 0.75;
 }
 
-const damageAt = (sync: Sync, text: string, advice: string, touches: Damage['touches']): Damage => ({
+export const damageAt = (sync: Sync, text: string, advice: string, touches: Damage['touches']): Damage => ({
   text,
   ref: refOf(sync.end ?? (sync.lines[0] as SyncLine)),
   at: sync.at,

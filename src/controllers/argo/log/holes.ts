@@ -1,11 +1,10 @@
-// Whole syncs can be lost without a trace of their own. A later line gives the hole away, by starting from a state that
-// the log never reached.
+// Finds where whole syncs are lost. A hole shows in the syncs that it cuts off, or in a later line that starts from a
+// state that the log never reached.
 import type { Damage } from '../../../core/damage.js';
 import type { CheckedDecision } from '../../../core/frame.js';
 import { refOf } from '../../../core/record.js';
 import { secondsBetween } from '../../../core/time.js';
-
-import { FETCH_WHOLE_LOG } from './flaws.js';
+import { FETCH_WHOLE_LOG, damageAt } from './flaws.js';
 import {
   type Contradiction,
   type Statements,
@@ -39,17 +38,35 @@ function silencesIn(syncs: readonly Sync[], from: number, to: number): Sync[] {
 
 const EVERYTHING: Damage['touches'] = ['pods', 'sizes', 'status'];
 
-/** A sync that lacks its status and one of its ends, with a silence on that side, is the edge of a hole. */
-function markHoleBeside(syncs: readonly Sync[], index: number): void {
-  const { flaw, start, end } = syncs[index] as Sync;
-  if (flaw?.kind !== 'status' || (start && end)) return;
-  const after = start ? index + 1 : index;
-  const [place] = after < syncs.length ? silencesIn(syncs, after - 1, after) : [];
-  if (place)
-    place.flaw = {
-      kind: 'hole',
-      damage: { ...flaw.damage, text: 'a sync is cut off by a silence', touches: EVERYTHING },
-    };
+const versionRead = ({ start, end }: Sync): string | null => (start ?? end)?.fact.resourceVersion ?? null;
+
+/** The two ends of one sync name the same resourceVersion. Releases that name none still say how long it took. */
+function isSpliced({ start, end }: Sync): boolean {
+  if (!start || !end) return false;
+  const { resourceVersion, ms } = end.fact;
+  if (resourceVersion && start.fact.resourceVersion) return resourceVersion !== start.fact.resourceVersion;
+  return ms > 0 && secondsBetween(start.at, end.at) > ms / 1000 + SILENCE_SECONDS;
+}
+
+/** Two of the lines that every sync has are missing where these meet, and the Rollout may have changed meanwhile. */
+function isCutBetween(before: Sync, after: Sync): boolean {
+  const lacksTwo = (!before.end && (before.statusLost || !after.start)) || (!after.start && after.statusLost);
+  const from = versionRead(before);
+  const to = versionRead(after);
+  return lacksTwo && (from && to ? from !== to : secondsBetween(before.at, after.at) >= SILENCE_SECONDS);
+}
+
+/** Lines that are lost together rarely begin and end between two syncs. */
+function markCutSyncs(syncs: readonly Sync[]): void {
+  const own = syncs.filter(({ start, end, flaw }) => (start ?? end) && flaw?.kind !== 'order');
+  // People filter out the lines that open or close a sync, and their absence then shows nothing.
+  if (2 * own.filter(({ start, end }) => start && end).length < own.length) return;
+  own.forEach((sync, i) => {
+    const before = i ? own[i - 1] : undefined;
+    // The lines of a spliced sync may be from either side of the hole, so it stands alone.
+    if (!isSpliced(sync) && !(before && (isSpliced(before) || isCutBetween(before, sync)))) return;
+    sync.flaw = { kind: 'hole', damage: damageAt(sync, 'a sync is cut off', FETCH_WHOLE_LOG, EVERYTHING) };
+  });
 }
 
 /** Returns whether there is a place for the hole that a line of the sync at `index` gives away. */
@@ -70,9 +87,9 @@ function markHoleBefore(
 
 /** Sets the `flaw` of the syncs that follow a hole, and leaves in `stated` what the next window needs. */
 export function markHoles(syncs: readonly Sync[], stated: Statements): void {
+  markCutSyncs(syncs);
   syncs.forEach((sync, index) => {
     if (sync.flaw?.kind === 'order') return;
-    markHoleBeside(syncs, index);
     if (sync.flaw?.kind === 'hole') forgetAll(stated);
     else if (sync.flaw) forgetStatus(stated);
     for (const line of sync.lines) {

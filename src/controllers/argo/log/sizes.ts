@@ -41,6 +41,8 @@ export function openingSets(
     for (const { fact } of sync.lines) {
       if (fact.type === 'created' || fact.type === 'revision') made.add(fact.hash);
       else if ((fact.type === 'resized' || fact.type === 'available') && !made.has(fact.hash)) hashes.add(fact.hash);
+      // One that is returned to while it waits to be scaled down still has its pods.
+      if (fact.type === 'deadline' && fact.change === 'removed') hashes.add(fact.hash);
     }
   }
   // One whose creation came just before the log begins.

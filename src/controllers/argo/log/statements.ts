@@ -17,6 +17,8 @@ export interface Statements {
   availableReplicas: Statement<number> | null;
   updatedReplicas: Statement<number> | null;
   controllerPause: Statement<number> | null;
+  /** A new Rollout has no pods until a patch counts some. */
+  noPods: Statement<true> | null;
   /** By hash. */
   sizes: Map<string, Statement<number>>;
   hasDeadline: Map<string, Statement<boolean>>;
@@ -30,6 +32,7 @@ export const noStatements = (): Statements => ({
   availableReplicas: null,
   updatedReplicas: null,
   controllerPause: null,
+  noPods: null,
   sizes: new Map(),
   hasDeadline: new Map(),
 });
@@ -44,6 +47,7 @@ export const forgetStatus = (stated: Statements): void =>
     availableReplicas: null,
     updatedReplicas: null,
     controllerPause: null,
+    noPods: null,
   });
 
 export interface Contradiction {
@@ -78,12 +82,21 @@ function tooManyUpdated({ updatedReplicas, currentPodHash }: RolloutStatus, stat
     : null;
 }
 
+/** A scaling event leaves `replicas` as it was. */
+const countsPods = ({ replicas, HPAReplicas }: RolloutStatus): boolean => (replicas ?? HPAReplicas) !== undefined;
+
+const availableUncounted = (patch: RolloutStatus, { noPods }: Statements): Contradiction | null =>
+  noPods && patch.availableReplicas && !countsPods(patch)
+    ? certain(noPods, 'pods are available that no line has counted')
+    : null;
+
 /** A patch holds only what differs from the status that the sync read. */
 const inPatch = (patch: RolloutStatus, stated: Statements): Contradiction | null =>
   unchanged('availableReplicas', patch.availableReplicas, stated.availableReplicas) ??
   unchanged('updatedReplicas', patch.updatedReplicas, stated.updatedReplicas) ??
   unchanged('controllerPause', patch.controllerPause, stated.controllerPause) ??
-  tooManyUpdated(patch, stated);
+  tooManyUpdated(patch, stated) ??
+  availableUncounted(patch, stated);
 
 export function contradictionIn(fact: LogFact, stated: Statements): Contradiction | null {
   const { template, revision, step, active } = stated;
@@ -125,6 +138,7 @@ function notePatch(patch: RolloutStatus, stated: Statements, index: number): voi
   const { currentPodHash, currentStepIndex, availableReplicas, updatedReplicas, controllerPause } = patch;
   if (patch.stableRS ?? patch.blueGreen?.activeSelector) stated.active = null;
   if (currentPodHash) stated.template = { value: currentPodHash, index };
+  if (countsPods(patch)) stated.noPods = null;
   // A zero is written as null.
   if (currentStepIndex !== undefined) stated.step = { value: Number(currentStepIndex), index };
   if (availableReplicas !== undefined) stated.availableReplicas = { value: Number(availableReplicas), index };
@@ -145,7 +159,8 @@ export function note(fact: LogFact, stated: Statements, index: number): void {
       break;
     case 'revision':
       // Revision 1 begins a new Rollout, even if the log lacks the deletion of the one that had its name.
-      if (fact.revision === 1) Object.assign(stated, noStatements(), { controllerPause: { value: 0, index } });
+      if (fact.revision === 1)
+        Object.assign(stated, noStatements(), { controllerPause: { value: 0, index }, noPods: { value: true, index } });
       stated.template = { value: fact.hash, index };
       stated.revision = { value: fact.revision, index };
       break;

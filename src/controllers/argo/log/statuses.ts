@@ -1,7 +1,9 @@
 // The Rollout's status at each sync: the logged patches folded, and the writes that are never logged filled in.
 import { type JsonObject, mergePatch } from '../../../core/json.js';
 import type { RolloutStatus } from '../rollout.js';
+import { UNNAMED } from '../snapshot.js';
 import { isFullyPromoted, progressReason, stableHash } from '../status.js';
+import { hasStatusLine } from './flaws.js';
 import { type Sync, only, says } from './sync.js';
 
 export interface SyncStatus {
@@ -180,6 +182,9 @@ export function foldStatuses(syncs: readonly Sync[], opening: InitialState): Syn
     status = hidden
       ? { ...patched(read, patchFromLines(sync, template, read)), availableReplicas: undefined }
       : patches.reduce((sofar, { fact }) => patched(sofar, fact.status), read);
+    // A status that is worked out names the template, so one that no patch changes had it already.
+    if (status.currentPodHash === UNNAMED && template && hasStatusLine(sync))
+      status = patched(status, { currentPodHash: template });
     if (lost) status = withLostPatch(sync, template, status);
     // Blue-green promotes only what is active, which a log that begins after the switch never shows.
     if (main?.stableRS && read.blueGreen?.activeSelector)

@@ -69,6 +69,23 @@ test.each([
   expect(gapsOf(report)).toMatchObject([{ severity: 'warning' }]);
 });
 
+test.each([
+  ['two ends with other resourceVersions', HEALTHY, 256, 348, 'a sync is cut off'],
+  ['two ends further apart than the sync took', 'argo-bluegreen-manual-v0.9.2', 147, 242, 'a sync is cut off'],
+  ['a sync with neither status nor end', 'argo-controller-restart-v1.9.1', 34, 106, 'a sync is cut off'],
+  ['pods that were never counted', 'argo-routed-abort-v1.9.1', 85, 152, 'no line has counted'],
+])('a run of lost lines is noticed by %s', async (_, recording, first, last, text) => {
+  const report = await checkLines(logOf(recording).toSpliced(first - 1, last - first + 1));
+  expect(errorsOf(report)).toEqual([]);
+  expect(gapsOf(report)[0].evidence).toContainEqual(expect.objectContaining({ shows: expect.stringContaining(text) }));
+});
+
+test.each(['Started syncing', 'Reconciliation completed'])('a log with "%s" filtered out has no hole', async (text) => {
+  const report = await checkLines(logOf(HEALTHY).filter((line) => !line.includes(text)));
+  expect(JSON.stringify(gapsOf(report))).not.toContain('cut off');
+  expect(report.verdict).toBe('pass');
+});
+
 test('a repeated batch is dropped, with a note', async () => {
   const lines = logOf(OUTAGE);
   const report = await checkLines(resent(lines, 800));

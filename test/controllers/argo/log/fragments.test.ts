@@ -28,3 +28,11 @@ test.each([30, 100, 200])('the last %d lines of a log give its true outcome', as
   const { workloads } = await checkLines(lines.slice(end - length, end));
   expect(workloads[0]?.updates.at(-1)?.outcome).toBe('completed');
 });
+
+test.each([
+  ['in the sync that makes a ReplicaSet', 'argo-canary-healthy-v1.6.4', 228, 'pass'],
+  ['just before a fast rollback', 'spec-fast-rollback-v1.10.0-rc1', 409, 'unknown'],
+])('a healthy log that begins %s has no finding', async (_, recording, line, expected) => {
+  const { verdict, workloads } = await checkLines(logOf(recording).slice(line - 1));
+  expect([verdict, workloads[0]?.findings]).toEqual([expected, []]);
+});

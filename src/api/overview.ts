@@ -58,7 +58,7 @@ function pageOf(incident: Incident, { workload, frames, cut, lines, pathOf }: Ex
       framesOf: () => framesDuring(frames, stretch),
       whatIfs: report.workloads.flatMap((each) => asFixed(each, frames)),
       pathOf,
-      linesWhere: (wanted) => lines.filter(wanted),
+      eachLine: (visit) => lines.forEach(visit),
     },
     ROOM,
   );

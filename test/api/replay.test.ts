@@ -66,19 +66,21 @@ test('several files are told apart, within 80 columns', async () => {
   expect(() => history.stateAt('100')).toThrow(/FILE:100/);
 });
 
+function textsAt({ eachLine }, wanted: number[]) {
+  const texts: string[] = [];
+  eachLine(({ line, text }) => wanted.includes(line) && texts.push(text));
+  return texts;
+}
+
 test('a database gives the same history and source lines as its files', async () => {
   const db = join(folderWith({}), 'history.duckdb');
   await ingest([logPath(OUTAGE)], { db });
   expect((await stepThrough([], { db })).entries()).toEqual(outage.entries());
-  const { linesWhere } = await histories([], { db });
-  expect(linesWhere(({ line }) => line === 937).map(({ text }) => text)).toEqual([logOf(OUTAGE)[936]]);
+  expect(textsAt(await histories([], { db }), [937])).toEqual([logOf(OUTAGE)[936]]);
 }, 30_000);
 
 test('source lines are kept from a long input too', async () => {
   const lines = Array.from({ length: 12 }, () => logOf(HEALTHY)).flat();
-  const { linesWhere } = await histories([fileOf(lines)]);
   const wanted = [150, lines.length - 50];
-  expect(linesWhere(({ line }) => wanted.includes(line)).map(({ text }) => text)).toEqual(
-    wanted.map((line) => lines[line - 1]),
-  );
+  expect(textsAt(await histories([fileOf(lines)]), wanted)).toEqual(wanted.map((line) => lines[line - 1]));
 }, 30_000);

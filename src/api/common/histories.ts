@@ -18,9 +18,7 @@ export interface Histories {
   /** By the id of each workload in the report. Whole: `since` and `until` narrow only the report. */
   frames: Map<string, Frame[]>;
   pathOf: (source: number) => string;
-  /** The records that `wanted` chooses, in the order of their files. Each call is one pass over them all. */
-  linesWhere: (wanted: (ref: SourceRef) => boolean) => SourceLine[];
-  /** The same pass, for a reader that keeps few of them. */
+  /** Visits the records in the order of their files. Each call unpacks them all. */
   eachLine: (visit: (line: SourceLine) => void) => void;
 }
 
@@ -28,7 +26,7 @@ export interface Histories {
 const BLOCK = 1 << 20;
 
 /** Keeps the text of every record, since a pipe cannot be read twice and a file may have grown. Packed, it is small. */
-function textKeeper(): { keep: (line: SourceLine) => void } & Pick<Histories, 'linesWhere' | 'eachLine'> {
+function textKeeper(): { keep: (line: SourceLine) => void } & Pick<Histories, 'eachLine'> {
   const packed: Buffer[] = [];
   let open: SourceLine[] = [];
   let size: number = 0;
@@ -43,7 +41,6 @@ function textKeeper(): { keep: (line: SourceLine) => void } & Pick<Histories, 'l
       open = [];
       size = 0;
     },
-    linesWhere: (wanted) => [...packed.flatMap((block) => unpack(block).filter(wanted)), ...open.filter(wanted)],
     eachLine(visit) {
       for (const block of packed) unpack(block).forEach(visit);
       open.forEach(visit);
@@ -53,11 +50,11 @@ function textKeeper(): { keep: (line: SourceLine) => void } & Pick<Histories, 'l
 
 /** What `check` reports of one cluster, with the frames and the source lines behind it. */
 export async function histories(inputs: readonly string[], options: CheckOptions = {}): Promise<Histories> {
-  const { keep, ...readers } = textKeeper();
+  const { keep, eachLine } = textKeeper();
   const replayed = await replayCluster(inputs, options, ({ record }) =>
     keep({ ...refOf(record), text: recordText(record) }),
   );
-  return { ...replayed, ...readers };
+  return { ...replayed, eachLine };
 }
 
 /** The same without the source lines, which go to `onItem` as they are read. */
@@ -65,7 +62,7 @@ export async function replayCluster(
   inputs: readonly string[],
   options: CheckOptions & FollowOptions,
   onItem?: OnItem,
-): Promise<Omit<Histories, 'linesWhere' | 'eachLine'>> {
+): Promise<Omit<Histories, 'eachLine'>> {
   const clusters = await clustersIn(inputs, options);
   if (clusters.length > 1)
     throw new InputError(

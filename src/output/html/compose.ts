@@ -22,9 +22,8 @@ interface Material {
   framesOf: (workload: string) => readonly Frame[];
   whatIfs: readonly WhatIf[];
   pathOf: (source: number) => string;
-  linesWhere: (wanted: (ref: SourceRef) => boolean) => Line[];
-  /** Visits every record, for an input too large for `linesWhere` to return whole. */
-  eachLine?: (visit: (line: Line) => void) => void;
+  /** Visits every record, of which there may be too many to hold. */
+  eachLine: (visit: (line: Line) => void) => void;
 }
 
 const ROOM = { points: 5000, findings: 500, characters: 6000 };
@@ -54,7 +53,7 @@ const placesOf = ({ findings, points }: Section): Place[] => [
   ...points.flatMap(placesIn),
 ];
 
-export function compose({ report, framesOf, whatIfs, pathOf, linesWhere, eachLine }: Material, room = ROOM): PageData {
+export function compose({ report, framesOf, whatIfs, pathOf, eachLine }: Material, room = ROOM): PageData {
   const placeOf = ({ source, line, record }: SourceRef): Place => ({ path: pathOf(source), line, record });
   const among = (places: Place[]): ((ref: SourceRef) => boolean) => {
     const keys = new Set(places.map(keyOf));
@@ -96,9 +95,12 @@ export function compose({ report, framesOf, whatIfs, pathOf, linesWhere, eachLin
     return sectionOf(workload, findings, { origin, points: pointsOf(frames, kept, origin, placeOf, flapsIn) }, whatIf);
   });
 
-  const lines = linesWhere(among(sections.flatMap(placesOf)));
-  const visitAll = eachLine ?? ((visit) => linesWhere(() => true).forEach(visit));
-  const writes = new Map([...apiWritesIn(lines, visitAll)].map(([line, write]) => [keyOf(placeOf(line)), write]));
+  const isShown = among(sections.flatMap(placesOf));
+  const lines: Line[] = [];
+  eachLine((line) => {
+    if (isShown(line)) lines.push(line);
+  });
+  const writes = new Map([...apiWritesIn(lines, eachLine)].map(([line, write]) => [keyOf(placeOf(line)), write]));
   for (const section of sections)
     for (const key of placesOf(section).map(keyOf)) {
       const write = writes.get(key);

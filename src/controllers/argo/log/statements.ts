@@ -24,31 +24,27 @@ export interface Statements {
   hasDeadline: Map<string, Statement<boolean>>;
 }
 
-export const noStatements = (): Statements => ({
-  template: null,
-  revision: null,
+/** All that a patch can change. */
+const NO_STATUS = {
   step: null,
   active: null,
   availableReplicas: null,
   updatedReplicas: null,
   controllerPause: null,
   noPods: null,
+};
+
+export const noStatements = (): Statements => ({
+  template: null,
+  revision: null,
   sizes: new Map(),
   hasDeadline: new Map(),
+  ...NO_STATUS,
 });
 
 export const forgetAll = (stated: Statements): void => void Object.assign(stated, noStatements());
 
-/** All that a lost patch may have changed. */
-export const forgetStatus = (stated: Statements): void =>
-  void Object.assign(stated, {
-    step: null,
-    active: null,
-    availableReplicas: null,
-    updatedReplicas: null,
-    controllerPause: null,
-    noPods: null,
-  });
+export const forgetStatus = (stated: Statements): void => void Object.assign(stated, NO_STATUS);
 
 export interface Contradiction {
   text: string;

@@ -10,7 +10,7 @@ import { eraseProgress } from './progress.js';
 // segment has kept many objects, it makes all of their kind among the old, where they are costly to collect.
 // Its compiler also inlines so much that most of a run is over before the code is ready.
 setFlagsFromString(
-  '--max-inlined-bytecode-size-cumulative=150 --heap-growing-percent=150 --no-allocation-site-pretenuring',
+  '--max-inlined-bytecode-size-cumulative=150 --heap-growing-percent=100 --no-allocation-site-pretenuring',
 );
 
 const program = createProgram();

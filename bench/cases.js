@@ -71,6 +71,8 @@ export function casesIn(folder) {
       runs: [run],
       beside: named(BASELINE, { ...run, argv: run.argv.with(1, baseline) }),
       target,
+      // The median of three moves by a fifth from one run to the next.
+      times: 7,
       ...more,
     };
   }

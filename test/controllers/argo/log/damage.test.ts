@@ -86,6 +86,13 @@ test.each(['Started syncing', 'Reconciliation completed'])('a log with "%s" filt
   expect(report.verdict).toBe('pass');
 });
 
+test('a status that is lost from a log with no closing lines is no hole', async () => {
+  const lines = logOf(HEALTHY).filter((line) => !line.includes('Reconciliation completed'));
+  const lost = lines.findLastIndex((line) => line.includes('Patched: '));
+  const [gap] = gapsOf(await checkLines(lines.toSpliced(lost, 1)));
+  expect(gap.evidence.map(({ shows }) => shows)).toEqual(['a sync has no status line']);
+});
+
 test('a repeated batch is dropped, with a note', async () => {
   const lines = logOf(OUTAGE);
   const report = await checkLines(resent(lines, 800));
